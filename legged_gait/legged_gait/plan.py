@@ -1,0 +1,79 @@
+"""What `gait` tells `balance`, and what it hears back.
+
+A plan is a function of absolute time, so a late one does no harm. Its frame is `odom`.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_model.arrays import Array, Flags, Vector3
+
+STEPS_AHEAD = 3  # steps of each leg in a plan
+
+
+@dataclass(frozen=True, eq=False)
+class BodyPath:
+    """The reference for the body frame, at two or more increasing times."""
+
+    times: Array  # (knots,)
+    positions: Array  # (knots, 3)
+    velocities: Array  # (knots, 3)
+    orientations: Array  # (knots, 4): x, y, z, w
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Each leg's next steps. Step k leaves foothold k and lands on foothold k + 1.
+
+    Foothold 0 is where the foot stands, or last stood. A step that is not planned has infinite
+    times and stays on its foothold.
+    """
+
+    liftoff: Array  # (legs, STEPS_AHEAD)
+    touchdown: Array  # (legs, STEPS_AHEAD)
+    lift: Array  # (legs, STEPS_AHEAD): how far the swing rises above its chord
+    footholds: Array  # (legs, STEPS_AHEAD + 1, 3): points on the ground
+    neutrals: Array  # (legs, STEPS_AHEAD + 1, 3): the footholds that would suit the body path best
+    normals: Array  # (legs, STEPS_AHEAD + 1, 3): of the ground
+    headings: Array  # (legs, STEPS_AHEAD + 1): the yaw of a sole
+    freedom: Array  # (legs, STEPS_AHEAD + 1, 2): how far `balance` may move it, ahead and aside
+
+
+@dataclass(frozen=True, eq=False)
+class GaitPlan:
+    """When and where the feet go, and how the body should move over them."""
+
+    time: float
+    gait: str  # the gait in use: never `auto` or `horse`
+    period: float  # of a stride; the horizon of a standing plan
+    velocity: Vector3  # forward, left, yaw rate: the command, limited and ramped
+    path: BodyPath
+    steps: Steps
+    posture: Array  # every joint: held joints' targets, and the seed for the legs' IK
+    swivel: Array  # (legs,): the turn of each knee's plane from the stance's
+    static: bool = False  # the path keeps the centre of mass over the feet, so follow it closely
+    mapped: bool = False  # heights come from a terrain; if not, they are above flat ground at z = 0
+    grade: str = "FLAT"  # FLAT, INCLINE, WALL or OVERHANG
+    status: str = ""  # what became of the goal, if there is one
+
+    def in_stance(self, time: float) -> Flags:
+        steps = self.steps
+        swinging: Flags = np.any((steps.liftoff <= time) & (time < steps.touchdown), axis=1)
+        return ~swinging
+
+
+@dataclass(frozen=True, eq=False)
+class Feedback:
+    """What `gait` uses of the balance state. Its frame is `odom`."""
+
+    time: float
+    com: Vector3
+    com_velocity: Vector3
+    yaw: float
+    feet: Array  # (legs, 3)
+    contacts: Flags
+    capture_margin: float
+    tripped: bool  # a swinging foot has just hit something
+    may_step: bool  # false while the robot is passive, stopped, lying down or lifted
+    steers_feet: bool  # `balance` moves footholds itself; if not, the plan is played as it is

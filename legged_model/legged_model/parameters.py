@@ -1,0 +1,61 @@
+"""Settings that are declared once: validation, ROS parameters and the reference come from that."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from legged_model.errors import InputError, unknown
+
+Value = TypeVar("Value", float, int, bool, str)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A field of a settings dataclass."""
+
+    name: str
+    default: float | int | bool | str
+    description: str
+    bounds: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+
+    def check(self, value: object) -> None:
+        kind = type(self.default)
+        accepted = (int, float) if kind is float else (kind,)
+        if not isinstance(value, accepted) or (isinstance(value, bool) and kind is not bool):
+            raise InputError(f"{self.name} must be of type {kind.__name__}, not {value!r}")
+        if self.choices and value not in self.choices:
+            raise unknown(self.name, value, self.choices)
+        if isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{self.name} must be finite, not {value}")
+        if self.bounds and not self.bounds[0] <= cast(float, value) <= self.bounds[1]:
+            low, high = self.bounds
+            raise InputError(f"{self.name} must be from {low:g} to {high:g}, not {value}")
+
+
+def parameter(
+    default: Value,
+    description: str,
+    bounds: tuple[float, float] | None = None,
+    choices: tuple[str, ...] = (),
+) -> Value:
+    """Declare a field of a `Settings` dataclass."""
+    metadata = {"description": description, "bounds": bounds, "choices": choices}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The base of frozen dataclasses whose fields are declared with `parameter`."""
+
+    def __post_init__(self) -> None:
+        for declared in self.parameters():
+            declared.check(getattr(self, declared.name))
+
+    @classmethod
+    def parameters(cls) -> tuple[Parameter, ...]:
+        return tuple(
+            Parameter(field.name, cast(Any, field.default), **field.metadata)
+            for field in dataclasses.fields(cls)
+        )
