@@ -1,0 +1,1 @@
+"""Putting it together: the graph of nodes, its launchers and the `legged` command."""

@@ -1,0 +1,50 @@
+"""The `legged` command."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+# Each is the function of that name in the module of that name under `commands`.
+COMMANDS = {
+    "up": "Start the nodes: a robot stands, ready to be driven.",
+    "drive": "Drive, push or change the gait of a robot that is up.",
+    "inspect": "Show what was understood of a robot.",
+    "simulate": "Make one repeatable run, without ROS.",
+}
+BAD_INPUT = 2
+
+
+def make_app(arguments: Sequence[str]) -> typer.Typer:
+    """The application, with only the command that `arguments` name imported: some load slowly."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(help="Gait and balance for robots with two to eight legs.")(lambda: None)
+    for name, summary in COMMANDS.items():
+        if name in arguments[:1]:
+            module = importlib.import_module(f"legged_bringup.commands.{name}")
+            app.command(name)(getattr(module, name))
+        else:
+            app.command(name, help=summary)(lambda: None)
+    return app
+
+
+def main() -> None:
+    # Our matrices are small, so more threads only fight the other nodes. NumPy reads this once.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from legged_model.errors import InputError
+
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["--"]:
+        del arguments[0]
+    try:
+        make_app(arguments)(arguments, prog_name="legged")
+    except InputError as error:
+        print(f"legged: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""Builds our messages with ROS's generators, where colcon has not.
+
+They go into the Python environment, beside the ROS wheels' own, so that any program run by its
+Python finds them whether or not the environment is activated. Nothing here needs the network.
+"""
+
+import fcntl
+import hashlib
+import importlib
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from legged_model.errors import InputError
+
+SOURCES = Path(__file__).parent / "interfaces"
+PACKAGES = ("tf2_msgs", "legged_msgs")
+PREFIX = Path(sys.prefix)
+RECORDS = PREFIX / "share" / "legged"  # the digest of each package that we built
+BUILD_TOOLS = {"cmake": "cmake", "make": "make", "c++": "g++"}  # and their Debian packages
+LOG_LINES_SHOWN = 30
+
+
+def ensure_messages() -> None:
+    """Make ROS and our messages importable, or say what is missing."""
+    if importlib.util.find_spec("rclpy") is None:
+        raise InputError(
+            "this needs ROS 2: source its setup.bash, or install legged with the `ros` extra"
+        )
+    if not any(map(_needs_building, PACKAGES)):
+        return
+    if sys.prefix == "/usr" or not os.access(PREFIX, os.W_OK):
+        raise InputError(
+            f"legged_msgs is not built, and {PREFIX} is no place to put it: "
+            "build the workspace with colcon, or use a virtual environment of your own"
+        )
+    _check_tools()
+    RECORDS.mkdir(parents=True, exist_ok=True)
+    with (RECORDS / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for package in filter(_needs_building, PACKAGES):
+            _build(package)
+    importlib.invalidate_caches()
+
+
+def _needs_building(package: str) -> bool:
+    record = RECORDS / package
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:  # a source folder imports too, but has no origin
+        return True
+    is_ours = record.exists() and Path(spec.origin).is_relative_to(PREFIX)
+    return is_ours and record.read_text() != _digest(package)
+
+
+def _digest(package: str) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, (SOURCES / package).resolve().rglob("*"))):
+        digest.update(file.name.encode() + file.read_bytes())
+    return digest.hexdigest()
+
+
+def _check_tools() -> None:
+    missing = [package for tool, package in BUILD_TOOLS.items() if not shutil.which(tool)]
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        missing.append("python3-dev")
+    if missing:
+        raise InputError(f"building the messages needs more: sudo apt install {' '.join(missing)}")
+
+
+def _build(package: str) -> None:
+    print(f"legged: building {package}, once", file=sys.stderr)
+    record = RECORDS / package
+    record.write_text("unfinished")  # so that an interrupted install is done again
+    _mend_wheels()
+    environment = dict(os.environ)
+    for name in ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH"):
+        environment[name] = os.pathsep.join(filter(None, [os.environ.get(name), str(PREFIX)]))
+    options = {
+        "BUILD_TESTING": "OFF",
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_INSTALL_PREFIX": PREFIX,
+        "CMAKE_INSTALL_RPATH": PREFIX / "lib",
+        "Python3_EXECUTABLE": sys.executable,
+    }
+    definitions = [f"-D{name}={value}" for name, value in options.items()]
+    with tempfile.TemporaryDirectory(prefix="legged-build-") as folder:
+        for arguments in (
+            ["-S", str((SOURCES / package).resolve()), "-B", folder, *definitions],
+            ["--build", folder, "--parallel", str(os.cpu_count() or 1)],
+            ["--install", folder],
+        ):
+            result = subprocess.run(
+                ["cmake", *arguments], env=environment, capture_output=True, text=True
+            )
+            if result.returncode:
+                log = (result.stdout + result.stderr).splitlines()[-LOG_LINES_SHOWN:]
+                raise InputError("\n".join([f"{package} did not build. CMake said:", *log]))
+    record.write_text(_digest(package))
+
+
+def _mend_wheels() -> None:
+    """The ROS wheels name the include folders of the machine that built them: name ours."""
+    includes = f'"{sysconfig.get_path("include")};{np.get_include()}"'
+    for file in PREFIX.glob("share/*/cmake/*_rosidl_generator_pyExport.cmake"):
+        text = file.read_text()
+        mended = re.sub(r'"/opt/python/[^"]*"', lambda _: includes, text)
+        if mended != text:
+            # A new file, because an installer may have linked this one to its cache.
+            replacement = file.with_suffix(".new")
+            replacement.write_text(mended)
+            replacement.replace(file)

@@ -1,0 +1,21 @@
+"""For colcon. Wheels are built from the workspace's pyproject.toml."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="legged_bringup",
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={"legged_bringup": ["rviz/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/legged_bringup"]),
+        ("share/legged_bringup", ["package.xml"]),
+        *[
+            (f"share/legged_bringup/{folder}", [str(file) for file in Path(folder).glob("*.*")])
+            for folder in ("launch", "params", "rviz")
+        ],
+    ],
+    entry_points={"console_scripts": ["legged = legged_bringup.cli:main"]},
+)

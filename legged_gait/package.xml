@@ -1,0 +1,22 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>legged_gait</name>
+  <version>0.1.0</version>
+  <description>When and where the feet go.</description>
+  <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>legged_model</exec_depend>
+  <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>python3-numba</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
