@@ -1,0 +1,181 @@
+"""`legged simulate`: one repeatable run, without ROS."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import typer
+from typer import Option
+
+from legged_balance.settings import BalanceSettings
+from legged_balance.signals import Actuation
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.settings import GaitSettings
+from legged_model import load_robot
+from legged_model.errors import InputError, unknown
+from legged_model.parameters import Settings
+from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
+from legged_sim.conditions import TICK
+from legged_sim.results import Run
+from legged_sim.scenario import Push, Scenario, run
+
+ACTUATIONS = ("impedance", "position")
+PLOT_FORMATS = (".png", ".svg", ".pdf")
+USUAL_SECONDS = 10.0
+GOAL_SECONDS = 600.0  # a run to a goal ends when the robot is there
+MOST_SAMPLES = 20_000  # in the traces, however long the run
+SETTINGS = {
+    "conditions": Conditions,
+    "gait_settings": GaitSettings,
+    "improvise_settings": ImproviseSettings,
+    "balance_settings": BalanceSettings,
+}
+
+Triple = tuple[float, float, float]
+HELP = {declared.name: declared.description for declared in Conditions.parameters()}
+
+
+def simulate(
+    robot: Annotated[str, typer.Argument(help="A built-in name, or the path of a URDF or xacro.")],
+    sim: Annotated[str, Option(help=f"One of {', '.join(SIMULATORS)}.")] = "mujoco",
+    gait: Annotated[str, Option(help="`legged inspect` lists the robot's gaits.")] = "auto",
+    velocity: Annotated[
+        Triple | None, Option(metavar="VX VY WZ", help="Forward, left (m/s) and turn (rad/s).")
+    ] = None,
+    seconds: Annotated[
+        float | None, Option(help=f"How long to run: {USUAL_SECONDS:g}, or until the goal.")
+    ] = None,
+    terrain: Annotated[
+        str, Option(help=f"One of {', '.join(SCENES)}, a YAML file or a heightmap image.")
+    ] = "flat",
+    blind: Annotated[bool, Option("--blind", help="Keep the terrain from the robot.")] = False,
+    goal: Annotated[
+        tuple[float, float] | None, Option(metavar="X Y", help="Walk to this point of the map.")
+    ] = None,
+    push: Annotated[
+        Triple | None, Option(metavar="AT DVX DVY", help="At AT s, change the velocity (m/s).")
+    ] = None,
+    actuation: Annotated[str, Option(help=f"One of {', '.join(ACTUATIONS)}.")] = "impedance",
+    stabilizer: Annotated[bool, Option(help="Without it, the plan is played as it is.")] = True,
+    friction: Annotated[float, Option(help=HELP["friction"])] = Conditions.friction,
+    payload: Annotated[float, Option(help=HELP["payload"])] = 0.0,
+    payload_height: Annotated[float, Option(help=HELP["payload_height"])] = 0.0,
+    com_offset: Annotated[
+        tuple[float, float], Option(metavar="X Y", help="Moves the centre of mass (m).")
+    ] = (0.0, 0.0),
+    slope: Annotated[float, Option(help=HELP["slope"])] = 0.0,
+    delay: Annotated[float, Option(help=HELP["delay"])] = 0.0,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Any other condition, or a live setting."),
+    ] = None,
+    tick: Annotated[float, Option(help="The control period (s).")] = TICK,
+    seed: Annotated[int, Option(min=0, help="For the noise and the terrain.")] = 0,
+    plot: Annotated[Path | None, Option(help="Draw the run: a PNG, SVG or PDF file.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Make one repeatable run, without ROS."""
+    if actuation not in ACTUATIONS:
+        raise unknown("actuation", actuation, ACTUATIONS)
+    if velocity is not None and goal is not None:
+        raise InputError("give --velocity or --goal, not both")
+    if plot is not None:
+        _check_plot(plot, terrain)
+    loaded = load_robot(robot)
+    ground = load_terrain(terrain, loaded, seed)
+    if velocity is None and goal is None and ground.exit.size:
+        goal = (ground.exit[0], ground.exit[1])
+    values: dict[str, object] = {
+        "friction": friction,
+        "payload": payload,
+        "payload_height": payload_height,
+        "com_offset_x": com_offset[0],
+        "com_offset_y": com_offset[1],
+        "slope": slope,
+        "delay": delay,
+        "stabilizer": stabilizer,
+    }
+    scenario = Scenario(
+        robot=loaded,
+        sim=sim,
+        actuation=cast(Actuation, actuation),
+        gait=gait,
+        velocity=velocity or (0.0, 0.0, 0.0),
+        goal=goal,
+        pushes=(Push(push[0], (push[1], push[2], 0.0)),) if push else (),
+        seconds=(GOAL_SECONDS if goal else USUAL_SECONDS) if seconds is None else seconds,
+        terrain=ground,
+        mapped=not blind,
+        seed=seed,
+        tick=tick,
+        trace_balance=plot is not None,
+        **_settings(values | dict(map(_assignment, assignments or ()))),
+    )
+    every = 1 + int(scenario.seconds / tick / MOST_SAMPLES)
+    result = run(dataclasses.replace(scenario, trace_every=every))
+    print(json.dumps(_summary(result)) if as_json else _describe(result))
+    if plot is not None:
+        from legged_sim.plot import plot_run
+
+        plot_run(result, plot)
+
+
+def _check_plot(plot: Path, terrain: str) -> None:
+    if plot.suffix.lower() not in PLOT_FORMATS:
+        raise unknown("plot format", plot.suffix, PLOT_FORMATS)
+    if not plot.parent.is_dir() or plot.is_dir():
+        raise InputError(f"cannot write the plot {plot}: name a file in a folder that exists")
+    if plot.resolve() == Path(terrain).resolve():
+        raise InputError(f"the plot would overwrite the terrain {plot}; give it another name")
+
+
+def _assignment(text: str) -> tuple[str, object]:
+    declared = {each.name: each for kind in SETTINGS.values() for each in kind.parameters()}
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set takes NAME=VALUE, not {text!r}")
+    if name not in declared:
+        raise unknown("setting", name, declared)
+    try:
+        return name, value if declared[name].choices else json.loads(value.lower())
+    except (ValueError, RecursionError):
+        raise InputError(f"{name} takes a value like {declared[name].default}: {value!r}") from None
+
+
+def _settings(values: dict[str, Any]) -> dict[str, Any]:
+    def fill(kind: type[Settings]) -> Settings:
+        names = [each.name for each in kind.parameters()]
+        return kind(**{name: values[name] for name in names if name in values})
+
+    return {field: fill(kind) for field, kind in SETTINGS.items()}
+
+
+def _summary(result: Run) -> dict[str, object]:
+    return {
+        "fell": result.fell,
+        "seconds": round(result.final.time, 6),
+        "position": result.position.round(6).tolist(),
+        "mean_velocity": result.mean_velocity.round(6).tolist(),
+        "steps": result.steps,
+        "grades": list(result.grades),
+        "reached_goal": result.reached_goal,
+        "status": result.status,
+        "touched_wall": result.final.touched_wall,
+    }
+
+
+def _describe(result: Run) -> str:
+    outcome = "fell after" if result.fell else "stayed up for"
+    forward, left, turn = result.mean_velocity
+    lines = [
+        f"{result.robot.name} {outcome} {result.final.time:.2f} s and took {result.steps} steps.",
+        "Position       x {:.2f}  y {:.2f}  z {:.2f} m".format(*result.position),
+        f"Mean velocity  {forward:.2f} m/s forward, {left:.2f} m/s left, {turn:.2f} rad/s",
+        f"Grades         {', '.join(result.grades)}",
+    ]
+    if result.status:
+        lines.append(f"Goal           {result.status}")
+    if result.final.touched_wall:
+        lines.append("It touched a wall.")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""The `improvise` gait: steps on demand, on floors, walls and ceilings."""

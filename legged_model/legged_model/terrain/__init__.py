@@ -1,0 +1,6 @@
+"""The shape of the ground."""
+
+from legged_model.terrain.description import Terrain
+from legged_model.terrain.ground import Ground
+
+__all__ = ["Ground", "Terrain"]

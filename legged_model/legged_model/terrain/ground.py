@@ -1,0 +1,91 @@
+"""A terrain made ready for questions, at a cost that does not grow with its size."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from legged_model.arrays import Array, Indices
+from legged_model.terrain import queries
+from legged_model.terrain.description import Terrain
+from legged_model.terrain.solids import Solids, solids_of
+
+MAX_BUCKETS = 512  # along a side; a larger world gets larger buckets
+MAX_MEMBERS = 4_000_000  # so do solids that would fill the buckets with more entries than this
+
+
+class Ground:
+    """Distances, normals and rays. Points are (..., 3) arrays in the terrain's frame.
+
+    A distance is exact up to `sight`, and no less than `sight` beyond it.
+    """
+
+    def __init__(self, terrain: Terrain, sight: float) -> None:
+        self.terrain = terrain
+        self.solids = solids = solids_of(terrain, sight)
+        corner, size, buckets, members = _sort_into_buckets(solids, sight)
+        columns = (solids.kinds, solids.is_wall, solids.centres, solids.halves)
+        self.index = queries.Index(
+            floor=terrain.floor,
+            heights=terrain.heights,
+            x0=float(terrain.origin[0]),
+            y0=float(terrain.origin[1]),
+            cell=terrain.cell,
+            repeats=bool(terrain.repeats),
+            solids=np.ascontiguousarray(
+                np.column_stack([*columns, solids.rotations.reshape(-1, 9)])
+            ),
+            sight=float(sight),
+            bucket_x0=float(corner[0]),
+            bucket_y0=float(corner[1]),
+            bucket_size=size,
+            buckets=buckets,
+            members=members,
+        )
+
+    def distance(self, points: ArrayLike) -> Array:
+        """To the nearest surface; negative inside the ground."""
+        return self._nearest(points)[..., 0]
+
+    def normal(self, points: ArrayLike) -> Array:
+        """The unit direction away from the nearest surface."""
+        return self._nearest(points)[..., 1:]
+
+    def height_below(self, points: ArrayLike) -> Array:
+        """Of the first surface under each point; the point's own if it is inside a solid."""
+        points = np.array(points, dtype=float, order="C")
+        found = np.empty(points.shape[:-1])
+        queries.height_below_each(self.index, points.reshape(-1, 3), found.reshape(-1))
+        return found
+
+    def ray(self, start: ArrayLike, direction: ArrayLike, limit: float) -> float:
+        """The distance to the first surface along `direction`; infinite if beyond `limit`."""
+        direction = np.asarray(direction, dtype=float)
+        unit = direction / np.linalg.norm(direction)
+        return queries.ray(self.index, np.array(start, dtype=float), unit, float(limit))
+
+    def _nearest(self, points: ArrayLike) -> Array:
+        points = np.array(points, dtype=float, order="C")
+        found = np.empty((*points.shape[:-1], 4))
+        queries.nearest_to_each(self.index, points.reshape(-1, 3), found.reshape(-1, 4))
+        return found
+
+
+def _sort_into_buckets(solids: Solids, sight: float) -> tuple[Array, float, Indices, Indices]:
+    """The buckets' lowest corner and size, the range of members in each, and the members."""
+    if not len(solids.kinds):
+        return np.zeros(2), 1.0, np.zeros((0, 0, 2), np.int64), np.zeros(0, np.int64)
+    reach = solids.half_bounds()[:, :2] + sight
+    low, high = solids.centres[:, :2] - reach, solids.centres[:, :2] + reach
+    corner = low.min(axis=0)
+    span = float(np.max(high - corner))
+    area = float(np.prod(2 * reach, axis=1).sum())
+    size = max(sight, span / MAX_BUCKETS, (area / MAX_MEMBERS) ** 0.5)
+    first, last = ((low - corner) // size).astype(int), ((high - corner) // size).astype(int) + 1
+    columns, rows = last.max(axis=0)
+    numbers = np.arange(rows * columns).reshape(rows, columns)
+    covered = [numbers[a[1] : b[1], a[0] : b[0]].ravel() for a, b in zip(first, last, strict=True)]
+    homes = np.concatenate(covered)
+    owners = np.repeat(np.arange(len(covered)), [len(each) for each in covered])
+    counts = np.bincount(homes, minlength=rows * columns)
+    ends = np.cumsum(counts)
+    buckets = np.stack([ends - counts, ends], axis=1).reshape(rows, columns, 2)
+    return corner, float(size), buckets, owners[np.argsort(homes, kind="stable")]

@@ -1,0 +1,1 @@
+"""Physics, by MuJoCo. Nothing outside this folder imports it."""

@@ -1,0 +1,200 @@
+"""MuJoCo under the standard conditions."""
+
+from collections import deque
+
+import mujoco
+import numpy as np
+import pinocchio as pin
+from numpy.typing import ArrayLike
+
+from legged_balance.signals import Actuation, JointCommand, Sensors
+from legged_gait.plan import GaitPlan
+from legged_model.arrays import Array, Indices, Vector3
+from legged_model.compiled import cross
+from legged_model.errors import InputError
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+from legged_model.terrain.queries import height_below
+from legged_sim.conditions import PUSH_DURATION, Conditions
+from legged_sim.physics.kernels import OTHER, TRUNK, WALL, limit_torques, sum_contacts
+from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
+from legged_sim.physics.scene import WALL_GROUP, add_terrain
+from legged_sim.sensing import SensorModel
+from legged_sim.simulator import UPRIGHT, Truth, checked_push, start_position
+
+STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effort limit
+
+Drive = tuple[Array, Array, Array]  # kp, kd, and the torque at zero angle and speed
+
+
+class MujocoSimulator:
+    """See `Simulator`. Until the first command, joints hold the stance as position servos."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        ground: Ground,
+        conditions: Conditions,
+        seed: int,
+        actuation: Actuation,
+        tick: float,
+    ) -> None:
+        self._substeps = round(tick / TIMESTEP)
+        if self._substeps < 1 or abs(self._substeps * TIMESTEP - tick) > 1e-9:
+            raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
+        self.terrain = ground.terrain
+        self._robot, self._ground, self._conditions = robot, ground, conditions
+        self._actuation, self._tick, self._ticks = actuation, tick, 0
+        random = np.random.default_rng(seed)
+        self._sensors = SensorModel(len(robot.joint_names), conditions, random)
+        span = max(float(np.linalg.norm(leg.hip)) + leg.reach for leg in robot.legs)
+        try:
+            spec = robot_spec(robot, conditions, random)
+            add_terrain(spec, self.terrain, conditions.friction, margin=2 * span)
+            self.model = model = spec.compile()
+        except ValueError as error:
+            raise InputError(f"MuJoCo cannot load {robot.name}: {error}") from error
+        self.data = mujoco.MjData(model)
+        joints = model.actuator_trnid[:, 0]
+        self._angles = model.jnt_qposadr[joints].astype(np.int64)
+        self._dofs = model.jnt_dofadr[joints].astype(np.int64)
+        self._limits = (*drive_limits(robot), STRONGEST_JOINT * robot.weight * robot.leg_length)
+        self._base, self._body = model.body(robot.base_link).id, model.site(BODY_SITE).id
+        self._feet = np.array([model.site(foot_site(leg)).id for leg in range(len(robot.legs))])
+        self._radii = np.array([[0.0, 0.0, leg.radius] for leg in robot.legs])
+        self._roles = self._geom_roles()
+        self.reset()
+
+    def reset(self) -> None:
+        model, data, robot = self.model, self.data, self._robot
+        mujoco.mj_resetData(model, data)
+        data.qpos[:7] = [0, 0, 0, 1, 0, 0, 0]
+        data.qpos[self._angles] = robot.stance
+        mujoco.mj_kinematics(model, data)
+        T_root_body = pin.SE3(data.site_xmat[self._body].reshape(3, 3), data.site_xpos[self._body])
+        start = start_position(robot, self._ground, self._conditions)
+        start[2] += self._conditions.drop_height
+        root = pin.SE3ToXYZQUAT(pin.SE3(np.eye(3), start) * T_root_body.inverse())
+        data.qpos[:3], data.qpos[3:7] = root[:3], np.roll(root[3:], 1)
+        self._tile = np.zeros(3)  # where, in the map, the physics has its origin
+        self._keep_on_tile()
+        waiting = 1 + round(self._conditions.delay / self._tick)
+        self._on_the_way: deque[Drive | None] = deque([None] * waiting)
+        self._pushes: list[tuple[int, Vector3]] = []  # the tick at which each ends, and its force
+        self._command_credit = 1.0
+        self._touched_wall = False
+        self._apply(self._servo(robot.stance))
+        limit_torques(data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
+        mujoco.mj_forward(model, data)
+
+    def sense(self) -> Sensors:
+        data = self.data
+        values = (data.sensordata[:6], data.qpos[self._angles], data.qvel[self._dofs])
+        contacts = None if self._conditions.foot_sensors == "none" else self._contacts()[0] > 0
+        return self._sensors.read(self._ticks * self._tick, np.concatenate(values), contacts)
+
+    def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        self._on_the_way.append(self._accept(command))
+        arrived = self._on_the_way.popleft()
+        if arrived is not None:
+            self._apply(arrived)
+        if self._pushes:
+            self._apply_pushes()
+        model, data = self.model, self.data
+        self._keep_on_tile()
+        arguments = (data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
+        for _ in range(self._substeps):
+            limit_torques(*arguments)
+            mujoco.mj_step(model, data)
+        self._ticks += 1
+        if len(self.terrain.walls):
+            self._contacts()
+
+    def push(self, delta_v: ArrayLike) -> None:
+        ticks = max(1, round(PUSH_DURATION / self._tick))
+        force = self.model.body_subtreemass[1] * checked_push(delta_v) / (ticks * self._tick)
+        self._pushes.append((self._ticks + ticks, force))
+
+    def truth(self) -> Truth:
+        data, tile = self.data, self._tile
+        mujoco.mj_subtreeVel(self.model, data)
+        loads, pressure, trunk_touches = self._contacts()
+        velocities = data.sensordata[6:].copy()
+        rotation = data.site_xmat[self._body].reshape(3, 3).copy()
+        com = data.subtree_com[1] + tile
+        height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
+        standing = rotation[2, 2] >= UPRIGHT and height >= self._robot.com_height / 2
+        diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
+        return Truth(
+            time=self._ticks * self._tick,
+            base_position=data.xpos[self._base] + tile,
+            base_rotation=data.xmat[self._base].reshape(3, 3).copy(),
+            base_velocity=velocities[6:],
+            body_position=data.site_xpos[self._body] + tile,
+            body_rotation=rotation,
+            body_velocity=velocities[:3],
+            angular_velocity=velocities[3:6],
+            com=com,
+            com_velocity=data.subtree_linvel[1].copy(),
+            joint_positions=data.qpos[self._angles],
+            contacts=loads > 0,
+            normal_forces=loads,
+            feet=data.site_xpos[self._feet] - self._radii + tile,
+            center_of_pressure=pressure + tile,
+            fallen=bool(trunk_touches or diverged or not standing),
+            touched_wall=self._touched_wall,
+        )
+
+    def _geom_roles(self) -> Indices:
+        model = self.model
+        parts = model.body_weldid[model.geom_bodyid]
+        roles = np.full(model.ngeom, OTHER, dtype=np.int64)
+        roles[(parts == 0) & (model.geom_group == WALL_GROUP)] = WALL
+        roles[parts == model.body_weldid[self._base]] = TRUNK
+        for leg, site in enumerate(self._feet):
+            roles[parts == model.body_weldid[model.site_bodyid[site]]] = leg
+        return roles
+
+    def _contacts(self) -> tuple[Array, Vector3, bool]:
+        """Each leg's normal force, the centre of pressure, and whether the trunk touches."""
+        contact = self.data.contact
+        loads, pressure = np.zeros(len(self._feet)), np.zeros(3)
+        touching = (contact.geom, contact.pos, contact.frame, contact.efc_address)
+        trunk, wall = sum_contacts(
+            *(array.copy() for array in touching), self.data.efc_force, self._roles, loads, pressure
+        )
+        self._touched_wall |= wall
+        return loads, pressure, trunk
+
+    def _servo(self, positions: Array) -> Drive:
+        kp = self._conditions.servo_stiffness * self._robot.kp
+        return kp, self._robot.kd, kp * positions
+
+    def _accept(self, command: JointCommand | None) -> Drive | None:
+        """What the joints hear of a command, if anything."""
+        due = self._command_credit >= 1 - 1e-9
+        self._command_credit += min(1.0, self._conditions.command_rate * self._tick) - due
+        if command is None or not due or self._sensors.loses_message():
+            return None
+        if self._actuation == "position":
+            return self._servo(np.asarray(command.positions))
+        kp, kd = np.array(command.kp), np.array(command.kd)
+        return kp, kd, kp * command.positions + kd * command.velocities + command.efforts
+
+    def _apply(self, drive: Drive) -> None:
+        bias = self.model.actuator_biasprm
+        bias[:, 1], bias[:, 2], self.data.ctrl[:] = -drive[0], -drive[1], drive[2]
+
+    def _apply_pushes(self) -> None:
+        self._pushes = [push for push in self._pushes if push[0] > self._ticks]
+        force = sum((push[1] for push in self._pushes), np.zeros(3))
+        lever = self.data.subtree_com[1] - self.data.xipos[self._base]
+        self.data.xfrc_applied[self._base] = [*force, *cross(lever, force)]
+
+    def _keep_on_tile(self) -> None:
+        """A terrain that repeats has no edge: move the robot back by a period as it crosses one."""
+        if self.terrain.repeats:
+            position, extent = self.data.qpos[:2], self.terrain.extent
+            shift = (position - self.terrain.origin) // extent * extent
+            position -= shift
+            self._tile[:2] += shift

@@ -1,0 +1,124 @@
+"""What a run leaves behind."""
+
+import dataclasses
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from legged_gait.plan import GaitPlan
+from legged_model.arrays import Vector3
+from legged_model.robot import Robot
+from legged_model.terrain import Terrain
+from legged_sim.simulator import Truth
+
+REACHED = "reached"  # how a plan's status begins once the robot is at its goal
+LEAST_SWING = 0.25  # sqrt(L / g): a foot that lands again sooner only bounced
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A trace has the fields of its source, each as an array with time as the first axis."""
+
+    robot: Robot
+    terrain: Terrain
+    truth: SimpleNamespace  # of `Truth`
+    balance: SimpleNamespace | None  # of `BalanceState`; `support_polygon` is a list
+    gaits: tuple[str, ...]  # the gait in use, at each sample of the traces
+    final: Truth
+    steps: int  # touchdowns of all feet
+    grades: tuple[str, ...]  # in the order first met
+    status: str  # what became of the goal
+    controller: Any  # as the run left it
+
+    @property
+    def fell(self) -> bool:
+        return self.final.fallen
+
+    @property
+    def position(self) -> Vector3:
+        """Of the body frame at the end, in the map."""
+        return self.final.body_position
+
+    @property
+    def reached_goal(self) -> bool:
+        return self.status.startswith(REACHED) and not self.fell
+
+    @property
+    def mean_velocity(self) -> Vector3:
+        """Forward, left and yaw rate over the second half of the run."""
+        return self.velocity_between(self.final.time / 2, self.final.time)
+
+    def velocity_between(self, start: float, end: float) -> Vector3:
+        """The mean of `velocities` between two times."""
+        time = self.truth.time
+        chosen = (time >= min(start, time[-1])) & (time <= end)
+        mean: Vector3 = self.velocities[chosen].mean(axis=0)
+        return mean
+
+    @property
+    def velocities(self) -> Vector3:
+        """Forward, left and yaw rate at each sample, in the axes of the body."""
+        truth = self.truth
+        linear = np.einsum("tij,ti->tj", truth.body_rotation, truth.com_velocity)
+        turn = np.einsum("ti,ti->t", truth.body_rotation[:, :, 2], truth.angular_velocity)
+        return np.column_stack([linear[:, :2], turn])
+
+
+class Recorder:
+    """Collects a run, one tick at a time."""
+
+    def __init__(self, robot: Robot, terrain: Terrain, every: int, with_balance: bool) -> None:
+        self._robot, self._terrain = robot, terrain
+        self._every, self._with_balance = every, with_balance
+        self._ticks = self._steps = 0
+        self._last_contact = np.full(len(robot.legs), np.inf)
+        self._truths: list[Truth] = []
+        self._states: list[Any] = []
+        self._gaits: list[str] = []
+        self._grades: dict[str, None] = {}
+        self._status = ""
+
+    @property
+    def has_arrived(self) -> bool:
+        return self._status.startswith(REACHED)
+
+    def add(self, truth: Truth, plan: GaitPlan | None, controller: Any) -> None:
+        swung = truth.time - self._last_contact > LEAST_SWING * self._robot.time_scale
+        self._steps += int(np.count_nonzero(swung & truth.contacts))
+        self._last_contact[truth.contacts] = truth.time
+        planned = isinstance(plan, GaitPlan)
+        if planned and plan is not None:
+            self._grades[plan.grade] = None
+            self._status = plan.status
+        if self._ticks % self._every == 0:
+            self._truths.append(truth)
+            self._gaits.append(plan.gait if planned and plan is not None else "")
+            if self._with_balance:
+                self._states.append(controller.balance)
+        self._ticks += 1
+
+    def finish(self, final: Truth, controller: Any) -> Run:
+        return Run(
+            robot=self._robot,
+            terrain=self._terrain,
+            truth=_columns(self._truths),
+            balance=_columns(self._states) if self._states else None,
+            gaits=tuple(self._gaits),
+            final=final,
+            steps=self._steps,
+            grades=tuple(self._grades),
+            status=self._status,
+            controller=controller,
+        )
+
+
+def _columns(records: list[Any]) -> SimpleNamespace:
+    columns = SimpleNamespace()
+    for field in dataclasses.fields(records[0]):
+        values = [getattr(record, field.name) for record in records]
+        setattr(
+            columns, field.name, values if field.name == "support_polygon" else np.array(values)
+        )
+    return columns

@@ -1,0 +1,158 @@
+"""One repeatable run of a robot and its controller, without ROS."""
+
+import functools
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from legged_balance.signals import Actuation
+from legged_model import load_robot
+from legged_model.errors import InputError
+from legged_model.parameters import Settings
+from legged_model.robot import Robot
+from legged_model.terrain import Terrain
+from legged_sim.conditions import TICK, Conditions
+from legged_sim.results import Recorder, Run
+from legged_sim.scenes import load_terrain
+from legged_sim.simulator import Simulator, Truth, checked_push, make_simulator
+
+MAX_SECONDS = 3600.0
+LOCALISER_PERIOD = 0.02  # s
+
+_load_once = functools.lru_cache(maxsize=8)(load_robot)
+
+
+@dataclass(frozen=True)
+class Command:
+    """What the user asks for at a time. None leaves a thing as it was."""
+
+    at: float
+    velocity: tuple[float, float, float] | None = None
+    gait: str | None = None
+    goal: tuple[float, float] | None = None  # in the map
+
+
+@dataclass(frozen=True)
+class Push:
+    at: float
+    delta_v: tuple[float, float, float]  # m/s, in the map
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Everything that decides a run. The same scenario gives the same run."""
+
+    robot: str | Robot = "quadruped"  # what `load_robot` takes, or what it gave
+    sim: str = "mujoco"
+    actuation: Actuation = "impedance"
+    gait: str = "auto"
+    velocity: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    goal: tuple[float, float] | None = None  # the run ends when the robot stands there
+    commands: tuple[Command, ...] = ()
+    pushes: tuple[Push, ...] = ()
+    seconds: float = 8.0
+    terrain: str | Terrain = "flat"
+    mapped: bool = True  # whether the controller is given the terrain; never `conditions.slope`
+    conditions: Conditions = field(default_factory=Conditions)
+    gait_settings: Settings | None = None
+    balance_settings: Settings | None = None
+    improvise_settings: Settings | None = None
+    seed: int = 0
+    tick: float = TICK
+    trace_every: int = 1  # ticks
+    trace_balance: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.seconds <= MAX_SECONDS:
+            raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS:g}: {self.seconds}")
+        if not 1e-3 <= self.tick <= 0.05:
+            raise InputError(f"tick must be from 0.001 to 0.05 s, not {self.tick}")
+        if not all(map(math.isfinite, (*self.velocity, *(self.goal or ())))):
+            raise InputError("the velocity and the goal must be finite numbers")
+        for push in self.pushes:
+            checked_push(push.delta_v)
+            if not 0 <= push.at < self.seconds:
+                raise InputError(f"a push at {push.at:g} s is outside a run of {self.seconds:g} s")
+
+
+def run(
+    scenario: Scenario,
+    controller_factory: Callable[..., Any] | None = None,
+    until: Callable[[Truth], bool] | None = None,
+) -> Run:
+    """Run to the end, a fall, the goal, or the first moment at which `until` holds.
+
+    A controller other than `Controller` needs only `set_gait`, `set_velocity` and `step`.
+    """
+    robot = _load_once(scenario.robot) if isinstance(scenario.robot, str) else scenario.robot
+    terrain = scenario.terrain
+    if isinstance(terrain, str):
+        terrain = load_terrain(terrain, robot, scenario.seed)
+    simulator = make_simulator(
+        scenario.sim,
+        robot,
+        terrain,
+        scenario.conditions,
+        scenario.seed,
+        scenario.actuation,
+        scenario.tick,
+    )
+    controller = _make_controller(scenario, robot, controller_factory)
+    first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
+    events = deque(sorted([first, *scenario.commands, *scenario.pushes], key=lambda e: e.at))
+    mapped = scenario.mapped and not terrain.is_flat and hasattr(controller, "generator")
+    localised = mapped or any(isinstance(e, Command) and e.goal is not None for e in events)
+    truth = simulator.truth()
+    if localised:
+        T_map_odom = truth.map_to_odom(np.array([0, 0, robot.com_height]), np.eye(3))
+        controller.generator.set_terrain(terrain if mapped else None, T_map_odom)
+    recorder = Recorder(robot, simulator.terrain, scenario.trace_every, scenario.trace_balance)
+    localiser_ticks = max(1, round(LOCALISER_PERIOD / scenario.tick))
+    for tick in range(max(1, round(scenario.seconds / scenario.tick))):
+        while events and events[0].at <= truth.time + 1e-9:
+            _deliver(events.popleft(), controller, simulator)
+        command = controller.step(simulator.sense())
+        if localised and tick % localiser_ticks == 0:
+            state = controller.balance
+            controller.generator.localise(
+                truth.map_to_odom(state.body_position, state.body_rotation)
+            )
+        plan = getattr(controller, "plan", None)
+        recorder.add(truth, plan, controller)
+        simulator.advance(command, plan)
+        truth = simulator.truth()
+        if truth.fallen or (recorder.has_arrived and not events) or (until and until(truth)):
+            break
+    return recorder.finish(truth, controller)
+
+
+def _make_controller(scenario: Scenario, robot: Robot, factory: Callable[..., Any] | None) -> Any:
+    if factory is None:
+        from legged_balance import Controller
+
+        factory = Controller
+    # Played back, the robot is driven by the plan, and `balance` only watches.
+    controller = factory(robot, "none" if scenario.sim == "kinematic" else scenario.actuation)
+    if scenario.gait_settings is not None:
+        controller.generator.settings = scenario.gait_settings
+    if scenario.improvise_settings is not None:
+        controller.generator.improvise_settings = scenario.improvise_settings
+    if scenario.balance_settings is not None:
+        controller.balancer.settings = scenario.balance_settings
+    return controller
+
+
+def _deliver(event: Command | Push, controller: Any, simulator: Simulator) -> None:
+    if isinstance(event, Push):
+        simulator.push(event.delta_v)
+        return
+    if event.gait is not None:
+        controller.set_gait(event.gait)
+    if event.velocity is not None:
+        controller.set_velocity(*event.velocity)
+    if event.goal is not None:
+        controller.generator.set_goal(*event.goal)

@@ -1,0 +1,52 @@
+"""Flat ground, then an edge: slopes, steps and stairs. Heights are in leg lengths."""
+
+import math
+
+import numpy as np
+
+from legged_model.robot import Robot
+from legged_model.terrain import Terrain
+from legged_model.terrain.description import slab
+
+RUN_UP = 1.0  # L, from the front toes to the edge
+LENGTH = 40.0  # L: of a ramp, and of the level ground at a raised end
+WIDTH = 40.0  # L
+
+
+def edge_distance(robot: Robot) -> float:
+    """The x of the edge in every scene here."""
+    toes = max(leg.home[0] + (0 if leg.sole is None else leg.sole[0]) for leg in robot.legs)
+    return float(toes + RUN_UP * robot.leg_length)
+
+
+def slope_ahead(robot: Robot, degrees: float) -> Terrain:
+    """A ramp to level ground; downhill if negative."""
+    length, width = LENGTH * robot.leg_length, WIDTH * robot.leg_length
+    angle = math.radians(degrees)
+    near = np.array([edge_distance(robot), 0.0])
+    far = near + length * np.array([math.cos(angle), math.sin(angle)])
+    onward = np.array([length, 0.0])
+    level = (far, far + onward) if degrees > 0 else (near - onward, near)
+    depth = max(abs(far[1]), robot.leg_length)
+    boxes = [slab(near, far, width, depth), slab(*level, width, depth)]
+    return Terrain("slope", floor=min(0.0, far[1]), boxes=np.array(boxes))
+
+
+def step_ahead(robot: Robot, rise: float) -> Terrain:
+    """One step; down if negative."""
+    return stairs_ahead(robot, [rise], LENGTH)
+
+
+def stairs_ahead(robot: Robot, rises: list[float], tread: float) -> Terrain:
+    """A stair for each rise, which may be zero or negative. The last level runs on."""
+    scale = robot.leg_length
+    levels = scale * np.cumsum([0.0, *rises])
+    edges = edge_distance(robot) + scale * tread * np.arange(len(rises))
+    edges = np.array([edges[0] - LENGTH * scale, *edges, edges[-1] + LENGTH * scale])
+    floor = levels.min()
+    boxes = [
+        slab(np.array([near, z]), np.array([far, z]), WIDTH * scale, z - floor + scale)
+        for near, far, z in zip(edges[:-1], edges[1:], levels, strict=True)
+        if z > floor + 1e-9
+    ]
+    return Terrain("stairs", floor=floor, boxes=np.array(boxes))
