@@ -10,3 +10,9 @@ class InputError(ValueError):
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     """The error for a name that is not among the valid ones."""
     return InputError(f"unknown {kind} {name!r}; valid: {', '.join(valid)}")
+
+
+def listed(kind: str, names: Iterable[str]) -> str:
+    """For messages: "link a" or "links a, b"."""
+    names = list(names)
+    return f"{kind}{'s' if len(names) > 1 else ''} {', '.join(names)}"

@@ -7,6 +7,7 @@ know how the URDF's root link is placed.
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import pinocchio as pin
@@ -26,6 +27,18 @@ class Shape:
 
 
 @dataclass(frozen=True, eq=False)
+class Visual:
+    """Something to draw. A mesh's `size` is its scale; one whose file is absent is left out."""
+
+    link: str
+    kind: Literal["sphere", "cylinder", "box", "mesh"]
+    T_link_shape: pin.SE3
+    size: tuple[float, ...]
+    mesh: Path | None = None
+    rgba: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Leg:
     """One leg. Positions are in the body frame, at the stance."""
 
@@ -41,6 +54,8 @@ class Leg:
     reach: float  # the greatest distance from `hip` to the foot's frame, within the joint limits
     side: int  # +1 left, -1 right
     row: int  # 0 at the front
+    knee: int = 1  # which of `joints` folds the leg
+    knee_range: tuple[float, float] = (-math.inf, math.inf)  # where it bends as at the stance
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +107,9 @@ class Robot:
     servo_direction: Array
     preferences: Preferences = Preferences()
     warnings: tuple[str, ...] = ()
+    visuals: tuple[Visual, ...] = ()
+    sprawling: bool = False  # the legs reach out sideways, as an insect's do
+    source: Path | None = None  # the URDF or xacro file
 
     @property
     def weight(self) -> float:

@@ -1,0 +1,1 @@
+"""Finding legs, feet, the heading and a stance from geometry alone."""

@@ -1,0 +1,69 @@
+"""A leg as two bones: which joint is the knee, and where it is straight."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_model.anatomy.feet import Foot
+from legged_model.anatomy.limbs import Limb
+from legged_model.anatomy.skeleton import across
+from legged_model.arrays import Vector3
+
+CLEARLY_BENT = 0.35  # rad at mid-range, from which the limits show the way a knee is meant to bend
+
+
+@dataclass(frozen=True, eq=False)
+class Knee:
+    index: int  # in the chain
+    pivot: int  # the hip joint that swings the thigh in the knee's plane
+    end: Vector3  # the ankle, or a round foot's centre, at the zero pose
+    thigh: float
+    shin: float
+    straight: float  # the joint's position, within half a turn of mid-range
+    axis: Vector3  # at mid-range
+    bounds: tuple[float, float]
+
+    @property
+    def meant_side(self) -> int:
+        """+1 if the knee is meant to bend toward positive angles, -1 negative, 0 either way."""
+        bend = sum(self.bounds) / 2 - self.straight
+        return int(np.sign(bend)) if CLEARLY_BENT < abs(bend) < np.pi - 0.02 else 0
+
+    def range_on(self, side: int) -> tuple[float, float]:
+        """The positions from straight to folded that the limits allow. It may be empty."""
+        lower, upper = self.bounds
+        starts = [self.straight + min(side, 0) * np.pi + turn * 2 * np.pi for turn in (0, -1, 1)]
+        ranges = [(max(start, lower), min(start + np.pi, upper)) for start in starts]
+        return max(ranges, key=lambda ends: round(ends[1] - ends[0], 6))
+
+    def side_at(self, position: float) -> int:
+        return 1 if np.sin(position - self.straight) >= 0 else -1
+
+
+def find_knee(limb: Limb, foot: Foot) -> Knee:
+    chain, has_sole = limb.chain, foot.normal is not None
+    end = chain.origins[-1] if has_sole else foot.centre
+    pose = chain.pose(chain.rest)
+    axes, origins, tip = pose.axes[0], pose.origins[0], pose.point(end)[0]
+
+    def lever(point: Vector3, joint: int) -> Vector3:
+        return across(point - origins[joint], axes[joint])
+
+    def shorter_bone(joint: int) -> float:
+        return float(min(np.linalg.norm(lever(point, joint)) for point in (origins[0], tip)))
+
+    first = 1 if has_sole or len(chain) == 2 or abs(axes[0] @ axes[1]) > 0.9 else 2
+    index = max(range(first, len(chain)), key=shorter_bone)
+    pivot = max(range(index), key=lambda joint: round(abs(float(axes[joint] @ axes[index])), 2))
+    thigh, shin = -lever(origins[pivot], index), lever(tip, index)
+    bend = np.arctan2(np.cross(thigh, shin) @ axes[index], thigh @ shin)
+    return Knee(
+        index=index,
+        pivot=pivot,
+        end=end,
+        thigh=float(np.linalg.norm(thigh)),
+        shin=float(np.linalg.norm(shin)),
+        straight=float(chain.rest[index] - bend),
+        axis=axes[index],
+        bounds=(float(chain.lower[index]), float(chain.upper[index])),
+    )

@@ -1,0 +1,157 @@
+"""The standing pose: every foot on one level floor, with the centre of mass over their middle."""
+
+import numpy as np
+
+from legged_model.anatomy.feet import Foot
+from legged_model.anatomy.knees import Knee
+from legged_model.anatomy.limbs import Limb
+from legged_model.anatomy.posing import BIPED_EXTENSION, EXTENSION, Poser
+from legged_model.anatomy.skeleton import ROOT, Skeleton, across, unit
+from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.errors import InputError
+from legged_model.settings.overrides import Overrides
+
+# Lengths are shares of the legs' length.
+BELLY_CLEARANCE = 0.22  # under a sprawling robot
+LEVEL = 0.002  # feet this near one height stand together
+NEARLY_LEVEL = 0.05  # a given stance this near level is corrected, and a worse one refused
+LARGEST_SHIFT = 0.25  # of the feet toward the centre of mass; more would use up their travel
+CENTRED = 2e-4
+ENOUGH_BEND = 1.7  # rad of range on one side of straight that let a knee stand and step
+PASSES = 8
+
+
+def find_stance(
+    skeleton: Skeleton,
+    legs: list[tuple[Limb, Foot, Knee]],
+    axes: Rotation,
+    sprawling: bool,
+    overrides: Overrides,
+) -> tuple[Array, list[Poser]]:
+    """All joint positions, and each leg as it was posed."""
+    middle = np.mean([limb.hip for limb, _, _ in legs], axis=0)
+    belly = _belly(skeleton, axes[2])
+    posers, stated = [], []
+    for limb, foot, knee in legs:
+        given = np.array(
+            [overrides.stance.get(skeleton.joints[i].name, np.nan) for i in limb.chain.joints]
+        )
+        stated.append(not np.isnan(given).all())
+        outward = _outward(limb, knee, middle, axes[2])
+        if np.isnan(given[knee.index]):
+            wish = _wished_side(limb, foot, knee, (limb.hip - middle) @ axes[0], axes, overrides)
+            side = _knee_up_side(knee, outward, axes[2]) if sprawling else wish
+        else:
+            side = knee.side_at(given[knee.index])
+        bend = _knee_range(knee, side, len(limb.chain) == 2 and sprawling)
+        poser = Poser(limb, foot, knee, axes, sprawling, bend, given)
+        if np.isnan(given).any():
+            if sprawling:
+                hip_height = limb.chain.origins[knee.pivot] @ axes[2] - min(belly, middle @ axes[2])
+                poser.pose_sprawling(hip_height + BELLY_CLEARANCE * limb.length, outward)
+            else:
+                poser.pose_hanging(BIPED_EXTENSION if len(legs) == 2 else EXTENSION)
+            poser.positions = np.where(np.isnan(given), poser.positions, given)
+        poser.refit_foot()
+        posers.append(poser)
+    floor = None if overrides.height is None else float(middle @ axes[2] - overrides.height)
+    if any(stated) and floor is None:
+        _accept_given(posers)
+    else:
+        _settle(skeleton, posers, floor)
+    return _positions(skeleton, posers), posers
+
+
+def _belly(skeleton: Skeleton, up: Vector3) -> float:
+    links = [name for name, body in skeleton.body_of.items() if body == ROOT]
+    trunk = skeleton.outline(links, skeleton.link_poses(skeleton.held))
+    return -float(trunk.extents(-up).max()) if len(trunk) else np.inf
+
+
+def _outward(limb: Limb, knee: Knee, middle: Vector3, up: Vector3) -> Vector3:
+    """The level direction in the knee's plane that leads away from the body."""
+    direction = unit(np.cross(knee.axis, up))
+    pivot = limb.chain.pose(limb.chain.rest).origins[0, knee.pivot]
+    away = unit(across(limb.hip - middle, up)) + across(pivot - limb.hip, up) / (0.05 * limb.length)
+    return direction if direction @ away >= 0 else -direction
+
+
+def _knee_up_side(knee: Knee, outward: Vector3, up: Vector3) -> int:
+    side = 1 if knee.axis @ np.cross(up, outward) >= 0 else -1
+    return side if _room(knee, side) >= min(1.0, _room(knee, -side)) else -side
+
+
+def _wished_side(
+    limb: Limb, foot: Foot, knee: Knee, ahead: float, axes: Rotation, overrides: Overrides
+) -> int:
+    """As the settings ask, or as the limits suggest, or else toward the middle of the body."""
+    forward_side = 1 if knee.axis @ axes[1] >= 0 else -1
+    in_front = ahead > 0.05 * limb.length
+    if overrides.knees is not None:
+        forward = {"forward": True, "backward": False, "inward": not in_front, "outward": in_front}
+        side = forward_side if forward[overrides.knees] else -forward_side
+    elif foot.normal is None and knee.meant_side:
+        side = knee.meant_side
+    else:
+        side = -forward_side if in_front else forward_side
+    return side if _room(knee, side) >= min(ENOUGH_BEND, _room(knee, -side)) - 1e-6 else -side
+
+
+def _room(knee: Knee, side: int) -> float:
+    lower, upper = knee.range_on(side)
+    return upper - lower
+
+
+def _knee_range(knee: Knee, side: int, only_lifts: bool) -> tuple[float, float]:
+    return knee.bounds if only_lifts or _room(knee, side) < 1e-3 else knee.range_on(side)
+
+
+def _positions(skeleton: Skeleton, posers: list[Poser]) -> Array:
+    positions = skeleton.held.copy()
+    for poser in posers:
+        positions[poser.limb.chain.joints] = poser.positions
+    return positions
+
+
+def _accept_given(posers: list[Poser]) -> None:
+    contacts = np.array([poser.contact() for poser in posers])
+    unevenness, length = float(np.ptp(contacts[:, 2])), posers[0].limb.length
+    if unevenness > NEARLY_LEVEL * length:
+        raise InputError(
+            f"the given stance leaves one foot {unevenness:.3f} m above another; give every leg "
+            "a pose of the same height, or set `height` and let the legs be posed"
+        )
+    if unevenness > LEVEL * length or max(poser.sole_tilt() for poser in posers) > 0.01:
+        for poser, contact in zip(posers, contacts, strict=True):
+            poser.place(np.array([*contact[:2], contacts[:, 2].mean()]))
+            poser.refit_foot()
+
+
+def _settle(skeleton: Skeleton, posers: list[Poser], asked_floor: float | None) -> None:
+    homes = np.array([poser.contact() for poser in posers])
+    length = float(np.mean([poser.limb.length for poser in posers]))
+    # Short legs have less to give than long ones have to fold, so the floor is nearer to them.
+    floor = (homes[:, 2].mean() + homes[:, 2].max()) / 2 if asked_floor is None else asked_floor
+    contacts, shift = homes, np.zeros(2)
+    for attempt in range(PASSES):
+        com = posers[0].axes @ skeleton.centre_of_mass(_positions(skeleton, posers))
+        # The legs' own mass follows the feet, so a plain correction would fall short.
+        wanted = shift + (1.15 if attempt else 1.0) * (com - contacts.mean(axis=0))[:2]
+        wanted = np.clip(wanted, -LARGEST_SHIFT * length, LARGEST_SHIFT * length)
+        if min(len(poser.positions) for poser in posers) == 2:
+            wanted[1] = 0.0
+        errors = np.concatenate([wanted - shift, 10 * (contacts[:, 2] - floor)])
+        if attempt and np.abs(errors).max() < CENTRED * length:
+            break
+        shift = wanted
+        for poser, home in zip(posers, homes, strict=True):
+            poser.place(np.array([*(home[:2] + shift), floor]))
+            poser.refit_foot()
+        contacts = np.array([poser.contact() for poser in posers])
+    miss = float(np.abs(contacts[:, 2] - floor).max())
+    if miss > 5 * LEVEL * length:
+        cause = "the `height` asked for" if asked_floor is not None else "one level floor"
+        raise InputError(
+            f"within their joint limits the feet miss {cause} by {miss:.3f} m; check the limits, "
+            "or set `height`, `feet` or `stance` in a settings file"
+        )

@@ -1,0 +1,214 @@
+"""From a description and its overrides to a `Robot`."""
+
+import dataclasses
+import math
+import re
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.anatomy.feet import STAND_IN_SOLE, find_foot
+from legged_model.anatomy.heading import find_forward, is_sprawling
+from legged_model.anatomy.knees import find_knee
+from legged_model.anatomy.legs import find_legs
+from legged_model.anatomy.posing import Poser
+from legged_model.anatomy.skeleton import ROOT, Skeleton, across, unit
+from legged_model.anatomy.stance import find_stance
+from legged_model.arrays import GRAVITY, Array, Vector2
+from legged_model.description.inertias import repair_inertias
+from legged_model.description.rigid_bodies import build_model
+from legged_model.description.tree import Description
+from legged_model.errors import InputError, listed, unknown
+from legged_model.joint_limits import complete_limits, with_stated_bounds
+from legged_model.robot import JointLimits, Leg, Robot
+from legged_model.settings.overrides import Overrides
+from legged_model.stand_ins import collision_shapes
+
+ROTOR_INERTIA = 0.005  # m L²
+SERVO_STIFFNESS = 4.0  # m g L a radian: the weight bends a standing leg by a few degrees
+SERVO_DAMPING = 0.4  # m g L sqrt(L / g)
+_ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
+
+
+def assemble(description: Description, overrides: Overrides) -> Robot:
+    overrides.check_joint_names([joint.name for joint in description.joints if joint.moves])
+    warnings = [*overrides.notes, *repair_inertias(description)]
+    description = with_stated_bounds(description, overrides)
+    skeleton = Skeleton(description, dict(overrides.stance))
+    stance, posers = _stand(skeleton, overrides)
+
+    axes = posers[0].axes
+    T_body_base = pin.SE3(axes, -axes @ skeleton.centre_of_mass(stance))
+    T_body_link = {name: T_body_base * pose for name, pose in skeleton.link_poses(stance).items()}
+    model = build_model(description, T_body_base)
+    posed = _name_legs(
+        [(_leg(skeleton, p, model, T_body_base, T_body_link, overrides), p) for p in posers]
+    )
+    legs = tuple(leg for leg, _ in posed)
+    com_height = -float(np.mean([leg.home[2] for leg in legs]))
+    length = float(np.mean([leg.hip[2] for leg in legs])) + com_height
+    _check_upright(description.name, posers, length, com_height)
+    mass = float(pin.computeTotalMass(model))
+
+    lever = max(length, *(float(np.linalg.norm((leg.home - leg.hip)[:2])) for leg in legs))
+    limits, limit_warnings = complete_limits(skeleton.joints, stance, mass, lever, overrides)
+    _fill_in(model, skeleton, limits, ROTOR_INERTIA * mass * length**2)
+    shapes, shape_warnings = collision_shapes(skeleton, posed, T_body_link, length)
+    imu_link = _imu_link(skeleton, overrides.imu_link)
+    warnings += limit_warnings + shape_warnings
+    if mimics := [joint.name for joint in skeleton.joints if joint.mimics]:
+        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored; each is driven by itself")
+
+    def per_joint(key: str, default: float) -> Array:
+        stated = (overrides.of_joint(joint.name, key) for joint in skeleton.joints)
+        return np.array([default if value is None else value for value in stated], dtype=float)
+
+    torque = mass * GRAVITY * length
+    return Robot(
+        name=description.name,
+        urdf=description.text,
+        joint_names=tuple(joint.name for joint in skeleton.joints),
+        stance=stance,
+        legs=legs,
+        base_link=description.root,
+        imu_link=imu_link,
+        mass=mass,
+        forward=axes[0].copy(),
+        leg_length=length,
+        kp=per_joint("kp", SERVO_STIFFNESS * torque),
+        kd=per_joint("kd", SERVO_DAMPING * torque * math.sqrt(length / GRAVITY)),
+        model=model,
+        T_body_base=T_body_base,
+        T_body_imu=T_body_link[imu_link],
+        com_height=com_height,
+        limits=limits,
+        shapes=shapes,
+        servo_trim=per_joint("trim", 0.0),
+        servo_direction=per_joint("direction", 1.0),
+        preferences=overrides.preferences,
+        warnings=tuple(warnings),
+        visuals=tuple(visual for link in description.links.values() for visual in link.visuals),
+        sprawling=posers[0].sprawling,
+        source=description.path,
+    )
+
+
+def _stand(skeleton: Skeleton, overrides: Overrides) -> tuple[Array, list[Poser]]:
+    for joint in skeleton.joints:
+        position = overrides.stance.get(joint.name)
+        lower, upper = joint.bounds or (-math.pi, math.pi)
+        if position is not None and not lower - 1e-3 <= position <= upper + 1e-3:
+            raise InputError(
+                f"the stance puts {joint.name!r} at {position:g}, outside its limits "
+                f"{lower:g} to {upper:g}; change the stance or the limits"
+            )
+    limbs, up = find_legs(skeleton, overrides.feet, overrides.up)
+    feet = [find_foot(skeleton, limb, len(limbs)) for limb in limbs]
+    if len({foot.normal is None for foot in feet}) > 1:
+        flat = [foot.link for foot in feet if foot.normal is not None]
+        raise InputError(
+            f"only some feet have flat soles ({listed('link', flat)}); give every foot the same "
+            "kind of collision shape"
+        )
+    knees = [find_knee(limb, foot) for limb, foot in zip(limbs, feet, strict=True)]
+    sprawling = is_sprawling(limbs, feet, knees, up)
+    if overrides.forward is None:
+        forward = find_forward(limbs, feet, knees, up, sprawling)
+    elif abs(overrides.forward @ up) > 0.9:
+        raise InputError(f"`forward` points along the up axis {up.round(3)}; give a level one")
+    else:
+        forward = unit(across(overrides.forward, up))
+    if overrides.foot_radius is not None:
+        limbs = [dataclasses.replace(limb, foot_radius=overrides.foot_radius) for limb in limbs]
+    axes = np.array([forward, np.cross(up, forward), up])
+    legs = list(zip(limbs, feet, knees, strict=True))
+    return find_stance(skeleton, legs, axes, sprawling, overrides)
+
+
+def _check_upright(name: str, posers: list[Poser], length: float, com_height: float) -> None:
+    if min(length, com_height) < 0.08 * posers[0].limb.length:
+        raise InputError(
+            f"{name} cannot stand: within their joint limits its limbs do not lift it off the "
+            "ground; if they are legs, check the limits, or set `up` or `feet` in a settings file"
+        )
+
+
+def _leg(
+    skeleton: Skeleton,
+    poser: Poser,
+    model: pin.Model,
+    T_body_base: pin.SE3,
+    T_body_link: dict[str, pin.SE3],
+    overrides: Overrides,
+) -> Leg:
+    """A leg with no name, side or row yet. Adds the foot's frame to the model."""
+    chain, foot = poser.limb.chain, poser.foot
+    centre = T_body_base.act(chain.pose(poser.positions).point(foot.centre)[0])
+    last = skeleton.joints[chain.joints[-1]]
+    placement = T_body_link[last.child].actInv(pin.SE3(np.eye(3), centre))
+    frame = pin.Frame(
+        f"{foot.link}/contact", int(chain.joints[-1]) + 2, 0, placement, pin.FrameType.OP_FRAME
+    )
+    return Leg(
+        name="",
+        joints=tuple(skeleton.joints[i].name for i in chain.joints),
+        foot=poser.limb.tip_link if overrides.feet else foot.link,
+        joint_indices=chain.joints,
+        frame=model.addFrame(frame),
+        radius=foot.radius,
+        sole=_sole(poser, overrides),
+        hip=T_body_base.act(poser.limb.hip),
+        home=centre - (0.0, 0.0, foot.radius),
+        reach=poser.reach(),
+        side=0,
+        row=0,
+        knee=poser.knee.index,
+        knee_range=poser.knee_range,
+    )
+
+
+def _sole(poser: Poser, overrides: Overrides) -> Vector2 | None:
+    foot = poser.foot
+    if foot.normal is None:
+        return None
+    if overrides.sole is not None:
+        return np.array(overrides.sole) / 2
+    if foot.patch is None:
+        return np.array(STAND_IN_SOLE) * poser.limb.length
+    rotation = poser.axes @ poser.limb.chain.pose(poser.positions).rotation[0]
+    return np.array(np.ptp(foot.patch @ rotation.T, axis=0)[:2] / 2)
+
+
+def _name_legs(posed: list[tuple[Leg, Poser]]) -> list[tuple[Leg, Poser]]:
+    """Give each leg its side, row and name, and order them front to rear, left before right."""
+    from_left = sorted(posed, key=lambda pair: -(pair[0].home + pair[0].hip)[1])
+    half = (len(posed) + 1) // 2
+    named = []
+    for side, word, members in ((1, "left", from_left[:half]), (-1, "right", from_left[half:])):
+        from_front = sorted(members, key=lambda pair: -(pair[0].home + pair[0].hip)[0])
+        for row, (leg, poser) in enumerate(from_front):
+            name = _ROWS[half][row] + word if half in _ROWS else f"{word}_{row + 1}"
+            named.append((dataclasses.replace(leg, name=name, side=side, row=row), poser))
+    return sorted(named, key=lambda pair: (pair[0].row, -pair[0].side))
+
+
+def _fill_in(model: pin.Model, skeleton: Skeleton, limits: JointLimits, rotor: float) -> None:
+    model.armature[6:] = rotor
+    model.damping[6:] = [joint.damping for joint in skeleton.joints]
+    model.friction[6:] = [joint.friction for joint in skeleton.joints]
+    model.lowerPositionLimit[7:], model.upperPositionLimit[7:] = limits.lower, limits.upper
+    model.effortLimit[6:], model.velocityLimit[6:] = limits.effort, limits.velocity
+
+
+def _imu_link(skeleton: Skeleton, stated: str | None) -> str:
+    """No geometry marks an IMU, so this alone goes by names, and by Gazebo's sensors."""
+    on_trunk = [name for name, body in skeleton.body_of.items() if body == ROOT]
+    if stated is not None:
+        if stated not in on_trunk:
+            raise InputError(
+                f"the IMU must be fixed to the trunk: {unknown('IMU link', stated, on_trunk)}"
+            )
+        return stated
+    named = [name for name in on_trunk if re.search(r"(?<![a-z])imu|imu(?![a-z])", name.lower())]
+    declared = [name for name in skeleton.description.imu_links if name in on_trunk]
+    return next(iter([n for n in named if n in declared] + named + declared), on_trunk[0])

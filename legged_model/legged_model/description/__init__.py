@@ -1,0 +1,1 @@
+"""Reading a robot description: files in, links and joints out."""

@@ -1,0 +1,145 @@
+"""From a file on disk to XML: size limits, encodings and xacro."""
+
+import codecs
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from legged_model.description.packages import package_folders
+from legged_model.errors import InputError
+
+MAX_FILE_BYTES = 8_000_000  # the largest real description seen is 0.3 MB
+MAX_MACRO_CALLS = 20_000  # a few lines of xacro can otherwise expand for ever
+MAX_NESTING = 100
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)["']""")
+
+
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The text, by its byte-order mark or XML declaration, or else as UTF-8."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file; give the path of the file itself")
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{path} is over the size limit of {max_bytes / 1e6:g} MB")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None:
+        declared = _DECLARED_ENCODING.match(data)
+        encoding = declared[1].decode() if declared else "utf-8"
+        if encoding.lower().startswith("utf-16"):  # it was just read as single bytes, so it is not
+            encoding = "utf-8"
+    try:
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{path} is not {encoding} text ({error}); save it as UTF-8") from None
+
+
+def read_xml_text(path: Path) -> str:
+    """The text with no encoding in its declaration: it would be wrong once written out again."""
+    text = read_text(path).lstrip()
+    return re.sub(r"\A<\?xml[^>]*encoding[^>]*\?>", '<?xml version="1.0"?>', text)
+
+
+def parse_xml(text: str, path: Path) -> ElementTree.Element:
+    """Parse as URDF's own parser does: it knows no namespaces, so `<sensor:camera>` is a name."""
+    builder, parser, depth = ElementTree.TreeBuilder(), expat.ParserCreate(), 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > MAX_NESTING:
+            raise InputError(f"{path} nests its elements over the limit of {MAX_NESTING} deep")
+        builder.start(tag, attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+        builder.end(tag)
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise InputError(f"{path} declares the XML entity {name!r}; use a xacro property instead")
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, refuse_entity
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"{path} is not well-formed XML: {error}; mend it there") from None
+    return builder.close()
+
+
+def read_urdf(path: Path, arguments: Mapping[str, str]) -> tuple[str, ElementTree.Element]:
+    """The description's text, expanded if it is xacro, and its root element."""
+    text = read_xml_text(path)
+    root = parse_xml(text, path)
+    if path.suffix == ".xacro" or any(e.tag.startswith("xacro:") for e in root.iter()):
+        text = _expand(path, arguments)
+        if len(text) > MAX_FILE_BYTES:
+            raise InputError(f"{path} expands past the size limit of {MAX_FILE_BYTES / 1e6:g} MB")
+        root = parse_xml(text, path)
+    elif arguments:
+        raise InputError(f"{path} is not xacro, so it takes no arguments; remove them")
+    return text, root
+
+
+def _expand(path: Path, arguments: Mapping[str, str]) -> str:
+    import xacro
+
+    try:
+        with _xacro_adapted(path.parent):
+            document = xacro.process_file(str(path), mappings=dict(arguments))
+    except InputError:
+        raise
+    except Exception as error:  # xacro runs the file's expressions, so anything may come out
+        cause = " ".join(str(error).split())
+        raise InputError(f"xacro cannot expand {path}: {cause}") from None
+    return f'<?xml version="1.0"?>\n{document.documentElement.toprettyxml(indent="  ")}'
+
+
+@contextmanager
+def _xacro_adapted(folder: Path) -> Iterator[None]:
+    """xacro has no hooks for finding packages, decoding files or limiting its work."""
+    import xacro
+    import xacro.substitution_args
+
+    parse, call_macro, calls = xacro.parse, xacro.handle_macro_call, 0
+
+    def find(package: str) -> str:
+        for found in package_folders(package, folder):
+            return str(found)
+        raise InputError(
+            f"package {package!r} was not found; put it beside the description's package, "
+            "source its workspace, or add its parent folder to ROS_PACKAGE_PATH"
+        )
+
+    def parse_any_encoding(source: object, filename: str = "") -> Any:
+        return parse(read_xml_text(Path(filename)) if source is None else source)
+
+    def count_macro(*arguments: object) -> Any:
+        nonlocal calls
+        calls += 1
+        if calls > MAX_MACRO_CALLS:
+            raise InputError(f"the xacro file is over the limit of {MAX_MACRO_CALLS} macro calls")
+        return call_macro(*arguments)
+
+    with (
+        patch.object(xacro.substitution_args, "_eval_find", find),
+        patch.object(xacro, "parse", parse_any_encoding),
+        patch.object(xacro, "handle_macro_call", count_macro),
+    ):
+        yield

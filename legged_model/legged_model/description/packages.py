@@ -1,0 +1,51 @@
+"""Where a ROS package's files are, with or without a ROS install."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+SEARCH_LEVELS = 6  # folders above the description that may hold its package or a sibling
+
+
+@lru_cache(maxsize=256)
+def _declared_name(manifest: Path) -> str:
+    try:
+        return (ElementTree.parse(manifest).findtext("name") or "").strip()
+    except (OSError, ElementTree.ParseError):
+        return ""
+
+
+def installed_packages(name: str) -> list[Path]:
+    """The package's share folders, by the environment of a sourced workspace."""
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    roots = os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep)
+    folders = [Path(prefix, "share", name) for prefix in prefixes if prefix]
+    folders += [Path(root, name) for root in roots if root]
+    folders += [Path(root) for root in roots if root and Path(root).name == name]
+    return [folder for folder in folders if os.path.isdir(folder)]
+
+
+def package_folders(name: str, near: Path) -> list[Path]:
+    """Folders that may be the package: the one that holds `near`, installed ones, siblings."""
+    above = [near, *near.parents][:SEARCH_LEVELS]
+    own = [f for f in above if name == f.name or name == _declared_name(f / "package.xml")]
+    siblings = [folder / name for folder in above if os.path.isdir(folder / name)]
+    return own + installed_packages(name) + siblings
+
+
+def find_resource(uri: str, near: Path) -> Path | None:
+    """The file that a URDF in the folder `near` means by `uri`, or None if it is absent."""
+    uri = uri.replace("\\", "/")
+    scheme, _, rest = uri.partition("://")
+    above = [near, *near.parents][:SEARCH_LEVELS]
+    if scheme in ("package", "model"):
+        package, _, inside = rest.partition("/")
+        # The last guess serves a package whose folder was renamed, and `package:///path`.
+        folders = [*(package_folders(package, near) if package else []), *above[:3]]
+        candidates = [folder / inside for folder in folders]
+    else:
+        path = unquote(rest) if scheme == "file" else uri
+        candidates = [folder / path for folder in above[:2]]
+    return next((path for path in candidates if os.path.isfile(path)), None)

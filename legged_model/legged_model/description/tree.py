@@ -1,0 +1,51 @@
+"""A description's links and joints, as plain data."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pinocchio as pin
+
+from legged_model.arrays import Array, Vector3
+from legged_model.robot import Shape, Visual
+
+
+@dataclass(eq=False)
+class Link:
+    name: str
+    mass: float
+    com: Vector3
+    inertia: Array  # about the centre of mass, in the link's axes
+    shapes: list[Shape] = field(default_factory=list)
+    visuals: list[Visual] = field(default_factory=list)
+    absent_meshes: list[str] = field(default_factory=list)  # of its collision shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    name: str
+    kind: str  # revolute, continuous, prismatic or fixed
+    parent: str
+    child: str
+    T_parent_child: pin.SE3  # at a joint position of zero
+    axis: Vector3
+    bounds: tuple[float, float] | None  # None: continuous, or a placeholder
+    effort: float
+    velocity: float
+    damping: float
+    friction: float
+    mimics: str | None
+
+    @property
+    def moves(self) -> bool:
+        return self.kind != "fixed"
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    name: str
+    path: Path
+    text: str
+    root: str
+    links: dict[str, Link]
+    joints: tuple[Joint, ...]  # depth first
+    imu_links: tuple[str, ...]  # those on which a Gazebo IMU sensor is declared

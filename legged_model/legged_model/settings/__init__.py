@@ -1,0 +1,1 @@
+"""Settings that override what was guessed about a robot."""

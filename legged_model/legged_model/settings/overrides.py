@@ -1,0 +1,44 @@
+"""Everything that can be said about a robot instead of being guessed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from legged_model.arrays import Vector3
+from legged_model.errors import unknown
+from legged_model.robot import Preferences
+
+EVERY_JOINT = "*"
+KNEES = ("forward", "backward", "inward", "outward")
+
+
+@dataclass(frozen=True, eq=False)
+class Overrides:
+    description: Path
+    arguments: Mapping[str, str] = field(default_factory=dict)  # for xacro
+    srdf: Path | None = None
+    srdf_pose: str | None = None
+    feet: tuple[str, ...] = ()
+    foot_radius: float | None = None
+    sole: tuple[float, float] | None = None  # length and width
+    forward: Vector3 | None = None
+    up: Vector3 | None = None
+    imu_link: str | None = None
+    height: float | None = None  # of the hips above the ground
+    knees: str | None = None  # one of KNEES
+    stance: Mapping[str, float] = field(default_factory=dict)
+    joints: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # or EVERY_JOINT
+    preferences: Preferences = field(default_factory=Preferences)
+    leg_joints: tuple[tuple[str, ...], ...] = ()  # CHAMP's: front left, front right, hind...
+    notes: tuple[str, ...] = ()  # warnings from reading the settings
+
+    def of_joint(self, joint: str, key: str) -> float | None:
+        for name in (joint, EVERY_JOINT):
+            if key in self.joints.get(name, {}):
+                return self.joints[name][key]
+        return None
+
+    def check_joint_names(self, valid: list[str]) -> None:
+        for name in (*self.stance, *self.joints):
+            if name not in valid and name != EVERY_JOINT:
+                raise unknown("joint", name, valid)
