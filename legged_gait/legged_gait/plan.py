@@ -3,7 +3,7 @@
 A plan is a function of absolute time, so a late one does no harm. Its frame is `odom`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,6 +62,18 @@ class GaitPlan:
         swinging: Flags = np.any((steps.liftoff <= time) & (time < steps.touchdown), axis=1)
         return ~swinging
 
+    def shifted(self, seconds: float) -> "GaitPlan":
+        """The same plan, for a clock that has jumped."""
+        steps = self.steps
+        return replace(
+            self,
+            time=self.time + seconds,
+            path=replace(self.path, times=self.path.times + seconds),
+            steps=replace(
+                steps, liftoff=steps.liftoff + seconds, touchdown=steps.touchdown + seconds
+            ),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Feedback:
@@ -75,5 +87,5 @@ class Feedback:
     contacts: Flags
     capture_margin: float
     tripped: bool  # a swinging foot has just hit something
-    may_step: bool  # false while the robot is passive, stopped, lying down or lifted
+    may_step: bool  # if not, come to a stand: the robot is not active, or is lifted
     steers_feet: bool  # `balance` moves footholds itself; if not, the plan is played as it is

@@ -1,0 +1,1 @@
+"""From the state and the plan to joint commands."""

@@ -1,0 +1,61 @@
+"""From the estimate to the support polygon, the ZMP, the capture point and their margins."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_balance.estimation.estimator import Estimator
+from legged_balance.estimation.ground import height_at
+from legged_balance.support import zero_moment_point
+from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.polygon import hull_indices, signed_margin
+from legged_model.robot import Robot
+
+CORNERS = np.array([[1.0, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]])
+LOWEST_PENDULUM = 0.1  # of the standing height, so that a fallen robot's figures stay finite
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """The fields of the same names in `BalanceState`."""
+
+    com_projection: Vector3
+    zmp: Vector3
+    zmp_valid: bool
+    capture_point: Vector3
+    support_polygon: Array
+    static_margin: float
+    zmp_margin: float
+    capture_margin: float
+
+
+def assess(robot: Robot, estimator: Estimator) -> Assessment:
+    estimate, touching = estimator.estimate, estimator.contacts.touching
+    com, plane = estimate.com, estimate.plane
+    contacts = estimate.feet[touching]
+    if robot.has_soles:
+        halves = np.array([leg.sole for leg in robot.legs])[touching]
+        axes = estimator.terms.feet.rotations[touching][:, :, :2].transpose(0, 2, 1)
+        contacts = (contacts[:, None] + (CORNERS[:, :2] * halves[:, None]) @ axes).reshape(-1, 3)
+    polygon = contacts[hull_indices(contacts)]
+
+    def on_ground(x: float, y: float) -> Vector3:
+        return np.array([x, y, height_at(plane, x, y)])
+
+    projection = on_ground(com[0], com[1])
+    height = max(com[2] - projection[2], LOWEST_PENDULUM * robot.com_height)
+    capture = on_ground(*(com + estimate.com_velocity * math.sqrt(height / GRAVITY))[:2])
+    force, torque = estimator.wrench[:3], estimator.wrench[3:]
+    point = zero_moment_point(com, force, torque, projection[2], robot.weight)
+    zmp = on_ground(*point) if point is not None and len(polygon) else None
+    return Assessment(
+        com_projection=projection,
+        zmp=projection if zmp is None else zmp,
+        zmp_valid=zmp is not None,
+        capture_point=capture,
+        support_polygon=polygon,
+        static_margin=signed_margin(com[0], com[1], polygon),
+        zmp_margin=0.0 if zmp is None else signed_margin(zmp[0], zmp[1], polygon),
+        capture_margin=signed_margin(capture[0], capture[1], polygon),
+    )

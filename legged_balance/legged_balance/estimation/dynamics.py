@@ -1,0 +1,166 @@
+"""The rigid-body terms of one instant, from Pinocchio.
+
+They are taken in a frame that has the world's axes and moves with the body's origin, so nothing
+depends on where the robot is or how fast it goes. A generalized velocity is the body's linear and
+angular velocity in body axes, then the joints'.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.arrays import Array, Flags, Indices, Rotation, Vector3
+from legged_model.compiled import cross, kernel
+from legged_model.robot import Robot
+from legged_model.small_matrices import add_scaled, product, put, solve
+
+SINGULARITY_DAMPING = 0.02  # of L: keeps the inverse Jacobian of a straight leg bounded
+
+
+class LegLayout(NamedTuple):
+    """What kernels need to know of the legs."""
+
+    joints: Indices  # (legs, most joints), padded with -1
+    moved_by: Flags  # (legs, generalized velocities)
+    radii: Array
+    axes: int  # a foot pushes along 3 axes; a sole also turns about 3
+    length: float  # L
+
+
+class Feet(NamedTuple):
+    """World axes. Rows of a Jacobian are linear, then angular."""
+
+    points: Array  # (legs, 3): the contact point, from the body's origin
+    rotations: Array  # (legs, 3, 3)
+    velocities: Array  # (legs, 3): of the foot's material at the contact point
+    jacobians: Array  # (legs, axes, generalized velocities): of the foot's frame
+    contact_jacobians: Array  # the same at the contact point, where a round foot rolls
+    inverses: Array  # (legs, most joints, axes): damped, of the leg's own columns
+    drift: Array  # (legs, axes): acceleration with no generalized acceleration
+
+
+class Terms(NamedTuple):
+    mass_matrix: Array
+    bias: Array  # gravity and Coriolis
+    com: Vector3  # from the body's origin
+    momentum: Array  # linear, then angular about the centre of mass
+    velocity: Array  # generalized
+    feet: Feet
+
+
+def leg_layout(robot: Robot) -> LegLayout:
+    model = robot.model
+    joints = np.full((len(robot.legs), max(len(leg.joints) for leg in robot.legs)), -1)
+    moved_by = np.zeros((len(robot.legs), model.nv), bool)
+    moved_by[:, :6] = True
+    for index, leg in enumerate(robot.legs):
+        joints[index, : len(leg.joints)] = leg.joint_indices
+        chain = list(model.supports[model.frames[leg.frame].parentJoint])[2:]
+        moved_by[index, [model.idx_vs[joint] for joint in chain]] = True
+    radii = np.array([float(leg.radius) for leg in robot.legs])
+    return LegLayout(joints, moved_by, radii, 6 if robot.has_soles else 3, float(robot.leg_length))
+
+
+class Dynamics:
+    def __init__(self, robot: Robot) -> None:
+        self._model, self._data = robot.model, robot.model.createData()
+        self._frames = [leg.frame for leg in robot.legs]
+        self.layout = leg_layout(robot)
+        self._configuration = pin.neutral(robot.model)
+
+    def evaluate(
+        self, rotation: Rotation, spin: Vector3, positions: Array, velocities: Array, up: Vector3
+    ) -> Terms:
+        """`spin` is in body axes. Round feet touch ground whose normal is `up`."""
+        model, data = self._model, self._data
+        self._configuration[3:7] = pin.Quaternion(rotation).coeffs()
+        self._configuration[7:] = positions
+        velocity = np.zeros(model.nv)
+        velocity[3:6], velocity[6:] = spin, velocities
+        pin.computeAllTerms(model, data, self._configuration, velocity)
+        placements = np.array(
+            [pin.updateFramePlacement(model, data, frame).homogeneous for frame in self._frames]
+        )
+        feet = _feet(self.layout, placements, data.J.T, data.dJ.T, velocity, up)
+        return Terms(
+            data.M.copy("C"),
+            data.nle.copy(),
+            data.com[0].copy(),
+            data.hg.vector + 0.0,
+            velocity,
+            feet,
+        )
+
+
+@kernel
+def _feet(
+    layout: LegLayout,
+    placements: Array,
+    twists: Array,
+    twist_rates: Array,
+    velocity: Array,
+    up: Vector3,
+) -> Feet:
+    """A row of `twists` is the motion that one generalized velocity gives, about the origin."""
+    legs, size, axes = len(placements), len(velocity), layout.axes
+    feet = Feet(
+        np.empty((legs, 3)),
+        np.empty((legs, 3, 3)),
+        np.zeros((legs, 3)),
+        np.zeros((legs, axes, size)),
+        np.zeros((legs, axes, size)),
+        np.zeros((legs, layout.joints.shape[1], axes)),
+        np.zeros((legs, axes)),
+    )
+    centre = np.empty(3)
+    for leg in range(legs):
+        for i in range(3):
+            centre[i] = placements[leg, i, 3]
+            feet.points[leg, i] = centre[i] - layout.radii[leg] * up[i]
+            for j in range(3):
+                feet.rotations[leg, i, j] = placements[leg, i, j]
+        twist, rate = np.zeros(6), np.zeros(6)
+        for column in range(size):
+            if layout.moved_by[leg, column]:
+                add_scaled(twist, twists[column], velocity[column])
+                add_scaled(rate, twist_rates[column], velocity[column])
+                at_centre = _moved(twists[column], centre)
+                at_contact = _moved(twists[column], feet.points[leg])
+                for axis in range(axes):
+                    feet.jacobians[leg, axis, column] = at_centre[axis]
+                    feet.contact_jacobians[leg, axis, column] = at_contact[axis]
+        put(feet.velocities[leg], _moved(twist, feet.points[leg])[:3])
+        drift = _moved(rate, centre)
+        add_scaled(drift, cross(twist[3:], _moved(twist, centre)[:3]), 1.0)
+        put(feet.drift[leg], drift[:axes])
+        _invert(feet.jacobians[leg], layout.joints[leg], layout.length, feet.inverses[leg])
+    return feet
+
+
+@kernel
+def _moved(twist: Array, point: Vector3) -> Array:
+    """The same twist, taken at `point`."""
+    result = twist.copy()
+    for i in range(3):
+        j, k = (i + 1) % 3, (i + 2) % 3
+        result[i] += twist[3 + j] * point[k] - twist[3 + k] * point[j]
+    return result
+
+
+@kernel
+def _invert(jacobian: Array, joints: Indices, length: float, inverse: Array) -> None:
+    """Jᵀ (J Jᵀ + λ² I)⁻¹, with λ in metres for linear rows and in radians for angular ones."""
+    axes = len(jacobian)
+    own = np.zeros((axes, len(joints)))
+    for axis in range(axes):
+        for slot in range(len(joints)):
+            if joints[slot] >= 0:
+                own[axis, slot] = jacobian[axis, 6 + joints[slot]]
+    gram = product(own, own.T.copy())
+    for axis in range(axes):
+        gram[axis, axis] += (SINGULARITY_DAMPING * (length if axis < 3 else 1.0)) ** 2
+    transposed = solve(gram, own)
+    for axis in range(axes):
+        for slot in range(len(joints)):
+            inverse[slot, axis] = transposed[axis, slot]

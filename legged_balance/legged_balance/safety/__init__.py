@@ -1,0 +1,1 @@
+"""What the robot does when it should not walk."""

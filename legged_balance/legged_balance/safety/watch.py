@@ -1,0 +1,77 @@
+"""Looks for what should stop the robot, or stop its stepping."""
+
+import math
+
+import numpy as np
+
+from legged_balance.estimation.estimator import Estimator
+from legged_balance.estimation.intake import Reading
+from legged_gait.plan import GaitPlan
+from legged_gait.sampling import body_pose
+from legged_model.robot import Robot
+
+FALLEN_TILT = math.radians(60)
+FALLEN_HEIGHT = 0.35  # of the standing height, over the lowest foot
+PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
+PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
+UNLOADED, LOADED = 0.08, 0.3  # of the weight, on all feet together
+AIRBORNE_AFTER = 0.3  # in sqrt(L / g), with feet that should stand and bear nothing
+LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
+
+
+class Watch:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._lower = robot.limits.lower - PAST_LIMIT
+        self._upper = robot.limits.upper + PAST_LIMIT
+        self._faulty_for = 0.0
+        self._unsupported_for = 0.0
+        self.fallen = False
+
+    @property
+    def airborne(self) -> bool:
+        return self._unsupported_for > AIRBORNE_AFTER * self._robot.time_scale
+
+    @property
+    def lifted(self) -> bool:
+        return self._unsupported_for > LIFTED_AFTER
+
+    def track_support(self, estimator: Estimator, should_stand: bool, seconds: float) -> None:
+        if not estimator.observer.informed:
+            self._unsupported_for = 0.0
+            return
+        load = float(estimator.loads.sum()) / len(estimator.loads)
+        if load > (LOADED if self.airborne else UNLOADED):
+            self._unsupported_for = 0.0
+        elif should_stand:
+            self._unsupported_for += seconds
+
+    @staticmethod
+    def has_toppled(estimator: Estimator) -> bool:
+        """For a robot that is only watched, and may be climbing: tilted, with its feet idle."""
+        tilted = estimator.estimate.rotation[2, 2] < math.cos(FALLEN_TILT)
+        return bool(tilted and estimator.contacts.touching.mean() <= 0.5)
+
+    def fault(
+        self, reading: Reading, estimator: Estimator, plan: GaitPlan, upright: bool
+    ) -> str | None:
+        """An `upright` robot has fallen if it is low, too."""
+        robot, estimate = self._robot, estimator.estimate
+        up = estimate.rotation[2]  # in body axes
+        tilted = up[2] < math.cos(FALLEN_TILT)
+        if plan.mapped:  # it may be climbing
+            tilted = up @ body_pose(plan, reading.time)[1][2] < math.cos(FALLEN_TILT)
+        height = -(estimator.terms.feet.points @ estimate.rotation[:, 2]).min()
+        self.fallen = bool(tilted or (upright and height < FALLEN_HEIGHT * robot.com_height))
+        positions = reading.joint_positions
+        beyond = (positions < self._lower) | (positions > self._upper)
+        if not (self.fallen or beyond.any()):
+            self._faulty_for = 0.0
+            return None
+        self._faulty_for += reading.elapsed
+        if self._faulty_for < PERSISTENCE:
+            return None
+        if self.fallen:
+            return "the robot has fallen"
+        joint = int(np.argmax(beyond))
+        return f"joint {robot.joint_names[joint]} is past its limits, at {positions[joint]:.2f} rad"

@@ -1,0 +1,82 @@
+"""What a robot's legs can do, from its joint limits and its stance."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.arrays import Array, Vector3
+from legged_model.robot import Robot
+
+# Speeds are in sqrt(g L), turn rates in sqrt(g / L), and lengths in L.
+TOP_SPEED = {"soles": 0.95, "upright": 1.8, "sprawling": 0.8}  # what the stabilizer holds
+TOP_SIDEWAYS = {"soles": 0.15, "upright": 0.45, "sprawling": 0.5}
+TOP_TURN = 0.35
+BACKWARD_SHARE = 0.5  # of the top speed: knees and soles are made for going forward
+SPRAWL = 0.35  # a foot this far to the side of its hip, or more, is a sprawling leg's
+STROKE = 0.7  # the longest way that a standing foot travels under the body
+SWING_OVERSPEED = 1.6  # a swinging foot's speed past the hip, over the body's speed
+LIFT = {"soles": 0.08, "upright": 0.15, "sprawling": 0.2}
+
+
+@dataclass(frozen=True, eq=False)
+class LegLimits:
+    """In SI units."""
+
+    velocity: Vector3  # the top forward speed, sideways speed and turn rate
+    foot_speed: Vector3  # how fast the slowest foot can move along each body axis
+    stroke: float
+    lift: float
+    radius: float  # of the circle through the outermost foot
+
+
+@functools.lru_cache(maxsize=8)
+def leg_limits(robot: Robot) -> LegLimits:
+    length, wishes, build = robot.leg_length, robot.preferences, _build(robot)
+    foot_speed = _foot_speed(robot)
+    radius = max(math.hypot(*leg.home[:2]) for leg in robot.legs)
+    forward = min(TOP_SPEED[build] * robot.speed_scale, foot_speed[0] / SWING_OVERSPEED)
+    sideways = min(TOP_SIDEWAYS[build] * robot.speed_scale, foot_speed[1] / SWING_OVERSPEED)
+    turn = min(TOP_TURN / robot.time_scale, max(sideways, 0.2 * forward) / radius)
+    wished = (wishes.max_forward_speed, wishes.max_sideways_speed, wishes.max_turn_rate)
+    possible = (forward, sideways, turn)
+    velocity = [a if b is None else min(a, b) for a, b in zip(possible, wished, strict=True)]
+    return LegLimits(
+        velocity=np.array(velocity),
+        foot_speed=foot_speed,
+        stroke=STROKE * length,
+        lift=wishes.step_height or LIFT[build] * length,
+        radius=radius,
+    )
+
+
+def speed_limits(robot: Robot) -> Vector3:
+    """The top forward speed, sideways speed and turn rate. Faster commands are clamped."""
+    return leg_limits(robot).velocity.copy()
+
+
+def _build(robot: Robot) -> str:
+    if robot.has_soles:
+        return "soles"
+    splay = np.mean([abs(leg.home[1] - leg.hip[1]) for leg in robot.legs])
+    return "sprawling" if splay > SPRAWL * robot.leg_length else "upright"
+
+
+def _foot_speed(robot: Robot) -> Vector3:
+    """Zero along an axis that a leg can't follow, as a two-joint leg can't go sideways."""
+    model = robot.model
+    data = model.createData()
+    configuration = pin.neutral(model)
+    configuration[7:] = robot.stance
+    speeds: list[Array] = []
+    for leg in robot.legs:
+        jacobian = pin.computeFrameJacobian(
+            model, data, configuration, leg.frame, pin.LOCAL_WORLD_ALIGNED
+        )[: 6 if robot.has_soles else 3, 6 + leg.joint_indices]
+        rates = np.linalg.pinv(jacobian, rcond=1e-3)[:, :3]  # per m/s along each axis
+        followed = np.diag(jacobian[:3] @ rates) > 0.5
+        use = np.abs(rates) / robot.limits.velocity[leg.joint_indices, None]
+        speeds.append(followed / np.maximum(use.max(axis=0), 1e-9))
+    return np.asarray(np.min(speeds, axis=0))

@@ -1,0 +1,105 @@
+"""How fast to go and how fast to step, given the command, the legs and how the robot copes.
+
+Constants are in units of g, L and sqrt(L / g).
+"""
+
+import math
+
+import numpy as np
+
+from legged_gait.limits import BACKWARD_SHARE, leg_limits
+from legged_gait.settings import GaitSettings
+from legged_gait.tables import Gait
+from legged_gait.travel import ramp
+from legged_model.arrays import GRAVITY, Vector2, Vector3
+from legged_model.robot import Robot
+
+ACCELERATION = 0.15  # well inside the friction of a slippery floor
+STATIC_ACCELERATION = 0.03  # a static gait has no margin to lean with
+CORNERING = 0.25  # the most sideways acceleration in a turn
+PLAYBACK_SPEED = 0.35  # the top speed when nothing moves the footholds to keep balance
+SHORTEST_PERIOD = 1.2
+SHORTEST_SWING = 0.7  # any quicker, and the legs' own momentum shakes the trunk
+SHORTEST_SWING_SECONDS = 0.1  # a tiny robot's swing still needs enough commands to trace it
+LIFT_SPEED = 3.1  # a swing's top upward speed, in lifts per swing
+TOLERATED_ERROR = 0.12  # speed error within a normal stride
+HURRY = 3.0  # extra stride frequency for each unit of speed error beyond that
+MOST_HURRY = 1.7
+ERROR_MEMORY = 2.0
+TRIM_RATE = 0.15  # integral action on speed, for slip and for a wrong model
+MOST_TRIM = 0.15
+
+
+class Pace:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self.limits = leg_limits(robot)
+        self.velocity = np.zeros(3)  # forward, left, yaw rate
+        self.goal = np.zeros(3)  # the command, within the limits
+        self.acceleration = np.zeros(3)
+        self.trim = np.zeros(3)
+        self.error = 0.0  # a fading peak of the speed error, in sqrt(g L)
+
+    @property
+    def speed(self) -> float:
+        """Of the fastest foot over the ground, in sqrt(g L)."""
+        return self._foot_speed(self.velocity) / self._robot.speed_scale
+
+    def aim(self, command: Vector3, gait: Gait, settings: GaitSettings, playback: bool) -> None:
+        """Set the goal to the nearest command that can be walked, on the same curve."""
+        robot = self._robot
+        top = self.limits.velocity
+        factors = (settings.speed, settings.speed, settings.turn_rate)
+        forward, left, turn = (
+            min(max(value * factor, -limit), limit)
+            for value, factor, limit in zip(command.tolist(), factors, top.tolist(), strict=True)
+        )
+        goal = np.array([max(forward, -BACKWARD_SHARE * top[0]), left, turn])
+        fastest = min(gait.top_speed, math.sqrt(settings.max_froude))
+        fastest = min(fastest, PLAYBACK_SPEED if playback else math.inf) * robot.speed_scale
+        if gait.static:
+            fastest = min(fastest, self.limits.stroke / (gait.period * robot.time_scale))
+        excess = max(
+            self._foot_speed(goal) / (fastest + 1e-12),
+            math.hypot(goal[0] / (top[0] + 1e-12), goal[1] / (top[1] + 1e-12)),
+            math.sqrt(math.hypot(goal[0], goal[1]) * abs(turn) / (CORNERING * GRAVITY)),
+        )
+        self.goal = goal / max(1.0, excess)
+        slow = gait.static and self.speed * robot.speed_scale <= fastest * 1.01
+        linear = (STATIC_ACCELERATION if slow else ACCELERATION) * GRAVITY
+        self.acceleration = np.array([linear, linear, 2 * linear / robot.leg_length])
+
+    def advance(self, seconds: float) -> None:
+        self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
+
+    def observe(self, shortfall: Vector2, seconds: float, walking: bool) -> None:
+        """`shortfall` is the planned velocity less the measured one, forward and left."""
+        robot = self._robot
+        duration = seconds / robot.time_scale
+        shortfall = shortfall - self.trim[:2]
+        error = math.hypot(*shortfall) / robot.speed_scale - TOLERATED_ERROR
+        self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
+        most = MOST_TRIM * robot.speed_scale * walking
+        for axis in range(2):
+            trim = self.trim[axis] + TRIM_RATE * duration * shortfall[axis]
+            self.trim[axis] = min(max(trim, -most), most) if self.limits.velocity[axis] else 0.0
+
+    def timing(self, gait: Gait, settings: GaitSettings, lift: float) -> tuple[float, float]:
+        """The duty factor, and the period in seconds."""
+        robot, speed = self._robot, self.speed
+        duty = gait.duty(max(speed, min(self.error, 0.5) * 0.7))
+        period = gait.period * robot.time_scale
+        if robot.preferences.stance_duration and not gait.static:
+            period = robot.preferences.stance_duration / duty
+        period /= settings.gait_rate * min(1 + HURRY * self.error, MOST_HURRY)
+        stroke = self.limits.stroke * settings.step_length
+        period = min(period, stroke / (duty * speed * robot.speed_scale + 1e-9))
+        swing = max(
+            SHORTEST_SWING * robot.time_scale * (1 - duty),
+            SHORTEST_SWING_SECONDS,
+            LIFT_SPEED * lift / max(self.limits.foot_speed[2], 1e-3),
+        )
+        return duty, max(period, SHORTEST_PERIOD * robot.time_scale, swing / (1 - duty))
+
+    def _foot_speed(self, velocity: Vector3) -> float:
+        return math.hypot(velocity[0], velocity[1], velocity[2] * self.limits.radius)
