@@ -7,13 +7,10 @@ import re
 import numpy as np
 import pinocchio as pin
 
-from legged_model.anatomy.feet import STAND_IN_SOLE, find_foot
-from legged_model.anatomy.heading import find_forward, is_sprawling
-from legged_model.anatomy.knees import find_knee
-from legged_model.anatomy.legs import find_legs
+from legged_model.anatomy.discovery import discover
+from legged_model.anatomy.feet import STAND_IN_SOLE
 from legged_model.anatomy.posing import Poser
-from legged_model.anatomy.skeleton import ROOT, Skeleton, across, unit
-from legged_model.anatomy.stance import find_stance
+from legged_model.anatomy.skeleton import ROOT, Skeleton
 from legged_model.arrays import GRAVITY, Array, Vector2
 from legged_model.description.inertias import repair_inertias
 from legged_model.description.rigid_bodies import build_model
@@ -22,6 +19,7 @@ from legged_model.errors import InputError, listed, unknown
 from legged_model.joint_limits import complete_limits, with_stated_bounds
 from legged_model.robot import JointLimits, Leg, Robot
 from legged_model.settings.overrides import Overrides
+from legged_model.settings.srdf import standing_pose
 from legged_model.stand_ins import collision_shapes
 
 ROTOR_INERTIA = 0.005  # m L²
@@ -31,11 +29,15 @@ _ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
 
 
 def assemble(description: Description, overrides: Overrides) -> Robot:
-    overrides.check_joint_names([joint.name for joint in description.joints if joint.moves])
+    joint_names = [joint.name for joint in description.joints if joint.moves]
+    overrides.check_joint_names(joint_names)
+    if overrides.srdf is not None:
+        pose = standing_pose(overrides.srdf, overrides.srdf_pose, joint_names)
+        overrides = dataclasses.replace(overrides, stance={**pose, **overrides.stance})
     warnings = [*overrides.notes, *repair_inertias(description)]
     description = with_stated_bounds(description, overrides)
     skeleton = Skeleton(description, dict(overrides.stance))
-    stance, posers = _stand(skeleton, overrides)
+    stance, posers, stance_warnings = discover(skeleton, overrides)
 
     axes = posers[0].axes
     T_body_base = pin.SE3(axes, -axes @ skeleton.centre_of_mass(stance))
@@ -47,7 +49,6 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     legs = tuple(leg for leg, _ in posed)
     com_height = -float(np.mean([leg.home[2] for leg in legs]))
     length = float(np.mean([leg.hip[2] for leg in legs])) + com_height
-    _check_upright(description.name, posers, length, com_height)
     mass = float(pin.computeTotalMass(model))
 
     lever = max(length, *(float(np.linalg.norm((leg.home - leg.hip)[:2])) for leg in legs))
@@ -55,7 +56,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     _fill_in(model, skeleton, limits, ROTOR_INERTIA * mass * length**2)
     shapes, shape_warnings = collision_shapes(skeleton, posed, T_body_link, length)
     imu_link = _imu_link(skeleton, overrides.imu_link)
-    warnings += limit_warnings + shape_warnings
+    warnings += stance_warnings + limit_warnings + shape_warnings
     if mimics := [joint.name for joint in skeleton.joints if joint.mimics]:
         warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored; each is driven by itself")
 
@@ -67,7 +68,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     return Robot(
         name=description.name,
         urdf=description.text,
-        joint_names=tuple(joint.name for joint in skeleton.joints),
+        joint_names=tuple(joint_names),
         stance=stance,
         legs=legs,
         base_link=description.root,
@@ -91,46 +92,6 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         sprawling=posers[0].sprawling,
         source=description.path,
     )
-
-
-def _stand(skeleton: Skeleton, overrides: Overrides) -> tuple[Array, list[Poser]]:
-    for joint in skeleton.joints:
-        position = overrides.stance.get(joint.name)
-        lower, upper = joint.bounds or (-math.pi, math.pi)
-        if position is not None and not lower - 1e-3 <= position <= upper + 1e-3:
-            raise InputError(
-                f"the stance puts {joint.name!r} at {position:g}, outside its limits "
-                f"{lower:g} to {upper:g}; change the stance or the limits"
-            )
-    limbs, up = find_legs(skeleton, overrides.feet, overrides.up)
-    feet = [find_foot(skeleton, limb, len(limbs)) for limb in limbs]
-    if len({foot.normal is None for foot in feet}) > 1:
-        flat = [foot.link for foot in feet if foot.normal is not None]
-        raise InputError(
-            f"only some feet have flat soles ({listed('link', flat)}); give every foot the same "
-            "kind of collision shape"
-        )
-    knees = [find_knee(limb, foot) for limb, foot in zip(limbs, feet, strict=True)]
-    sprawling = is_sprawling(limbs, feet, knees, up)
-    if overrides.forward is None:
-        forward = find_forward(limbs, feet, knees, up, sprawling)
-    elif abs(overrides.forward @ up) > 0.9:
-        raise InputError(f"`forward` points along the up axis {up.round(3)}; give a level one")
-    else:
-        forward = unit(across(overrides.forward, up))
-    if overrides.foot_radius is not None:
-        limbs = [dataclasses.replace(limb, foot_radius=overrides.foot_radius) for limb in limbs]
-    axes = np.array([forward, np.cross(up, forward), up])
-    legs = list(zip(limbs, feet, knees, strict=True))
-    return find_stance(skeleton, legs, axes, sprawling, overrides)
-
-
-def _check_upright(name: str, posers: list[Poser], length: float, com_height: float) -> None:
-    if min(length, com_height) < 0.08 * posers[0].limb.length:
-        raise InputError(
-            f"{name} cannot stand: within their joint limits its limbs do not lift it off the "
-            "ground; if they are legs, check the limits, or set `up` or `feet` in a settings file"
-        )
 
 
 def _leg(

@@ -1,33 +1,78 @@
 """`load_robot`: a name or a path in, a `Robot` out."""
 
+import dataclasses
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from legged_model.assembly import assemble
-from legged_model.description.packages import installed_packages
+from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
+from legged_model.description.packages import find_resource, is_there
 from legged_model.description.urdf import read_description
 from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 
-BUILT_IN_ROBOTS = ("quadruped", "biped", "spider")
+PathLike = str | os.PathLike[str]
 
 
-def load_robot(robot: str | os.PathLike[str]) -> Robot:
-    """Load a built-in robot by name, or any robot from a URDF or xacro file."""
-    overrides = Overrides(_locate(robot))
+def load_robot(
+    robot: PathLike,
+    *,
+    xacro_args: Mapping[str, str] | None = None,
+    srdf: PathLike | None = None,
+    champ: PathLike | None = None,
+) -> Robot:
+    """Load a built-in robot by name, or any robot from a URDF, xacro or settings file.
+
+    `srdf` gives the standing pose, and `champ` is a folder with CHAMP's three YAML files.
+    """
+    return build_robot(gather_overrides(robot, xacro_args or {}, srdf, champ))
+
+
+def gather_overrides(
+    robot: PathLike, xacro_args: Mapping[str, str], srdf: PathLike | None, champ: PathLike | None
+) -> Overrides:
+    path = _locate(robot)
+    overrides = Overrides(path)
+    if path.suffix.lower() in (".yaml", ".yml") or path.is_dir() or champ is not None:
+        overrides = _read_settings(path, champ)
+    return dataclasses.replace(
+        overrides,
+        arguments={**overrides.arguments, **{k: str(v) for k, v in xacro_args.items()}},
+        srdf=overrides.srdf if srdf is None else Path(srdf).expanduser(),
+    )
+
+
+def build_robot(overrides: Overrides) -> Robot:
     return assemble(read_description(overrides.description, overrides.arguments), overrides)
 
 
-def _locate(robot: str | os.PathLike[str]) -> Path:
-    if robot in BUILT_IN_ROBOTS:
-        folders = [Path(__file__).parent / "urdf"]
-        for share in installed_packages("legged_description"):
-            folders += [share, share / "urdf"]
-        for folder in folders:
-            if (file := folder / f"{robot}.urdf.xacro").is_file():
-                return file.resolve()
-    path = Path(robot).expanduser()
-    if not os.path.exists(path):
-        raise InputError(f"unknown robot {str(robot)!r}; valid: {', '.join(BUILT_IN_ROBOTS)}")
-    return path.absolute()
+def _read_settings(path: Path, champ: PathLike | None) -> Overrides:
+    # Imported here because building the schemas takes longer than loading a robot does.
+    from legged_model.settings.champ import description_near, is_champ_file, with_champ
+    from legged_model.settings.robot_file import overrides_from
+    from legged_model.settings.yaml_file import read_yaml
+
+    is_yaml = path.suffix.lower() in (".yaml", ".yml")
+    data = read_yaml(path) if is_yaml else None
+    if path.is_dir() or is_champ_file(data):
+        return with_champ(Overrides(description_near(path)), path)
+    overrides = overrides_from(data, path) if is_yaml else Overrides(path)
+    return overrides if champ is None else with_champ(overrides, Path(champ).expanduser())
+
+
+def _locate(robot: PathLike) -> Path:
+    if not isinstance(robot, str | os.PathLike):
+        raise InputError(f"a robot is given by name or by path, not as {type(robot).__name__}")
+    name = os.fspath(robot)
+    if name in BUILT_IN_ROBOTS:
+        return built_in_file(name)
+    path = Path(name).expanduser().absolute()
+    found = find_resource(name, Path.cwd()) if "://" in name else path
+    if not name or found is None or not is_there(found):
+        raise InputError(
+            f"unknown robot {name[:300]!r}: no such file; valid: {', '.join(BUILT_IN_ROBOTS)}, "
+            "or the path of a URDF, xacro or settings file"
+        )
+    return found

@@ -57,7 +57,7 @@ def _foot(leg: Leg, T_body_foot: pin.SE3, length: float) -> Shape:
         size: tuple[float, ...] = (max(leg.radius, SMALLEST_BALL * length),)
     else:
         size = (*leg.sole.tolist(), SOLE_THICKNESS * length / 2)
-    pose = T_body_foot.actInv(pin.SE3(np.eye(3), leg.home + (0, 0, size[-1])))
+    pose = T_body_foot.actInv(pin.SE3(np.eye(3), leg.home + np.array([0, 0, size[-1]])))
     return Shape(leg.foot, "sphere" if leg.sole is None else "box", pose, size)
 
 

@@ -17,7 +17,7 @@ DEPTH_TOLERANCE = 0.35  # of the deepest leg's length: how much shorter another 
 HIP_TOLERANCE = 0.45  # of that length: how much higher another may be mounted
 SNAP = np.cos(np.radians(20))  # an up axis this near one of the root link's is that one
 Z = np.array([0.0, 0.0, 1.0])
-_NAME_THE_FEET = "if it has legs, list their foot links under `feet` in a settings file"
+NAME_THE_FEET = "if it has legs, list their foot links under `feet` in a settings file"
 
 
 def find_legs(
@@ -35,7 +35,7 @@ def find_legs(
         if len(legs) < 2:
             raise InputError(
                 f"{skeleton.description.name} has no legs: no two like chains of two or more "
-                f"joints reach down to the ground (an arm cannot walk); {_NAME_THE_FEET}"
+                f"joints reach down to the ground (an arm cannot walk); {NAME_THE_FEET}"
             )
     if not 2 <= len(legs) <= MAX_LEGS:
         raise InputError(
@@ -89,7 +89,8 @@ def _find_up(limbs: list[Limb]) -> Vector3:
     hanging = left.hip + right.hip - left.tips()[0] - right.tips()[0]
     hanging = unit(across(hanging, unit(left.hip - right.hip)))
     nearest = np.eye(3)[np.argmax(np.abs(hanging))]
-    return Z if hanging @ Z > 0.4 or len(left.chain) < 5 else nearest * np.sign(nearest @ hanging)
+    is_leg = len(left.chain) >= 5 and not left.has_more_joints
+    return Z if hanging @ Z > 0.4 or not is_leg else nearest * np.sign(nearest @ hanging)
 
 
 def _snapped(direction: Vector3) -> Vector3:

@@ -26,6 +26,7 @@ class Limb:
     outline: Outline  # of the last body; empty when the tip came from a frame or the mass
     links: tuple[str, ...]  # of the last body
     mass: float
+    has_more_joints: bool  # beyond the chain: toes, or a wrist and fingers
     foot_radius: float | None = None  # stated by the user, for a foot with no shape
 
     @property
@@ -87,6 +88,7 @@ def limb_of(skeleton: Skeleton, joints: list[int], foot: str | None = None) -> L
     joints = joints[:MAX_LEG_JOINTS]  # any further joint is a toe, and is held
     chain, poses = skeleton.chain(joints), skeleton.zeroed(joints)
     links = skeleton.links_from(joints[-1])
+    more = any(skeleton.body_of[name] != joints[-1] for name in links)
     described = skeleton.description.links
     mass = sum(described[name].mass for name in skeleton.links_from(joints[0]))
 
@@ -103,15 +105,15 @@ def limb_of(skeleton: Skeleton, joints: list[int], foot: str | None = None) -> L
             furthest = int(np.argmax(reaches))
             tip = shapes.points[reaches > 0.98 * reaches[furthest]].mean(axis=0)
             link = foot or shapes.links[furthest]
-            return Limb(chain, tip, link, source, shapes, tuple(links), mass)
+            return Limb(chain, tip, link, source, shapes, tuple(links), mass, more)
     nothing = skeleton.outline([], poses)
     heaviest = described[max(links, key=lambda name: described[name].mass)]
     com = poses[heaviest.name].act(heaviest.com)
-    if frame_distance > 0.5 * distances(com) or (foot and frame_distance > 0):
+    if frame_distance > 0.5 * distances(com):
         tip = poses[frame].translation.copy()
-        return Limb(chain, tip, frame, "frame", nothing, tuple(links), mass)
+        return Limb(chain, tip, frame, "frame", nothing, tuple(links), mass, more)
     tip = 2 * com - chain.origins[-1]  # the mass of a rod is half-way along it
-    return Limb(chain, tip, foot or heaviest.name, "mass", nothing, tuple(links), mass)
+    return Limb(chain, tip, foot or heaviest.name, "mass", nothing, tuple(links), mass, more)
 
 
 def is_wheel(skeleton: Skeleton, limb: Limb) -> bool:

@@ -19,6 +19,7 @@ SPRAWL_OUT = 1.0  # of the thigh: the shin then stands about upright
 SPRAWL_DOWN = 0.75  # of the shin
 SPRAWL_EXTENSION = 0.8  # at most, so that the foot can still move outward
 LIMIT_MARGIN = 0.35  # rad, or a quarter of a narrow range: travel left for stepping
+SOLE_LIMIT_MARGIN = 0.18  # a flat foot needs a bent knee more than it needs ankle travel
 POSTURE_WEIGHT = 0.01  # settles spare joints, and chooses between equal solutions
 EXACT = 100.0  # the weight of what must hold: feet on the ground, soles flat
 STARTS = 2
@@ -131,7 +132,8 @@ class Poser:
         """Grows near a limit, and very gently away from mid-range."""
         chain = self.limb.chain
         half_range, offset = (chain.upper - chain.lower) / 2, positions - chain.rest
-        free = half_range - np.minimum(LIMIT_MARGIN, half_range / 2)
+        margin = LIMIT_MARGIN if self.foot.normal is None else SOLE_LIMIT_MARGIN
+        free = half_range - np.minimum(margin, half_range / 2)
         return np.c_[POSTURE_WEIGHT * offset, 0.5 * np.maximum(np.abs(offset) - free, 0.0)]
 
     def _bounds(self) -> tuple[Array, Array]:

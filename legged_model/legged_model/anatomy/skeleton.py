@@ -119,7 +119,7 @@ class Skeleton:
 
     def links_from(self, body: int) -> list[str]:
         """The links of a body and of every body beyond it."""
-        bodies = {joint - 2 for joint in self.model.subtrees[body + 2]}
+        bodies = {joint - 2 for joint in self.model.subtrees[int(body) + 2]}
         return [name for name, owner in self.body_of.items() if owner in bodies]
 
     def outline(self, links: Iterable[str], poses: dict[str, pin.SE3]) -> Outline:

@@ -30,35 +30,38 @@ def find_stance(
 ) -> tuple[Array, list[Poser]]:
     """All joint positions, and each leg as it was posed."""
     middle = np.mean([limb.hip for limb, _, _ in legs], axis=0)
-    belly = _belly(skeleton, axes[2])
-    posers, stated = [], []
+    belly = min(_belly(skeleton, axes[2]), middle @ axes[2])
+    posers, stated = [], False
     for limb, foot, knee in legs:
-        given = np.array(
-            [overrides.stance.get(skeleton.joints[i].name, np.nan) for i in limb.chain.joints]
-        )
-        stated.append(not np.isnan(given).all())
+        names = [skeleton.joints[i].name for i in limb.chain.joints]
+        given = np.array([overrides.stance.get(name, np.nan) for name in names])
         outward = _outward(limb, knee, middle, axes[2])
-        if np.isnan(given[knee.index]):
-            wish = _wished_side(limb, foot, knee, (limb.hip - middle) @ axes[0], axes, overrides)
-            side = _knee_up_side(knee, outward, axes[2]) if sprawling else wish
-        else:
+        if overrides.knees is None and not np.isnan(given[knee.index]):
             side = knee.side_at(given[knee.index])
+        elif sprawling:
+            side = _knee_up_side(knee, outward, axes[2])
+        else:
+            side = _wished_side(limb, foot, knee, (limb.hip - middle) @ axes[0], axes, overrides)
+        if overrides.reposes_legs:
+            given[:] = np.nan
+        stated |= not np.isnan(given).all()
         bend = _knee_range(knee, side, len(limb.chain) == 2 and sprawling)
         poser = Poser(limb, foot, knee, axes, sprawling, bend, given)
-        if np.isnan(given).any():
-            if sprawling:
-                hip_height = limb.chain.origins[knee.pivot] @ axes[2] - min(belly, middle @ axes[2])
-                poser.pose_sprawling(hip_height + BELLY_CLEARANCE * limb.length, outward)
-            else:
-                poser.pose_hanging(BIPED_EXTENSION if len(legs) == 2 else EXTENSION)
-            poser.positions = np.where(np.isnan(given), poser.positions, given)
+        if np.isnan(given).any() and sprawling:
+            hip_height = limb.chain.origins[knee.pivot] @ axes[2] - belly
+            poser.pose_sprawling(hip_height + BELLY_CLEARANCE * limb.length, outward)
+        elif np.isnan(given).any():
+            poser.pose_hanging(BIPED_EXTENSION if len(legs) == 2 else EXTENSION)
+        poser.positions = np.where(np.isnan(given), poser.positions, given)
         poser.refit_foot()
         posers.append(poser)
-    floor = None if overrides.height is None else float(middle @ axes[2] - overrides.height)
-    if any(stated) and floor is None:
+    height = overrides.height
+    if height is None and overrides.foot_depth is not None:
+        height = overrides.foot_depth + float(np.mean([poser.foot.radius for poser in posers]))
+    if stated:
         _accept_given(posers)
     else:
-        _settle(skeleton, posers, floor)
+        _settle(skeleton, posers, None if height is None else float(middle @ axes[2] - height))
     return _positions(skeleton, posers), posers
 
 

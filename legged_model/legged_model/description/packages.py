@@ -9,6 +9,11 @@ from xml.etree import ElementTree
 SEARCH_LEVELS = 6  # folders above the description that may hold its package or a sibling
 
 
+def is_there(path: Path) -> bool:
+    """Unlike `Path.exists`, this never raises, however long or forbidden the path."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
 @lru_cache(maxsize=256)
 def _declared_name(manifest: Path) -> str:
     try:
@@ -24,19 +29,24 @@ def installed_packages(name: str) -> list[Path]:
     folders = [Path(prefix, "share", name) for prefix in prefixes if prefix]
     folders += [Path(root, name) for root in roots if root]
     folders += [Path(root) for root in roots if root and Path(root).name == name]
-    return [folder for folder in folders if os.path.isdir(folder)]
+    return [folder for folder in folders if is_there(folder)]
 
 
 def package_folders(name: str, near: Path) -> list[Path]:
     """Folders that may be the package: the one that holds `near`, installed ones, siblings."""
     above = [near, *near.parents][:SEARCH_LEVELS]
     own = [f for f in above if name == f.name or name == _declared_name(f / "package.xml")]
-    siblings = [folder / name for folder in above if os.path.isdir(folder / name)]
+    siblings = [
+        folder / name for folder in above if is_there(folder / name) and (folder / name).is_dir()
+    ]
     return own + installed_packages(name) + siblings
 
 
-def find_resource(uri: str, near: Path) -> Path | None:
-    """The file that a URDF in the folder `near` means by `uri`, or None if it is absent."""
+def find_resource(uri: str, near: Path, levels: int = 1) -> Path | None:
+    """The file that a file in the folder `near` means by `uri`, or None if it is absent.
+
+    A relative path is tried from `levels` folders, going up from `near`.
+    """
     uri = uri.replace("\\", "/")
     scheme, _, rest = uri.partition("://")
     above = [near, *near.parents][:SEARCH_LEVELS]
@@ -47,5 +57,5 @@ def find_resource(uri: str, near: Path) -> Path | None:
         candidates = [folder / inside for folder in folders]
     else:
         path = unquote(rest) if scheme == "file" else uri
-        candidates = [folder / path for folder in above[:2]]
-    return next((path for path in candidates if os.path.isfile(path)), None)
+        candidates = [folder / path for folder in above[:levels]]
+    return next((path for path in candidates if is_there(path) and path.is_file()), None)

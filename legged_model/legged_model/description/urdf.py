@@ -211,7 +211,7 @@ def _visual(part: Element, link: str, colours: Mapping[str, Element], path: Path
         except InputError:
             rgba = None  # a bad colour is no reason not to walk
     if shape.tag == "mesh":
-        file = find_resource(shape.get("filename", ""), path.parent)
+        file = find_resource(shape.get("filename", ""), path.parent, levels=2)
         scale = tuple(_numbers(shape, "scale", (1, 1, 1), owner).tolist())
         return Visual(link, "mesh", pose, scale, file, rgba) if file else None
     if shape.tag == "box":

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from legged_model.arrays import Vector3
 from legged_model.errors import unknown
 from legged_model.robot import Preferences
 
 EVERY_JOINT = "*"
-KNEES = ("forward", "backward", "inward", "outward")
+Knees = Literal["forward", "backward", "inward", "outward"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +26,18 @@ class Overrides:
     up: Vector3 | None = None
     imu_link: str | None = None
     height: float | None = None  # of the hips above the ground
-    knees: str | None = None  # one of KNEES
+    foot_depth: float | None = None  # CHAMP's height: of the hips above the foot links
+    knees: Knees | None = None
     stance: Mapping[str, float] = field(default_factory=dict)
     joints: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # or EVERY_JOINT
     preferences: Preferences = field(default_factory=Preferences)
     leg_joints: tuple[tuple[str, ...], ...] = ()  # CHAMP's: front left, front right, hind...
     notes: tuple[str, ...] = ()  # warnings from reading the settings
+
+    @property
+    def reposes_legs(self) -> bool:
+        """Is there a wish that takes the place of the legs' angles under `stance`?"""
+        return any(wish is not None for wish in (self.height, self.foot_depth, self.knees))
 
     def of_joint(self, joint: str, key: str) -> float | None:
         for name in (joint, EVERY_JOINT):
@@ -39,6 +46,7 @@ class Overrides:
         return None
 
     def check_joint_names(self, valid: list[str]) -> None:
-        for name in (*self.stance, *self.joints):
-            if name not in valid and name != EVERY_JOINT:
+        by_joint = [name for name in self.joints if name != EVERY_JOINT]
+        for name in (*self.stance, *by_joint, *(n for leg in self.leg_joints for n in leg)):
+            if name not in valid:
                 raise unknown("joint", name, valid)

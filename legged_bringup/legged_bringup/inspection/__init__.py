@@ -1,0 +1,1 @@
+"""What `legged inspect` works out and shows."""

@@ -1,0 +1,82 @@
+"""Why a robot is unlikely to walk well, and what to set."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from legged_bringup.inspection.effort import standing_torques, stepping_torques
+from legged_gait.limits import speed_limits
+from legged_model.robot import Robot
+
+STEPPING_RESERVE = 0.85  # of the effort limit: the rest accelerates the leg
+SLOW_FROUDE = 0.02
+LEAST_TRAVEL = 0.12  # rad between the stance and a limit, for the shortest useful step
+OFF_CENTRE = 0.05  # L between the centre of mass and the middle of the feet
+
+
+def advice(robot: Robot) -> list[str]:
+    return [*_strength(robot), *_speed(robot), *_build(robot), *_stance(robot)]
+
+
+def _strength(robot: Robot) -> Iterator[str]:
+    for verb, torques, reserve in (
+        ("stand", standing_torques(robot), 1.0),
+        ("step", stepping_torques(robot), STEPPING_RESERVE),
+    ):
+        worst = int(np.argmax(torques / robot.limits.effort))
+        if torques[worst] > reserve * robot.limits.effort[worst]:
+            yield (
+                f"too weak to {verb}: {robot.joint_names[worst]} needs {torques[worst]:.3g} N m "
+                f"and has {robot.limits.effort[worst]:.3g}. Raise `height` above "
+                f"{robot.leg_length:.3f} to straighten the legs, or correct its `effort`"
+            )
+            return
+
+
+def _speed(robot: Robot) -> Iterator[str]:
+    top = speed_limits(robot)[0]
+    if (top / robot.speed_scale) ** 2 < SLOW_FROUDE and top != robot.preferences.max_forward_speed:
+        joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+        slowest = joints[np.argmin(robot.limits.velocity[joints])]
+        yield (
+            f"slow joints hold it to {top:.2g} m/s: {robot.joint_names[slowest]} turns at "
+            f"{robot.limits.velocity[slowest]:.3g} rad/s. If it is faster, set its `velocity`"
+        )
+
+
+def _build(robot: Robot) -> Iterator[str]:
+    joints = min(len(leg.joints) for leg in robot.legs)
+    if joints == 2:
+        yield (
+            "legs of two joints cannot step sideways: it ignores sideways commands, turns by "
+            "skidding, and cannot catch a push from the side. Set a low `gait.max_turn_rate`"
+        )
+    if len(robot.legs) == 2 and not robot.has_soles:
+        yield (
+            "a biped on point feet cannot stand still, and must keep stepping (gait `walk`). "
+            "If it has soles, give its foot links a box as their collision shape"
+        )
+    if len(robot.legs) == 2 and robot.has_soles and joints < 6:
+        yield (
+            f"legs of {joints} joints cannot both place a sole and keep it flat, which takes "
+            "six: expect it to turn and side-step poorly. Set a low `gait.max_turn_rate`"
+        )
+    if len(robot.legs) == 3:
+        yield "on three legs no step is statically stable: it can stand, and may fall if driven"
+
+
+def _stance(robot: Robot) -> Iterator[str]:
+    room = np.minimum(robot.stance - robot.limits.lower, robot.limits.upper - robot.stance)
+    joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+    tightest = joints[np.argmin(room[joints])]
+    if room[tightest] < LEAST_TRAVEL:
+        yield (
+            f"{robot.joint_names[tightest]} stands {room[tightest]:.2f} rad from a limit, which "
+            "leaves little room to step. Change `height`, or correct its `lower` and `upper`"
+        )
+    offset = float(np.linalg.norm(np.mean([leg.home[:2] for leg in robot.legs], axis=0)))
+    if offset > OFF_CENTRE * robot.leg_length:
+        yield (
+            f"the centre of mass is {offset:.3f} m from the middle of the feet. Check the links' "
+            "masses, and change or delete `stance`"
+        )

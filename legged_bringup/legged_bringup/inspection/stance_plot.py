@@ -1,0 +1,66 @@
+"""A picture of the stance from the side, the front and above."""
+
+import numpy as np
+import pinocchio as pin
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.spatial import ConvexHull
+
+from legged_model.arrays import Array
+from legged_model.description.outline import outline
+from legged_model.robot import Leg, Robot
+
+VIEWS = (("From the right", 0, 2), ("From the front", 1, 2), ("From above", 0, 1))
+AXIS_LABELS = ("forward (m)", "left (m)", "height (m)")
+SIDE_COLOURS = {1: "tab:blue", -1: "tab:orange"}
+_ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+
+
+def stance_figure(robot: Robot) -> Figure:
+    model, data = robot.model, robot.model.createData()
+    configuration = np.concatenate([(0, 0, robot.com_height, 0, 0, 0, 1), robot.stance])
+    pin.framesForwardKinematics(model, data, configuration)
+    solids = [
+        outline([(shape, data.oMf[model.getFrameId(shape.link, pin.FrameType.BODY)])])
+        for shape in robot.shapes
+    ]
+    com = np.array([0, 0, robot.com_height])
+    contacts = np.vstack([_contact_points(leg) for leg in robot.legs]) + com
+
+    figure = Figure(figsize=(13, 4.6), layout="constrained")
+    title = f"{robot.name}: {robot.mass:.3g} kg, hips {robot.leg_length:.3f} m high"
+    figure.suptitle(title, parse_math=False)
+    for axes, (name, *view) in zip(figure.subplots(1, len(VIEWS)), VIEWS):
+        for solid in solids:
+            points = solid.points[:, view]
+            points = points + solid.radii[0] * _CIRCLE if solid.radii[0] else points
+            _fill(axes, points, facecolor="0.6", edgecolor="0.4", alpha=0.3, linewidth=0.5)
+        for leg in robot.legs:
+            joints = [data.oMi[int(joint) + 2].translation for joint in leg.joint_indices]
+            bones = np.array([*joints, leg.home + com])[:, view]
+            label = ("left legs" if leg.side > 0 else "right legs") if leg.row == 0 else None
+            axes.plot(*bones.T, "o-", color=SIDE_COLOURS[leg.side], markersize=4, label=label)
+        if view[1] == 2:
+            axes.axhline(0, color="black", linewidth=1)
+        else:
+            _fill(axes, contacts[:, view], color="tab:green", alpha=0.2, label="support polygon")
+        axes.plot(*contacts[:, view].T, "s", color="tab:green", markersize=4, label="contacts")
+        axes.plot(*com[view], "P", color="tab:red", markersize=9, label="centre of mass")
+        axes.set(title=name, xlabel=AXIS_LABELS[view[0]], ylabel=AXIS_LABELS[view[1]])
+        axes.set_aspect("equal", adjustable="datalim")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    return figure
+
+
+def _contact_points(leg: Leg) -> Array:
+    if leg.sole is None:
+        return leg.home[None]
+    corners = np.array([(1, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
+    return np.array(leg.home + corners * np.append(leg.sole, 0))
+
+
+def _fill(axes: Axes, points: Array, **style: object) -> None:
+    if len(points) > 2:
+        # Joggled, because the hull of points on one line would otherwise be an error.
+        axes.fill(*points[ConvexHull(points, qhull_options="QJ").vertices].T, **style)

@@ -1,0 +1,106 @@
+"""What was understood of a robot, as data and as text."""
+
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from legged_bringup.inspection.advice import advice
+from legged_bringup.inspection.effort import standing_torques
+from legged_gait.limits import speed_limits
+from legged_gait.tables import available_gaits
+from legged_model.robot import Leg, Robot
+
+
+def summary(robot: Robot) -> dict[str, Any]:
+    names, speeds = robot.joint_names, speed_limits(robot).tolist()
+    return {
+        "name": robot.name,
+        "base_link": robot.base_link,
+        "imu_link": robot.imu_link,
+        "mass": robot.mass,
+        "leg_length": robot.leg_length,
+        "com_height": robot.com_height,
+        "forward": robot.forward.tolist(),
+        "legs": [
+            {
+                "name": leg.name,
+                "joints": list(leg.joints),
+                "foot": leg.foot,
+                "radius": leg.radius,
+                "sole": None if leg.sole is None else (2 * leg.sole).tolist(),
+            }
+            for leg in robot.legs
+        ],
+        "stance": dict(zip(names, robot.stance.tolist())),
+        "standing_torque": dict(zip(names, standing_torques(robot).tolist())),
+        "effort_limit": dict(zip(names, robot.limits.effort.tolist())),
+        "top_speed": dict(zip(("forward", "sideways", "turn"), speeds)),
+        "gaits": list(available_gaits(robot)),
+        "warnings": [*robot.warnings, *advice(robot)],
+    }
+
+
+def show(robot: Robot, console: Console) -> None:
+    forward, sideways, turn = speed_limits(robot)
+    facts = Table.grid(padding=(0, 2))
+    for label, value in (
+        ("Robot", f"{robot.name}: {len(robot.legs)} legs, {robot.mass:.4g} kg"),
+        ("Height", f"hips {robot.leg_length:.3f} m, centre of mass {robot.com_height:.3f} m"),
+        ("Base", f"{robot.base_link}; forward is {(robot.forward.round(3) + 0.0).tolist()}"),
+        ("IMU", robot.imu_link),
+        ("Gaits", ", ".join(available_gaits(robot))),
+        (
+            "Top speed",
+            f"{forward:.2f} m/s (Froude {(forward / robot.speed_scale) ** 2:.2f}), "
+            f"{sideways:.2f} m/s sideways, {turn:.2f} rad/s; estimates",
+        ),
+    ):
+        facts.add_row(Text(label, style="bold"), _plain(value))
+    console.print(facts, "", _legs(robot), "", _joints(robot))
+    for label, messages in (("Warning: ", robot.warnings), ("Advice: ", advice(robot))):
+        for message in messages:
+            console.print("", Text(label, style="bold yellow") + _plain(message), sep="\n")
+
+
+def _plain(text: str) -> Text:
+    """Names come from the user's file: they are neither markup nor terminal commands."""
+    return Text("".join(letter if letter.isprintable() else "?" for letter in text))
+
+
+def _table(*headings: str, numeric_from: int) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for i, heading in enumerate(headings):
+        table.add_column(heading, overflow="fold", justify="left" if i < numeric_from else "right")
+    return table
+
+
+def _contact(leg: Leg) -> str:
+    if leg.sole is None:
+        return f"round, radius {leg.radius:.3f}"
+    return f"sole {2 * leg.sole[0]:.3f} x {2 * leg.sole[1]:.3f}"
+
+
+def _legs(robot: Robot) -> Table:
+    table = _table("Leg", "Foot", "Contact (m)", "Joints", "Ahead (m)", "Left (m)", numeric_from=3)
+    for leg in robot.legs:
+        place = (f"{value:z.3f}" for value in leg.home[:2])
+        table.add_row(leg.name, _plain(leg.foot), _contact(leg), str(len(leg.joints)), *place)
+    return table
+
+
+def _joints(robot: Robot) -> Table:
+    table = _table("Joint", "Leg", "Stance", "Range", "Standing N m", "Used", numeric_from=2)
+    owners = {int(joint): leg.name for leg in robot.legs for joint in leg.joint_indices}
+    torques, limits = standing_torques(robot), robot.limits
+    for i in [*owners, *(i for i in range(len(torques)) if i not in owners)]:
+        table.add_row(
+            _plain(robot.joint_names[i]),
+            owners.get(i, "(held)"),
+            f"{robot.stance[i]:z.2f}",
+            f"{limits.lower[i]:z.2f} {limits.upper[i]:z5.2f}",
+            f"{torques[i]:.2f} / {limits.effort[i]:.3g}",
+            f"{torques[i] / limits.effort[i]:.0%}",
+        )
+    return table

@@ -1,0 +1,32 @@
+"""What a random robot is made of. Everything is in the trunk's frame, at the zero pose."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from legged_model.arrays import Rotation, Vector3
+
+
+@dataclass(frozen=True, eq=False)
+class Motor:
+    axis: Vector3
+    bounds: tuple[float, float]
+    effort: float
+    velocity: float
+    rezero: bool = True  # False for a joint that is held at zero: nothing else says where
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A link of one solid, and the joint that carries it."""
+
+    name: str
+    parent: str | None
+    origin: Vector3
+    motor: Motor | None  # None: fixed
+    mass: float
+    kind: Literal["box", "sphere"]
+    size: Vector3  # full extents
+    centre: Vector3
+    rotation: Rotation = field(default_factory=lambda: np.eye(3))

@@ -1,0 +1,120 @@
+"""The robot settings file, in which any guess can be overridden."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from legged_model.arrays import Vector3
+from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
+from legged_model.description.packages import find_resource
+from legged_model.errors import InputError
+from legged_model.robot import Preferences
+from legged_model.settings.champ import with_champ
+from legged_model.settings.overrides import Knees, Overrides
+from legged_model.settings.yaml_file import Schema, check
+
+VERSION = 1
+Positive = Annotated[float, Field(gt=0, lt=1e6)]
+Speed = Annotated[float, Field(ge=0, lt=1e3)]
+Angle = Annotated[float, Field(gt=-1e3, lt=1e3)]
+Direction = tuple[Angle, Angle, Angle]
+
+
+class _Joint(Schema):
+    lower: Angle | None = None
+    upper: Angle | None = None
+    effort: Positive | None = None
+    velocity: Positive | None = None
+    kp: Positive | None = None
+    kd: Annotated[float, Field(ge=0, lt=1e6)] | None = None
+    trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi)] | None = None
+    direction: float | None = None
+
+    @field_validator("direction")
+    @classmethod
+    def _is_a_sign(cls, value: float) -> float:
+        if abs(value) != 1:
+            raise ValueError(f"must be 1 or -1, not {value:g}")
+        return value
+
+
+class _Gait(Schema):
+    step_height: Positive | None = None
+    stance_duration: Positive | None = None
+    max_forward_speed: Speed | None = None
+    max_sideways_speed: Speed | None = None
+    max_turn_rate: Speed | None = None
+    com_offset: Annotated[float, Field(gt=-1, lt=1)] = 0.0
+    servo_mode: Literal["auto", "dynamic", "kinematic"] = "auto"
+
+
+class _File(Schema):
+    version: int
+    description: str
+    xacro_args: dict[str, str] = Field(default_factory=dict)
+    srdf: str | None = None
+    srdf_pose: str | None = None
+    champ: str | None = None
+    feet: tuple[str, ...] = ()
+    foot_radius: Positive | None = None
+    sole: tuple[Positive, Positive] | None = None
+    forward: Direction | None = None
+    up: Direction | None = None
+    imu_link: str | None = None
+    height: Positive | None = None
+    knees: Knees | None = None
+    stance: dict[str, Angle] = Field(default_factory=dict)
+    joints: dict[str, _Joint] = Field(default_factory=dict)
+    gait: _Gait = Field(default_factory=_Gait)
+
+
+def overrides_from(data: object, path: Path) -> Overrides:
+    """`data` is the YAML of the file at `path`. Paths in it are relative to that file."""
+    if isinstance(data, dict) and data.get("version", str(VERSION)) != str(VERSION):
+        raise InputError(
+            f"{path} has version {str(data['version'])[:20]!r}, and this release reads version "
+            f"{VERSION}; upgrade legged, or write the file again with `legged inspect --save`"
+        )
+    file = check(_File, data, path)
+    overrides = Overrides(
+        description=_file("description", file.description, path),
+        arguments=file.xacro_args,
+        srdf=None if file.srdf is None else _file("srdf", file.srdf, path),
+        srdf_pose=file.srdf_pose,
+        feet=file.feet,
+        foot_radius=file.foot_radius,
+        sole=file.sole,
+        forward=_unit("forward", file.forward, path),
+        up=_unit("up", file.up, path),
+        imu_link=file.imu_link,
+        height=file.height,
+        knees=file.knees,
+        stance=file.stance,
+        joints={name: joint.model_dump(exclude_none=True) for name, joint in file.joints.items()},
+        preferences=Preferences(**file.gait.model_dump()),
+    )
+    if file.champ is None:
+        return overrides
+    merged = with_champ(overrides, path.parent / Path(file.champ).expanduser())
+    own = file.gait.model_dump(exclude_unset=True)
+    return dataclasses.replace(merged, preferences=dataclasses.replace(merged.preferences, **own))
+
+
+def _file(key: str, name: str, settings: Path) -> Path:
+    if key == "description" and name in BUILT_IN_ROBOTS:
+        return built_in_file(name)
+    found = find_resource(name if "://" in name else str(Path(name).expanduser()), settings.parent)
+    if found is None:
+        raise InputError(f"{settings}: {key}: no file {name!r}; give a path relative to this file")
+    return found
+
+
+def _unit(key: str, direction: tuple[float, ...] | None, path: Path) -> Vector3 | None:
+    if direction is None:
+        return None
+    if np.linalg.norm(direction) < 1e-6:
+        raise InputError(f"{path}: {key}: has no length; give a direction such as [1, 0, 0]")
+    return np.array(direction) / float(np.linalg.norm(direction))

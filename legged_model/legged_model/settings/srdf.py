@@ -1,0 +1,38 @@
+"""The standing pose of an SRDF file."""
+
+import math
+import re
+from pathlib import Path
+
+from legged_model.description.files import parse_xml, read_xml_text
+from legged_model.errors import InputError, unknown
+
+_STANDING = ("^stand(ing)?$", "half.?sit", "stand", "home|default|ready")  # in order of choice
+
+
+def standing_pose(path: Path, name: str | None, joints: list[str]) -> dict[str, float]:
+    """Positions of those of `joints` that the pose lists. One pose may span several groups."""
+    states = parse_xml(read_xml_text(path), path).findall("group_state")
+    names = list(dict.fromkeys(state.get("name", "") for state in states))
+    if not names:
+        raise InputError(f"{path} has no <group_state>, so no pose; leave the SRDF out")
+    if name is None:
+        likely = [n for pattern in _STANDING for n in names if re.search(pattern, n.lower())]
+        if not likely and len(names) > 1:
+            raise InputError(f"which pose of {path} stands? Set `srdf_pose`: {', '.join(names)}")
+        name = (likely or names)[0]
+    if name not in names:
+        raise unknown("SRDF pose", name, names)
+    pose = {}
+    for joint in (j for state in states if state.get("name") == name for j in state.iter("joint")):
+        if joint.get("name") in joints:
+            try:
+                position = float(joint.get("value", ""))
+            except ValueError:
+                position = math.nan
+            if not math.isfinite(position):
+                raise InputError(f"{path}: joint {joint.get('name')!r} needs one number as value")
+            pose[joint.attrib["name"]] = position
+    if not pose:
+        raise InputError(f"pose {name!r} of {path} names no joint of this robot; check the file")
+    return pose
