@@ -1,17 +1,34 @@
-"""The gait generator: takes the user's wishes and the balance state, and gives plans."""
+"""The gait generator: takes the user's wishes and the balance state, and gives plans.
 
+A goal becomes a velocity, walls limit the velocity, a planner walks it, and a periodic plan is then
+laid on the terrain.
+"""
+
+import dataclasses
 from pathlib import Path
 
 import numpy as np
+import pinocchio as pin
 from numpy.typing import ArrayLike
 
+from legged_gait.footing.grade import WALKABLE
+from legged_gait.footing.stage import Footing
+from legged_gait.improvise.planner import LEAST_LEGS, ImprovisePlanner
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.navigation.guard import WallGuard
+from legged_gait.navigation.navigator import Navigator
 from legged_gait.periodic import PeriodicPlanner
+from legged_gait.placement import Localisation
 from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.pose_limits import pose_limits
+from legged_gait.sampling import body_pose
 from legged_gait.settings import GaitSettings
-from legged_model.arrays import Vector3
-from legged_model.errors import InputError
+from legged_model.arrays import Array, Vector3
+from legged_model.compiled import yaw_of
+from legged_model.errors import InputError, unknown
 from legged_model.robot import Robot
+from legged_model.terrain import Ground, Terrain
+from legged_model.terrain.description import MAX_COORDINATE
 
 PLAN_PERIOD = 0.02  # s
 
@@ -24,21 +41,44 @@ class GaitGenerator:
         gaits_file: str | Path | None = None,
     ) -> None:
         self.settings = settings or GaitSettings()
-        self._planner = PeriodicPlanner(robot, gaits_file)
+        self.improvise_settings = ImproviseSettings()
+        self._robot = robot
+        self._periodic = PeriodicPlanner(robot, gaits_file)
+        self._navigator, self._guard = Navigator(robot), WallGuard(robot)
+        self._localisation = Localisation(robot.leg_length)
         self._pose_limits = pose_limits(robot)
+        self._gait = "auto"
         self._command = np.zeros(3)
         self._pose_offset = np.zeros(6)
+        self._ground: Ground | None = None
+        self._footing: Footing | None = None
+        self._improviser: ImprovisePlanner | None = None
+        self._plan: GaitPlan | None = None
 
     @property
     def gaits(self) -> tuple[str, ...]:
-        return self._planner.selector.names
+        improvises = len(self._robot.legs) >= LEAST_LEGS
+        names = (*self._periodic.selector.names, *["improvise"] * improvises)
+        return tuple(dict.fromkeys(names))
+
+    @property
+    def route(self) -> Array:
+        """What is left of the way to the goal: (points, 2), in the map."""
+        return self._navigator.route
 
     def set_gait(self, name: str) -> None:
-        self._planner.selector.set_gait(name)
+        """On a wall or a ceiling, `improvise` goes on until the ground can be walked on."""
+        if name not in self.gaits:
+            raise unknown("gait", name, self.gaits)
+        self._gait = name
+        if name != "improvise":
+            self._periodic.selector.set_gait(name)
 
     def set_velocity(self, forward: float, left: float, yaw_rate: float) -> None:
-        """In m/s and rad/s. What the robot can't do is clamped."""
+        """In m/s and rad/s. What the robot can't do is clamped. Any motion cancels a goal."""
         self._command = _three_numbers("a velocity", (forward, left, yaw_rate))
+        if self._command.any():
+            self.cancel_goal()
 
     def set_body_pose(self, position: ArrayLike, rpy: ArrayLike) -> None:
         """An offset from the stance, in metres and radians. What is out of reach is clamped."""
@@ -47,14 +87,88 @@ class GaitGenerator:
         )
         self._pose_offset = np.clip(offset, *self._pose_limits)
 
+    def set_terrain(self, terrain: Terrain | None, T_map_odom: pin.SE3 | None = None) -> None:
+        """With None the robot walks blind. The transform serves until `localise` is called."""
+        if T_map_odom is not None:
+            self._localisation.assume(T_map_odom)
+        self._ground = None if terrain is None else Ground(terrain, self._robot.leg_length)
+        self._navigator.forget_route()
+
+    def localise(self, T_map_odom: pin.SE3) -> None:
+        """Say where `odom` is in the map, which places the terrain and goals."""
+        self._localisation.localise(T_map_odom)
+
+    def set_goal(self, x: float, y: float, yaw: float | None = None) -> None:
+        """Walk to a point of the map, and turn to `yaw` there. Plans report on it in `status`."""
+        goal = _three_numbers("a goal", (x, y, yaw or 0.0))
+        if np.abs(goal).max() > MAX_COORDINATE:
+            raise InputError(f"a goal is within {MAX_COORDINATE:g} m of the origin, not ({x}, {y})")
+        self._navigator.set_goal(goal[:2], yaw)
+        self._command = np.zeros(3)
+
+    def cancel_goal(self) -> None:
+        self._navigator.end()
+
     def reset(self) -> None:
-        """Stand at the origin again. The gait and the commands stay."""
-        self._planner.reset()
+        """Stand at the origin again, with no goal. The gait, terrain and commands stay."""
+        self._periodic.reset()
+        self._localisation.reset()
+        self.cancel_goal()
+        self._footing = self._improviser = self._plan = None
 
     def update(self, time: float, feedback: Feedback | None) -> GaitPlan:
-        return self._planner.update(
-            float(time), self._command, self._pose_offset, self.settings, feedback
-        )
+        time = float(time)
+        command = self._safe_command(time, feedback)
+        if self._gait == "improvise":
+            plan = self._improvise(time, command, feedback)
+        elif self._improviser and self._plan and self._plan.grade not in WALKABLE:
+            moves = self._gait != "stand"
+            plan = self._improvise(time, command * moves, feedback)
+        else:
+            plan = self._walk(time, command, feedback)
+        if status := self._navigator.status:
+            plan = dataclasses.replace(plan, status=status)
+        self._plan = plan
+        return plan
+
+    def _safe_command(self, time: float, feedback: Feedback | None) -> Vector3:
+        plan, ground = self._plan, self._ground
+        if ground is None and not self._navigator.has_goal:
+            return self._command
+        if plan is None:
+            return np.zeros(3)
+        position, rotation = body_pose(plan, time)
+        yaw = yaw_of(rotation)
+        if feedback and (feedback.steers_feet or plan.grade in WALKABLE):
+            self._localisation.follow(feedback, position, yaw)
+        placement = self._localisation.plan
+        position = placement.to_map(position)
+        yaw += placement.yaw - (0.0 if self._improviser else self._pose_offset[5])
+        command = self._navigator.steer(time, np.array([*position[:2], yaw]), ground)
+        command = self._command if command is None else command
+        if ground is None or (self._improviser and self._improviser.climbs):
+            return command
+        return self._guard.limit(command, self.settings.speed, position, yaw, ground)
+
+    def _walk(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
+        if self._improviser and self._plan:
+            self._periodic.resume(self._plan)
+            self._improviser = self._footing = None
+        plan = self._periodic.update(time, command, self._pose_offset, self.settings, feedback)
+        if self._ground is None:
+            self._footing = None
+            return plan
+        self._footing = self._footing or Footing(self._robot, self._plan)
+        return self._footing.lay(plan, self._ground, self._localisation.plan, feedback)
+
+    def _improvise(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
+        if self._improviser is None:
+            plan = self._plan or self._walk(time, np.zeros(3), feedback)
+            self._improviser = ImprovisePlanner(
+                self._robot, plan, self._periodic.selector.sturdiest
+            )
+        settings, placement = (self.settings, self.improvise_settings), self._localisation.plan
+        return self._improviser.update(time, command, *settings, feedback, self._ground, placement)
 
 
 def _three_numbers(what: str, values: ArrayLike) -> Vector3:

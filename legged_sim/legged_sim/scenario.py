@@ -104,12 +104,14 @@ def run(
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
     events = deque(sorted([first, *scenario.commands, *scenario.pushes], key=lambda e: e.at))
-    mapped = scenario.mapped and not terrain.is_flat and hasattr(controller, "generator")
+    mapped = scenario.mapped and not (terrain.is_flat and terrain.floor == 0)
+    mapped = mapped and hasattr(controller, "generator")
     localised = mapped or any(isinstance(e, Command) and e.goal is not None for e in events)
     truth = simulator.truth()
     if localised:
         T_map_odom = truth.map_to_odom(np.array([0, 0, robot.com_height]), np.eye(3))
-        controller.generator.set_terrain(terrain if mapped else None, T_map_odom)
+        controller.generator.localise(T_map_odom)
+        controller.generator.set_terrain(terrain if mapped else None)
     recorder = Recorder(robot, simulator.terrain, scenario.trace_every, scenario.trace_balance)
     localiser_ticks = max(1, round(LOCALISER_PERIOD / scenario.tick))
     for tick in range(max(1, round(scenario.seconds / scenario.tick))):

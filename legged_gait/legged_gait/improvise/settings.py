@@ -15,3 +15,6 @@ class ImproviseSettings(Settings):
         1.0, "How far a knee's plane may turn to clear the ground (rad); 0 is off.", (0.0, 1.6)
     )
     swivel_samples: int = parameter(9, "Angles tried across that range.", (3, 31))
+    climb: bool = parameter(
+        True, "Whether feet cling to walls and ceilings when the plan is played as it is."
+    )

@@ -59,8 +59,9 @@ class Ground:
     def ray(self, start: ArrayLike, direction: ArrayLike, limit: float) -> float:
         """The distance to the first surface along `direction`; infinite if beyond `limit`."""
         direction = np.asarray(direction, dtype=float)
-        unit = direction / np.linalg.norm(direction)
-        return queries.ray(self.index, np.array(start, dtype=float), unit, float(limit))
+        x, y, z = np.asarray(start, dtype=float)
+        u, v, w = direction / np.linalg.norm(direction)
+        return queries.ray(self.index, (x, y, z), (u, v, w), float(limit))
 
     def _nearest(self, points: ArrayLike) -> Array:
         points = np.array(points, dtype=float, order="C")

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from legged_model.arrays import Array, Indices, Vector3
+from legged_model.arrays import Array, Indices
 from legged_model.compiled import kernel
 from legged_model.terrain.solids import BOX, SPHERE
 
@@ -154,8 +154,8 @@ def _within_radius(a: float, b: float, c: float) -> tuple[float, float]:
 
 
 @kernel
-def _solid_entry(solids: Array, k: int, start: Triple, direction: Triple) -> float:
-    """How far along a ray it enters a solid: zero from inside, infinite for a miss."""
+def _solid_span(solids: Array, k: int, start: Triple, direction: Triple) -> tuple[float, float]:
+    """Where a line enters a solid and where it leaves; the wrong way round for a miss."""
     x, y = start[0] - solids[k, CENTRE], start[1] - solids[k, CENTRE + 1]
     x, y, z = _into_solid(solids, k, x, y, start[2] - solids[k, CENTRE + 2])
     u, v, w = _into_solid(solids, k, direction[0], direction[1], direction[2])
@@ -169,8 +169,14 @@ def _solid_entry(solids: Array, k: int, start: Triple, direction: Triple) -> flo
         enter, leave = _between_faces(y, v, solids[k, HALF + 1])
     else:
         enter, leave = _within_radius(u * u + v * v, x * u + y * v, x * x + y * y - half**2)
-    enter = max(low, enter, 0.0)
-    return enter if enter <= min(high, leave) else math.inf
+    return max(low, enter), min(high, leave)
+
+
+@kernel
+def _solid_entry(solids: Array, k: int, start: Triple, direction: Triple) -> float:
+    """How far along a ray it enters a solid: zero from inside, infinite for a miss."""
+    enter, leave = _solid_span(solids, k, start, direction)
+    return max(enter, 0.0) if max(enter, 0.0) <= leave else math.inf
 
 
 @kernel
@@ -186,16 +192,31 @@ def height_below(index: Index, x: float, y: float, z: float) -> float:
 
 
 @kernel
-def _is_underground(index: Index, start: Vector3, direction: Vector3, along: float) -> bool:
+def standing_height(index: Index, x: float, y: float, z: float, headroom: float) -> float:
+    """The height of the surface under a point, or of the first above it that has headroom."""
+    height = height_below(index, x, y, z)
+    x, y = _in_first_tile(index, x, y)
+    first, last = _bucket(index, x, y)
+    member = first
+    while member < last:
+        low, high = _solid_span(index.solids, index.members[member], (x, y, 0.0), (0.0, 0.0, 1.0))
+        member += 1
+        if low <= high and low < height + headroom and high > height:
+            height, member = high, first
+    return height
+
+
+@kernel
+def _is_underground(index: Index, start: Triple, direction: Triple, along: float) -> bool:
     x, y = start[0] + along * direction[0], start[1] + along * direction[1]
     return bool(start[2] + along * direction[2] <= height_function(index, x, y)[0])
 
 
 @kernel
-def ray(index: Index, start: Vector3, direction: Vector3, limit: float) -> float:
-    """How far along a unit direction the first surface is; infinite if beyond `limit`."""
+def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
+    """How far along a unit `heading` the first surface is; infinite if beyond `limit`."""
     stride = min(index.sight, index.cell / 4) if index.heights.size else index.sight
-    heading = (direction[0], direction[1], direction[2])
+    stride = min(stride, limit + 1e-12)
     along = 0.0
     while along <= limit:
         x, y = _in_first_tile(index, start[0] + along * heading[0], start[1] + along * heading[1])
@@ -204,10 +225,10 @@ def ray(index: Index, start: Vector3, direction: Vector3, limit: float) -> float
         for member in range(first, last):
             hit = min(hit, along + _solid_entry(index.solids, index.members[member], here, heading))
         low, high = along, along + stride
-        if _is_underground(index, start, direction, high):
+        if _is_underground(index, start, heading, high):
             for _ in range(BISECTIONS):
                 middle = (low + high) / 2
-                under = _is_underground(index, start, direction, middle)
+                under = _is_underground(index, start, heading, middle)
                 low, high = (low, middle) if under else (middle, high)
             hit = min(hit, high)
         along += stride

@@ -79,6 +79,11 @@ def _bare_urdf(robot: Robot) -> str:
                 kept.set("type", "fixed")
             tags = ("parent", "child", "origin", *(("axis", "limit", "dynamics") if driven else ()))
             kept.extend(child for child in joint if child.tag in tags)
+            for limit in kept.findall("limit"):
+                lower, upper = limit.get("lower", "0"), limit.get("upper", "0")
+                limit.attrib = {"lower": lower, "upper": upper}
+                if float(lower) >= float(upper) or joint.get("type") == "continuous":
+                    kept.remove(limit)
     return ET.tostring(bare, encoding="unicode")
 
 
@@ -103,9 +108,6 @@ def _add_actuators(spec: mujoco.MjSpec, robot: Robot, conditions: Conditions) ->
     for name in robot.joint_names:
         joint = spec.joint(name)
         joint.armature = conditions.rotor_inertia * ROTOR_INERTIA * robot.mass * robot.leg_length**2
-        joint.actfrclimited = mujoco.mjtLimited.mjLIMITED_FALSE
-        if joint.range[0] >= joint.range[1]:
-            joint.limited = mujoco.mjtLimited.mjLIMITED_FALSE
         spec.add_actuator(
             target=name,
             trntype=mujoco.mjtTrn.mjTRN_JOINT,

@@ -1,5 +1,6 @@
 """MuJoCo under the standard conditions."""
 
+import logging
 from collections import deque
 
 import mujoco
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_gait.plan import GaitPlan
-from legged_model.arrays import Array, Indices, Vector3
+from legged_model.arrays import Array, Indices, Rotation, Vector3
 from legged_model.compiled import cross
 from legged_model.errors import InputError
 from legged_model.robot import Robot
@@ -42,6 +43,8 @@ class MujocoSimulator:
         self._substeps = round(tick / TIMESTEP)
         if self._substeps < 1 or abs(self._substeps * TIMESTEP - tick) > 1e-9:
             raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
+        # Left to itself, MuJoCo prints to standard output and drops a log in the user's folder.
+        mujoco.set_mju_user_warning(logging.getLogger("mujoco").warning)
         self.terrain = ground.terrain
         self._robot, self._ground, self._conditions = robot, ground, conditions
         self._actuation, self._tick, self._ticks = actuation, tick, 0
@@ -68,16 +71,9 @@ class MujocoSimulator:
     def reset(self) -> None:
         model, data, robot = self.model, self.data, self._robot
         mujoco.mj_resetData(model, data)
-        data.qpos[:7] = [0, 0, 0, 1, 0, 0, 0]
-        data.qpos[self._angles] = robot.stance
-        mujoco.mj_kinematics(model, data)
-        T_root_body = pin.SE3(data.site_xmat[self._body].reshape(3, 3), data.site_xpos[self._body])
         start = start_position(robot, self._ground, self._conditions)
         start[2] += self._conditions.drop_height
-        root = pin.SE3ToXYZQUAT(pin.SE3(np.eye(3), start) * T_root_body.inverse())
-        data.qpos[:3], data.qpos[3:7] = root[:3], np.roll(root[3:], 1)
-        self._tile = np.zeros(3)  # where, in the map, the physics has its origin
-        self._keep_on_tile()
+        self.place(start, np.eye(3), robot.stance)
         waiting = 1 + round(self._conditions.delay / self._tick)
         self._on_the_way: deque[Drive | None] = deque([None] * waiting)
         self._pushes: list[tuple[int, Vector3]] = []  # the tick at which each ends, and its force
@@ -86,6 +82,19 @@ class MujocoSimulator:
         self._apply(self._servo(robot.stance))
         limit_torques(data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
         mujoco.mj_forward(model, data)
+
+    def place(self, position: Vector3, rotation: Rotation, joints: Array) -> Array:
+        """Put the body frame and the joints somewhere. Returns where each foot's frame then is."""
+        model, data = self.model, self.data
+        data.qpos[:7], data.qpos[self._angles] = (0, 0, 0, 1, 0, 0, 0), joints
+        mujoco.mj_kinematics(model, data)
+        T_root_body = pin.SE3(data.site_xmat[self._body].reshape(3, 3), data.site_xpos[self._body])
+        root = pin.SE3ToXYZQUAT(pin.SE3(rotation, position) * T_root_body.inverse())
+        data.qpos[:3], data.qpos[3:7] = root[:3], np.roll(root[3:], 1)
+        self._tile = np.zeros(3)  # where, in the map, the physics has its origin
+        self._keep_on_tile()
+        mujoco.mj_kinematics(model, data)
+        return np.asarray(data.site_xpos[self._feet] + self._tile)
 
     def sense(self) -> Sensors:
         data = self.data

@@ -11,6 +11,9 @@ from legged_model.terrain.description import slab
 RUN_UP = 1.0  # L, from the front toes to the edge
 LENGTH = 40.0  # L: of a ramp, and of the level ground at a raised end
 WIDTH = 40.0  # L
+FLIGHT = 10  # stairs up, and as many down
+STAIR = {True: (0.15, 0.4), False: (0.35, 0.9)}  # rise and tread in L, with soles and without
+LANDING = 5  # treads
 
 
 def edge_distance(robot: Robot) -> float:
@@ -37,16 +40,30 @@ def step_ahead(robot: Robot, rise: float) -> Terrain:
     return stairs_ahead(robot, [rise], LENGTH)
 
 
+def staircase(robot: Robot) -> Terrain:
+    """A flight up, a landing, and a flight down."""
+    rise, tread = STAIR[robot.has_soles]
+    return stairs_ahead(robot, [rise] * FLIGHT + [0.0] * LANDING + [-rise] * FLIGHT, tread)
+
+
+def staircase_end(robot: Robot) -> float:
+    """The x at which a robot has all its feet beyond the `staircase`."""
+    length = (2 * FLIGHT + LANDING) * STAIR[robot.has_soles][1] * robot.leg_length
+    return 2 * edge_distance(robot) + length
+
+
 def stairs_ahead(robot: Robot, rises: list[float], tread: float) -> Terrain:
     """A stair for each rise, which may be zero or negative. The last level runs on."""
     scale = robot.leg_length
     levels = scale * np.cumsum([0.0, *rises])
     edges = edge_distance(robot) + scale * tread * np.arange(len(rises))
     edges = np.array([edges[0] - LENGTH * scale, *edges, edges[-1] + LENGTH * scale])
-    floor = levels.min()
+    risers = np.flatnonzero([1.0, *rises, 1.0])
+    levels, edges = levels[risers[:-1]], edges[risers]
+    floor = round(levels.min(), 9)
     boxes = [
         slab(np.array([near, z]), np.array([far, z]), WIDTH * scale, z - floor + scale)
         for near, far, z in zip(edges[:-1], edges[1:], levels, strict=True)
-        if z > floor + 1e-9
+        if z > floor + 1e-6
     ]
     return Terrain("stairs", floor=floor, boxes=np.array(boxes))

@@ -1,0 +1,187 @@
+"""The search for one foothold, the room around it, and the swing that reaches it. Map frame.
+
+A `frame` has the foot's directions as its columns: ahead, outward, and up.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from legged_gait.sampling import swing_shape
+from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.compiled import kernel
+from legged_model.terrain.queries import Index, Triple, nearest, ray, standing_height
+
+# A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
+UNEVEN_COST = 6.0
+REACH_COST = 10.0
+STEEP_COST = 2.0  # for each unit of the normal's z under what friction allows
+LOYALTY = 0.008  # what another place must gain to displace the last choice
+PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a single solid
+SWING_SAMPLES = 14
+LIFT_STEP = 0.02  # L
+ROOM_STEP = 0.03  # L; each further probe is a little more distant
+ROOM_TOLERANCE = 0.05  # L from the foothold's plane: what a foot copes with blind
+
+
+class Rules(NamedTuple):
+    """What makes a good foothold for one robot. Lengths are in metres."""
+
+    length: float  # L
+    radius: float  # of a round foot
+    half_length: float  # of a sole
+    half_width: float
+    margin: float  # of even ground around the foot
+    tolerance: float  # how far from a plane even ground may be
+    least_normal_z: float
+    rise: float  # the most, up or down, from the foothold before
+    headroom: float
+    shortest: float  # from hip to foot
+    longest: float
+    highest_lift: float
+    climbs: bool  # on any surface; if not, a foothold is under or over its ideal place
+    offsets: Array  # (candidates, 4), cheapest first: ahead, outward, up, cost
+
+
+@kernel
+def _land(index: Index, rules: Rules, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
+    """The point of a surface that stands for `spot`, and its normal."""
+    x, y, z = spot
+    if rules.climbs:
+        u, v, w = x - hip[0], y - hip[1], z - hip[2]
+        span = math.sqrt(u * u + v * v + w * w) + 1e-12
+        seen = min(ray(index, (hip[0], hip[1], hip[2]), (u / span, v / span, w / span), span), span)
+        seen = (seen - 1e-6) / span
+        x, y, z = hip[0] + seen * u, hip[1] + seen * v, hip[2] + seen * w
+    else:
+        z = standing_height(index, x, y, z, rules.headroom)
+    distance, u, v, w = nearest(index, x, y, z + (0.0 if rules.climbs else 1e-6))
+    for _ in range(PROJECTIONS if rules.climbs else 0):
+        x, y, z = x - (distance - 1e-7) * u, y - (distance - 1e-7) * v, z - (distance - 1e-7) * w
+        distance, u, v, w = nearest(index, x, y, z)
+    return (x, y, z), (u, v, w)
+
+
+@kernel
+def _tangents(normal: Triple, frame: Rotation) -> tuple[Triple, Triple]:
+    """Unit directions in the surface: ahead, and to the left."""
+    u, v, w = normal
+    axis = 0 if abs(u * frame[0, 0] + v * frame[1, 0] + w * frame[2, 0]) < 0.9 else 2
+    along = u * frame[0, axis] + v * frame[1, axis] + w * frame[2, axis]
+    x, y, z = frame[0, axis] - along * u, frame[1, axis] - along * v, frame[2, axis] - along * w
+    norm = math.sqrt(x * x + y * y + z * z)
+    x, y, z = x / norm, y / norm, z / norm
+    return (x, y, z), (v * z - w * y, w * x - u * z, u * y - v * x)
+
+
+@kernel
+def _unevenness(
+    index: Index, point: Triple, ahead: Triple, left: Triple, length: float, width: float
+) -> float:
+    """How far the ground strays from a plane, around the edge of a rectangle in that plane."""
+    worst = 0.0
+    for probe in range(9):
+        a, b = (probe // 3 - 1) * length, (probe % 3 - 1) * width
+        x, y = point[0] + a * ahead[0] + b * left[0], point[1] + a * ahead[1] + b * left[1]
+        worst = max(worst, abs(nearest(index, x, y, point[2] + a * ahead[2] + b * left[2])[0]))
+    return worst
+
+
+@kernel
+def _fault(
+    index: Index, rules: Rules, point: Triple, normal: Triple, frame: Rotation, hip: Vector3
+) -> float:
+    ahead, left = _tangents(normal, frame)
+    length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
+    uneven = max(_unevenness(index, point, ahead, left, length, width) - rules.tolerance, 0.0)
+    span = math.sqrt((point[0] - hip[0]) ** 2 + (point[1] - hip[1]) ** 2 + (point[2] - hip[2]) ** 2)
+    strain = max(span - rules.longest, rules.shortest - span, 0.0)
+    steep = max(rules.least_normal_z - normal[2], 0.0)
+    return (UNEVEN_COST * uneven + REACH_COST * strain) / rules.length + STEEP_COST * steep
+
+
+@kernel
+def find_foothold(
+    index: Index, rules: Rules, ideal: Vector3, frame: Rotation, hip: Vector3, last: Vector3
+) -> tuple[Triple, Triple, float]:
+    """The best place near `ideal`, its normal, and its fault. `last` is the last choice, or NaN.
+
+    If the robot does not climb, the z of `ideal` and `hip` are for level ground, and `hip` rises
+    with the foothold.
+    """
+    best, least = ((ideal[0], ideal[1], ideal[2]), (0.0, 0.0, 1.0), math.inf), math.inf
+    shoulder, level = hip.copy(), ideal[2]
+    for candidate in range(0 if np.isnan(last[0]) else -1, len(rules.offsets)):
+        if candidate < 0:
+            spot = (last[0], last[1], last[2] if rules.climbs else level)
+            moved = (spot[0] - ideal[0]) ** 2 + (spot[1] - ideal[1]) ** 2 + (spot[2] - level) ** 2
+            cost = max(moved / rules.length**2 - LOYALTY, 1e-9)
+        else:
+            a, b, c, cost = rules.offsets[candidate]
+            if cost >= least:
+                break
+            spot = (
+                ideal[0] + a * frame[0, 0] + b * frame[0, 1] + c * frame[0, 2],
+                ideal[1] + a * frame[1, 0] + b * frame[1, 1] + c * frame[1, 2],
+                ideal[2] + a * frame[2, 0] + b * frame[2, 1] + c * frame[2, 2],
+            )
+        point, normal = _land(index, rules, spot, hip)
+        if not rules.climbs:
+            shoulder[2] = hip[2] + point[2] - level
+        fault = _fault(index, rules, point, normal, frame, shoulder)
+        fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
+        if cost + fault < least:
+            best, least = (point, normal, fault), cost + fault
+    return best
+
+
+@kernel
+def room_around(
+    index: Index, rules: Rules, point: Triple, normal: Triple, frame: Rotation, most: Array
+) -> tuple[float, float]:
+    """How far a foothold may move, ahead and aside, and stay on the same even ground."""
+    ahead, left = _tangents(normal, frame)
+    length, width = rules.half_length + rules.margin / 2, rules.half_width + rules.margin / 2
+    room, blocked = np.zeros(2), np.zeros(2, np.bool_)
+    while not (blocked[0] and blocked[1]):
+        for axis in (1, 0):
+            if not blocked[axis]:
+                before = room[axis]
+                room[axis] = min(1.3 * before + ROOM_STEP * rules.length, most[axis])
+                uneven = _unevenness(index, point, ahead, left, length + room[0], width + room[1])
+                if uneven > min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance):
+                    room[axis] = before
+                blocked[axis] = room[axis] <= before
+    return room[0], room[1]
+
+
+@kernel
+def clearing_lift(
+    index: Index, rules: Rules, ends: Array, normals: Array, frame: Rotation, lift: float
+) -> float:
+    """The least lift, no less than `lift`, at which a swing between two `ends` hits nothing."""
+    u, v, w = normals[0] + normals[1]
+    norm = math.sqrt(u * u + v * v + w * w) + 1e-12
+    u, v, w = u / norm, v / norm, w / norm
+    ahead, left = _tangents((u, v, w), frame)
+    clearance = min(lift / 2, rules.margin)
+    for sample in range(1, SWING_SAMPLES):
+        along, _, _, risen, _, _ = swing_shape(sample / SWING_SAMPLES)
+        if risen < 0.1:  # so near a foothold, the margin around it is what keeps the foot clear
+            continue
+        for corner in range(4 if rules.half_length > 0 else 1):
+            a, b = (
+                (corner // 2 * 2 - 1) * rules.half_length,
+                (corner % 2 * 2 - 1) * rules.half_width,
+            )
+            x = ends[0, 0] + along * (ends[1, 0] - ends[0, 0]) + a * ahead[0] + b * left[0]
+            y = ends[0, 1] + along * (ends[1, 1] - ends[0, 1]) + a * ahead[1] + b * left[1]
+            z = ends[0, 2] + along * (ends[1, 2] - ends[0, 2]) + a * ahead[2] + b * left[2]
+            wanted = rules.radius + clearance * min(2 * risen, 1.0) - rules.tolerance
+            while lift < rules.highest_lift:
+                up = rules.radius + lift * risen
+                if nearest(index, x + up * u, y + up * v, z + up * w)[0] >= wanted:
+                    break
+                lift += LIFT_STEP * rules.length
+    return lift

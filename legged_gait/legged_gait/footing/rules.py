@@ -1,0 +1,62 @@
+"""What makes a good foothold for a robot. Constants are in units of L."""
+
+import itertools
+import math
+
+import numpy as np
+
+from legged_gait.footing.kernels import Rules
+from legged_gait.outline import outline
+from legged_model.arrays import Array
+from legged_model.robot import Robot
+
+# With soles, and without.
+MARGIN = {True: 0.045, False: 0.13}  # a sole must fit on a tread that is little longer
+TOLERANCE = {True: 0.012, False: 0.025}
+OUTWARD = {True: (-0.02, 0.0, 0.06, 0.12), False: (-0.12, -0.06, 0.0, 0.08, 0.16, 0.28)}
+SIDEWAYS_COST = {True: 6.0, False: 1.5}  # a biped's sway depends on where it steps sideways
+AHEAD = np.linspace(-0.4, 0.4, 41)
+STEEPEST = math.radians(33)  # what a friction of 0.8 holds, with some to spare for pushing off
+RISE = 2.2  # of the highest step: a stride may span two stairs
+SPAN = (0.25, 0.97)  # of a leg's reach
+HIGHEST_LIFT = 0.7
+CLIMBING_GRID = np.linspace(-0.6, 0.6, 9)
+CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a crest
+CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
+CLIMBING_MARGIN = 0.16
+
+
+def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
+    length, soles, leg = robot.leg_length, robot.has_soles, robot.legs[0]
+    half_length, half_width = (0.0, 0.0) if leg.sole is None else leg.sole.tolist()
+    reach = min(each.reach + each.radius for each in robot.legs)
+    if climbs:
+        offsets = _by_cost(length, CLIMBING_GRID, CLIMBING_GRID, CLIMBING_DEPTHS, 1.0)
+    else:
+        offsets = _by_cost(length, AHEAD, np.array(OUTWARD[soles]), (0.0,), SIDEWAYS_COST[soles])
+    standing = [math.dist(each.hip, each.home) for each in robot.legs]
+    shortest, longest = reach * np.array(CLIMBING_SPAN if climbs else SPAN)
+    return Rules(
+        length=length,
+        radius=float(leg.radius),
+        half_length=half_length,
+        half_width=half_width,
+        margin=leg.radius + length * (CLIMBING_MARGIN if climbs else MARGIN[soles]),
+        tolerance=TOLERANCE[soles] * length,
+        least_normal_z=-1.0 if climbs else math.cos(STEEPEST),
+        rise=math.inf if climbs else RISE * outline(robot).step,
+        headroom=outline(robot).height,
+        shortest=float(min(shortest, 0.8 * min(standing))),
+        longest=float(max(longest, *standing)),
+        highest_lift=HIGHEST_LIFT * length,
+        climbs=climbs,
+        offsets=offsets,
+    )
+
+
+def _by_cost(
+    length: float, ahead: Array, outward: Array, up: tuple[float, ...], sideways_cost: float
+) -> Array:
+    offsets = np.array(list(itertools.product(ahead, outward, up))).round(9)
+    costs = offsets**2 @ (1.0, sideways_cost, 1.0)
+    return np.column_stack([length * offsets, costs])[np.argsort(costs, kind="stable")]

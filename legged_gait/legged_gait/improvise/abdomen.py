@@ -1,0 +1,59 @@
+"""An abdomen on a waist joint: it sags, hangs down on a wall and droops over a crest."""
+
+import math
+
+import numpy as np
+import pinocchio as pin
+
+from legged_gait.outline import standing_data
+from legged_gait.placement import Placement
+from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+
+SAG = 0.2  # rad, when its weight has the most leverage
+DROOP = 0.8  # the share by which it follows the ground that falls away, or rises, under it
+RESPONSE = 0.8  # per sqrt(L / g)
+PITCHING = 0.8  # the least part of a waist's axis that points sideways
+
+
+class Abdomen:
+    """Any part that is not a leg and pitches behind the trunk. With none, this does nothing."""
+
+    def __init__(self, robot: Robot, posture: Array) -> None:
+        self._robot, self.posture = robot, posture.copy()
+        model, data = robot.model, standing_data(robot)
+        configuration = np.concatenate([pin.neutral(model)[:7], robot.stance])
+        axes = pin.computeJointJacobians(model, data, configuration)[3:, 6:].T
+        pin.centerOfMass(model, data, configuration, True)
+        leg_joints = {model.getJointId(name) for leg in robot.legs for name in leg.joints}
+        self._waists = []
+        for index, name in enumerate(robot.joint_names):
+            joint = model.getJointId(name)
+            pivot = data.oMi[joint].translation.copy()
+            arm = data.oMi[joint].act(data.com[joint]) - pivot
+            hangs = model.parents[joint] == 1 and not leg_joints & set(model.subtrees[joint])
+            if hangs and abs(axes[index, 1]) > PITCHING and arm[0] < -abs(arm[2]) and pivot[0] < 0:
+                self._waists.append((index, math.copysign(1.0, axes[index, 1]), pivot, arm))
+
+    def flex(
+        self,
+        seconds: float,
+        position: Vector3,
+        rotation: Rotation,
+        height: float,
+        factor: float,
+        ground: Ground,
+        placement: Placement,
+    ) -> None:
+        """`height` is what the body frame has on the flat."""
+        robot = self._robot
+        share = 1 - math.exp(-RESPONSE * seconds / robot.time_scale)
+        for index, sign, pivot, arm in self._waists:
+            tip = pivot + 2 * arm
+            gap = float(ground.distance(placement.to_map(position + rotation @ tip)))
+            fall = math.atan2(gap - height - tip[2], -tip[0])
+            lowering = factor * (SAG * rotation[2, 2] + DROOP * fall)
+            target = robot.stance[index] - sign * lowering
+            target = min(max(target, robot.limits.lower[index]), robot.limits.upper[index])
+            self.posture[index] += share * (target - self.posture[index])

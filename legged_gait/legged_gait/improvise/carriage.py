@@ -1,0 +1,130 @@
+"""Carries the body over its feet, whichever way up they are. Rates are per sqrt(L / g)."""
+
+import math
+
+import numpy as np
+import pinocchio as pin
+
+from legged_gait.outline import link_pose, shape_corners, standing_data
+from legged_gait.placement import Placement
+from legged_gait.plan import BodyPath
+from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.compiled import cross, kernel
+from legged_model.robot import Robot
+from legged_model.rotations import from_vector
+from legged_model.terrain import Ground
+
+RESPONSE = 1.0  # at which errors of height and tilt close
+SMOOTHING = 4.0  # at which the body's velocity follows what is wanted of it
+REPULSION = 6.0  # at which the trunk regains its clearance
+CLEARANCE = 0.55  # of what the trunk has when standing on the flat
+MOST_UNCONFORMED = 0.35  # rad from the feet's plane: any more and the legs could not reach
+HORIZON = np.array([0.0, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0])  # the knots of a path
+
+
+class Carriage:
+    """The pose and the twist of the body frame, in the plan's frame."""
+
+    def __init__(
+        self, robot: Robot, position: Vector3, velocity: Vector3, rotation: Rotation
+    ) -> None:
+        self._robot = robot
+        self.position, self.rotation = position, rotation
+        self.velocity, self.spin = velocity, np.zeros(3)
+        self.normal = rotation[:, 2].copy()  # of the plane of the feet
+        self._travel, self._turn = velocity, np.zeros(3)
+        self._hull = _trunk_points(robot)
+        self._clearance = CLEARANCE * (robot.com_height + self._hull[:, 2].min())
+
+    def steer(
+        self,
+        seconds: float,
+        command: Vector3,
+        feet: Array,
+        height: float,
+        conform: float,
+        ground: Ground,
+        placement: Placement,
+    ) -> None:
+        """Travel at `command` along the plane of the feet, and `height` above it."""
+        rate = 1 / self._robot.time_scale
+        centre = feet.mean(axis=0)
+        normal = np.linalg.eigh((feet - centre).T @ (feet - centre))[1][:, 0]
+        self.normal = normal = normal * math.copysign(1.0, normal @ self.rotation[:, 2])
+        left = cross(normal, self.rotation[:, 0].copy())
+        left /= np.linalg.norm(left)
+        self._travel = command[0] * cross(left, normal) + command[1] * left
+        self._turn = command[2] * normal
+        rise = height - (self.position - centre) @ normal
+        velocity = self._travel + RESPONSE * rate * rise * normal
+        hull = placement.to_map(self.position + self._hull @ self.rotation.T)
+        gaps = ground.distance(hull)
+        if (shortfall := self._clearance - gaps.min()) > 0:
+            away = ground.normal(hull[np.argmin(gaps)]) @ placement.rotation
+            velocity += REPULSION * rate * shortfall * away
+        tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
+        share = 1 - math.exp(-SMOOTHING * rate * seconds)
+        self.velocity = self.velocity + share * (velocity - self.velocity)
+        self.spin = self.spin + share * (self._turn + RESPONSE * rate * tilt - self.spin)
+
+    def path(self, time: float) -> BodyPath:
+        """The travel goes on, and the corrections die away."""
+        scale = self._robot.time_scale
+        state = (self.position, self.rotation, self.velocity, self.spin, self._travel, self._turn)
+        positions, velocities, rotations = _foresee(scale * HORIZON, RESPONSE / scale, *state)
+        orientations = np.array([pin.Quaternion(each).normalized().coeffs() for each in rotations])
+        return BodyPath(time + scale * HORIZON, positions, velocities, orientations)
+
+
+def _up(normal: Vector3, conform: float) -> Vector3:
+    """The normal, turned back toward the vertical by what the body does not conform."""
+    sine = math.hypot(normal[0], normal[1])
+    angle = (1 - conform) * min(math.asin(min(sine, 1.0)), MOST_UNCONFORMED)
+    axis = np.array([normal[1], -normal[0], 0.0]) / (sine + 1e-12)
+    return from_vector(angle * axis) @ normal
+
+
+def _trunk_points(robot: Robot) -> Array:
+    """The corners of every shape that is not in a leg, and the hips."""
+    data, model = standing_data(robot), robot.model
+    in_legs = {model.getJointId(name) for leg in robot.legs for name in leg.joints}
+    corners = [
+        shape_corners(shape, link_pose(robot, data, shape.link))
+        for shape in robot.shapes
+        if model.frames[model.getFrameId(shape.link, pin.BODY)].parentJoint not in in_legs
+    ]
+    return np.vstack([*corners, *(leg.hip for leg in robot.legs)])
+
+
+@kernel
+def _foresee(
+    times: Array,
+    decay: float,
+    position: Vector3,
+    rotation: Rotation,
+    velocity: Vector3,
+    spin: Vector3,
+    travel: Vector3,
+    turn: Vector3,
+) -> tuple[Array, Array, Array]:
+    knots = len(times)
+    positions, velocities = np.empty((knots, 3)), np.empty((knots, 3))
+    rotations = np.zeros((knots, 3, 3))
+    turned, correction = np.empty(3), np.empty(3)
+    for k in range(knots):
+        fade = math.exp(-decay * times[k])
+        for i in range(3):
+            turned[i] = turn[i] * times[k]
+            correction[i] = turned[i] + (spin[i] - turn[i]) * (1 - fade) / decay
+        heading, change = from_vector(turned), from_vector(correction)
+        for i in range(3):
+            velocities[k, i] = (velocity[i] - travel[i]) * fade
+            for j in range(3):
+                velocities[k, i] += heading[i, j] * travel[j]
+                for m in range(3):
+                    rotations[k, i, j] += change[i, m] * rotation[m, j]
+            positions[k, i] = position[i]
+            if k:
+                mean = (velocities[k - 1, i] + velocities[k, i]) / 2
+                positions[k, i] = positions[k - 1, i] + mean * (times[k] - times[k - 1])
+    return positions, velocities, rotations

@@ -1,0 +1,99 @@
+"""Feet that are planted in the world, and step when the body has left them behind."""
+
+import math
+
+import numpy as np
+
+from legged_gait.clock import COMMIT
+from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
+from legged_gait.placement import Placement
+from legged_gait.plan import STEPS_AHEAD, GaitPlan, Steps
+from legged_gait.sampling import swing_shape
+from legged_model.arrays import Array, Flags, Rotation, Vector3
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+
+WORST_FAULT = 0.7  # of a foothold; with nothing better, the foot stays where it is
+FREEDOM = 0.3  # L by which `balance` may move a foothold, at most
+
+
+class Feet:
+    """Column 0 of each array is where a foot stands or last stood, and 1 is where it goes."""
+
+    def __init__(self, robot: Robot, plan: GaitPlan) -> None:
+        """Take over from `plan`, with the swings that it has begun."""
+        time, steps, legs = plan.time, plan.steps, np.arange(len(robot.legs))
+        step = np.minimum((steps.touchdown <= time).sum(axis=1), STEPS_AHEAD - 1)
+        begun = steps.liftoff[legs, step] <= time + COMMIT
+        holds = (legs[:, None], np.column_stack([step, step + begun]))
+        self._robot = robot
+        self.points, self.normals = steps.footholds[holds], steps.normals[holds]
+        self.aims = steps.neutrals[holds][:, 1]  # where home will be when a foot suits it best
+        self.liftoff = np.where(begun, steps.liftoff[legs, step], np.inf)
+        self.touchdown = np.where(begun, steps.touchdown[legs, step], np.inf)
+        self._lift = steps.lift[legs, step]
+        self._freedom = np.zeros((len(legs), 2))
+
+    @property
+    def stepping(self) -> Flags:
+        return np.isfinite(self.touchdown)
+
+    def land(self, time: float) -> None:
+        landed = self.touchdown <= time
+        self.points[landed, 0], self.normals[landed, 0] = (
+            self.points[landed, 1],
+            self.normals[landed, 1],
+        )
+        self.liftoff[landed] = self.touchdown[landed] = np.inf
+
+    def support(self, time: float) -> Array:
+        """Each foot, or the point of the chord under it while it swings."""
+        points = self.points[:, 0].copy()
+        for leg in np.flatnonzero(self.stepping):
+            progress = (time - self.liftoff[leg]) / (self.touchdown[leg] - self.liftoff[leg])
+            points[leg] += swing_shape(progress)[0] * (self.points[leg, 1] - points[leg])
+        return points
+
+    def step(
+        self,
+        leg: int,
+        aim: Vector3,
+        pose: tuple[Vector3, Rotation],
+        times: tuple[float, float],
+        lift: float,
+        rules: Rules,
+        ground: Ground,
+        placement: Placement,
+    ) -> None:
+        """Step near `aim`, if there is a foothold. `pose` is the body's at touchdown."""
+        index, limb = ground.index, self._robot.legs[leg]
+        frame = placement.rotation @ pose[1] * (1, limb.side or 1, 1)
+        hip = placement.to_map(pose[0] + pose[1] @ limb.hip)
+        ideal, no_choice = placement.to_map(aim), np.full(3, math.nan)
+        point, normal, fault = find_foothold(index, rules, ideal, frame, hip, no_choice)
+        if fault > WORST_FAULT:
+            return
+        self.points[leg, 1], self.aims[leg] = placement.from_map(np.array(point)), aim
+        self.normals[leg, 1] = normal @ placement.rotation
+        ends = placement.to_map(self.points[leg])
+        normals = self.normals[leg] @ placement.rotation.T
+        self._lift[leg] = clearing_lift(index, rules, ends, normals, frame, lift)
+        most = np.full(2, FREEDOM * rules.length)
+        self._freedom[leg] = room_around(index, rules, point, normal, frame, most)
+        self.liftoff[leg], self.touchdown[leg] = times
+
+    def steps(self, heading: float) -> Steps:
+        legs, holds = len(self.points), np.minimum(np.arange(STEPS_AHEAD + 1), 1)
+        times = np.full((2, legs, STEPS_AHEAD), np.inf)
+        times[0, :, 0], times[1, :, 0] = self.liftoff, self.touchdown
+        footholds = self.points.take(holds, axis=1)
+        return Steps(
+            liftoff=times[0],
+            touchdown=times[1],
+            lift=np.repeat(self._lift[:, None], STEPS_AHEAD, axis=1),
+            footholds=footholds,
+            neutrals=footholds,
+            normals=self.normals.take(holds, axis=1),
+            headings=np.full((legs, STEPS_AHEAD + 1), heading),
+            freedom=np.repeat(self._freedom[:, None], STEPS_AHEAD + 1, axis=1),
+        )

@@ -1,0 +1,81 @@
+"""Turns each knee's plane to the angle, from a fan, that keeps the limb clear of the ground."""
+
+import math
+
+import numpy as np
+
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_model.arrays import Array, Indices
+from legged_model.compiled import kernel
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+from legged_model.terrain.queries import Index, nearest
+
+AMPLE = 0.16  # L from a limb's axis to the ground; more is no better
+NEUTRAL_COST = 0.004  # L of clearance that a radian from the stance's plane is worth
+CHANGE_COST = 0.002  # and a radian from where the knee is now
+SPEED_SHARE = 0.12  # of the slowest joint's limit: a plan holds one angle, so it changes in steps
+SAMPLES = 8  # along each bone
+ANKLE = 0.35  # the share of the shin, at the foot, over which less and less clearance is asked
+
+
+class Swivel:
+    """A leg with no joint to spare ignores its angle."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._length = robot.leg_length
+        self._knees = np.array([leg.knee for leg in robot.legs])
+        self._speed = SPEED_SHARE * float(robot.limits.velocity.min(initial=np.inf))
+        self.angles = np.zeros(len(robot.legs))
+
+    def turn(
+        self, seconds: float, limbs: Array, settings: ImproviseSettings, ground: Ground
+    ) -> None:
+        """`limbs` is (moments, legs, joints + 1, 3): joint origins in the map, at these angles."""
+        fan = settings.swivel_range * np.linspace(-1, 1, settings.swivel_samples | 1)
+        best = _best_angles(ground.index, limbs, self._knees, self.angles, fan, self._length)
+        most = self._speed * seconds
+        self.angles = self.angles + np.clip(best - self.angles, -most, most)
+
+
+@kernel
+def _best_angles(
+    index: Index, limbs: Array, knees: Indices, angles: Array, fan: Array, length: float
+) -> Array:
+    best = np.zeros(len(angles))
+    for leg in range(len(angles)):
+        least = np.inf
+        for k in range(len(fan)):
+            angle = fan[(k + len(fan) // 2) % len(fan)]  # the stance's plane first
+            cost = NEUTRAL_COST * abs(angle) + CHANGE_COST * abs(angle - angles[leg])
+            for moment in range(len(limbs)):
+                if cost < least:
+                    limb, turn = limbs[moment, leg], angle - angles[leg]
+                    cost += _crowding(index, limb, knees[leg], turn, AMPLE * length) / length
+            if cost < least:
+                best[leg], least = angle, cost
+    return best
+
+
+@kernel
+def _crowding(index: Index, limb: Array, knee: int, turn: float, ample: float) -> float:
+    """The most clearance that two bones lack, with the knee turned about the line of their ends."""
+    hip, foot = limb[0], limb[-1]
+    axis, thigh, bent = np.empty(3), np.empty(3), np.empty(3)
+    span = math.sqrt((foot[0] - hip[0]) ** 2 + (foot[1] - hip[1]) ** 2 + (foot[2] - hip[2]) ** 2)
+    for i in range(3):
+        axis[i], thigh[i] = (foot[i] - hip[i]) / (span + 1e-12), limb[knee, i] - hip[i]
+    along = (axis[0] * thigh[0] + axis[1] * thigh[1] + axis[2] * thigh[2]) * (1 - math.cos(turn))
+    for i in range(3):
+        j, k = (i + 1) % 3, (i + 2) % 3
+        across = axis[j] * thigh[k] - axis[k] * thigh[j]
+        bent[i] = hip[i] + thigh[i] * math.cos(turn) + across * math.sin(turn) + axis[i] * along
+    worst = 0.0
+    for bone in range(2):
+        end = foot if bone else hip
+        for sample in range(1, SAMPLES + 1):
+            share = sample / SAMPLES
+            x, y = end[0] + share * (bent[0] - end[0]), end[1] + share * (bent[1] - end[1])
+            gap = nearest(index, x, y, end[2] + share * (bent[2] - end[2]))[0]
+            worst = max(worst, ample * (min(share / ANKLE, 1.0) if bone else 1.0) - gap)
+    return worst

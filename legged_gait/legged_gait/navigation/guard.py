@@ -1,0 +1,113 @@
+"""Keeps a robot from walking into a wall or off a drop: it slides along them, or stops."""
+
+import math
+
+import numpy as np
+
+from legged_gait.limits import leg_limits
+from legged_gait.outline import outline
+from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.compiled import kernel
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+from legged_model.terrain.queries import Index, ray, standing_height
+
+BEARINGS = 32
+SAMPLE = 0.7  # of the highest step, between heights along a bearing
+SWING_ROOM = 0.35  # L beyond the standing outline, for a stride and for sway
+BRAKING = 0.06  # g: well under what the planner can do, since the body lags its plan
+APPROACH = 3.0  # sqrt(L / g): the time constant of the last of the approach
+RETREAT = 0.05  # sqrt(g L): the speed at which a moving robot regains its room
+REFINEMENTS = 6  # bisections that locate a drop
+
+
+class WallGuard:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._outline = outline(robot)
+        self._top = leg_limits(robot).velocity
+        self._radius = self._outline.radius + SWING_ROOM * robot.leg_length
+
+    def limit(
+        self, command: Vector3, factor: float, position: Vector3, yaw: float, ground: Ground
+    ) -> Vector3:
+        """The nearest command that is safe when sped up by `factor`. The pose is in the map."""
+        if not (command.any() and factor):
+            return command
+        robot, shape = self._robot, self._outline
+        velocity = np.clip(factor * command[:2], -self._top[:2], self._top[:2])
+        speed, approach = math.hypot(*velocity), APPROACH * robot.time_scale
+        sight = self._radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
+        hits = _scan(ground.index, position, yaw, sight, shape.step, shape.height)
+        faces = _faces(hits)
+        if not len(faces):
+            return command
+        gaps = faces[:, 2] - self._radius
+        allowed = np.minimum(gaps / approach, np.sqrt(2 * BRAKING * GRAVITY * np.abs(gaps)))
+        allowed = np.maximum(allowed, -RETREAT * robot.speed_scale)
+        velocity = _slide(velocity, faces, allowed)
+        # Legs that are slow sideways must slow down as a whole, or the direction would change.
+        velocity /= max(1.0, abs(velocity[1]) / (self._top[1] + 1e-12))
+        return np.array([*velocity / factor, command[2]])
+
+
+@kernel
+def _scan(
+    index: Index, position: Vector3, yaw: float, sight: float, step: float, headroom: float
+) -> Array:
+    """The distance to a wall or a drop along each bearing from straight ahead; or infinity."""
+    hits = np.full(BEARINGS, np.inf)
+    spacing = SAMPLE * step
+    underfoot = standing_height(index, position[0], position[1], position[2], 0.0)
+    for bearing in range(BEARINGS):
+        angle = yaw + math.tau * bearing / BEARINGS
+        u, v = math.cos(angle), math.sin(angle)
+        along, height, earlier = 0.0, underfoot, underfoot
+        while along < sight:
+            x, y = position[0] + along * u, position[1] + along * v
+            gap = ray(index, (x, y, height + step), (u, v, 0.0), spacing)
+            if gap > spacing:
+                later = standing_height(index, x + spacing * u, y + spacing * v, height, headroom)
+                if max(abs(later - height), abs(later - earlier)) <= step:
+                    along, height, earlier = along + spacing, later, height
+                    continue
+                gap = 0.0
+                for halving in range(1, REFINEMENTS):
+                    trial = gap + spacing / 2**halving
+                    later = standing_height(index, x + trial * u, y + trial * v, height, headroom)
+                    if max(abs(later - height), abs(later - earlier)) <= step:
+                        gap = trial
+            hits[bearing] = along + gap
+            break
+    return hits
+
+
+@kernel
+def _faces(hits: Array) -> Array:
+    """For each bearing that is nearer than its neighbours: the direction to the face, its range."""
+    faces, count = np.empty((BEARINGS, 3)), 0
+    spread = math.tau / BEARINGS
+    for bearing in range(BEARINGS):
+        before, here, after = hits[bearing - 1], hits[bearing], hits[(bearing + 1) % BEARINGS]
+        if here < before and here <= after:
+            angle = spread * bearing
+            if max(before, after) < np.inf:  # the normal of the chord between the neighbours
+                turn = math.atan((before - after) / (before + after) / math.tan(spread))
+                angle += min(max(turn, -spread / 2), spread / 2)
+            faces[count, 0], faces[count, 1] = math.cos(angle), math.sin(angle)
+            faces[count, 2] = here
+            count += 1
+    return faces[:count]
+
+
+@kernel
+def _slide(velocity: Array, faces: Array, allowed: Array) -> Array:
+    """Take off the speed toward each face that is beyond what it allows, until all agree."""
+    forward, left = velocity[0], velocity[1]
+    for _ in range(BEARINGS):
+        for face in range(len(faces)):
+            excess = max(forward * faces[face, 0] + left * faces[face, 1] - allowed[face], 0.0)
+            forward, left = forward - excess * faces[face, 0], left - excess * faces[face, 1]
+    result = np.empty(2)
+    result[0], result[1] = forward, left
+    return result

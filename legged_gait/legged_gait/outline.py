@@ -1,0 +1,65 @@
+"""How much room a robot takes."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.arrays import Array
+from legged_model.robot import Robot, Shape
+
+HIGHEST_STEP = {True: 0.2, False: 0.42}  # L, with soles and without: anything higher is a wall
+
+
+@dataclass(frozen=True)
+class Outline:
+    """In metres."""
+
+    radius: float  # of the upright cylinder, about the body's origin, that holds it standing
+    height: float
+    step: float  # the highest that it can walk up or down
+
+
+@functools.lru_cache(maxsize=8)
+def outline(robot: Robot) -> Outline:
+    data = standing_data(robot)
+    points = np.concatenate(
+        [
+            [leg.home for leg in robot.legs],
+            *(shape_corners(shape, link_pose(robot, data, shape.link)) for shape in robot.shapes),
+        ]
+    )
+    return Outline(
+        radius=float(np.hypot(points[:, 0], points[:, 1]).max()),
+        height=float(points[:, 2].max() + robot.com_height),
+        step=HIGHEST_STEP[robot.has_soles] * robot.leg_length,
+    )
+
+
+def standing_data(robot: Robot) -> pin.Data:
+    """Where every joint and frame is at the stance, in the body frame."""
+    data, configuration = robot.model.createData(), pin.neutral(robot.model)
+    configuration[7:] = robot.stance
+    pin.framesForwardKinematics(robot.model, data, configuration)
+    return data
+
+
+def link_pose(robot: Robot, data: pin.Data, link: str) -> pin.SE3:
+    return data.oMf[robot.model.getFrameId(link, pin.BODY)]
+
+
+def shape_corners(shape: Shape, T_body_link: pin.SE3) -> Array:
+    """Points whose hull holds the shape, or for a round shape comes close to it."""
+    if shape.vertices is not None:
+        points = shape.vertices
+    elif shape.kind == "box":
+        points = np.array(list(itertools.product((-1, 1), repeat=3))) * shape.size
+    else:
+        points = np.array([p for p in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(p)])
+        round_part = points if shape.kind == "sphere" else points[:, :2]
+        round_part /= np.maximum(np.linalg.norm(round_part, axis=1, keepdims=True), 1.0)
+        points *= (shape.size[0], shape.size[0], shape.size[-1])
+    pose = T_body_link * shape.T_link_shape
+    return np.asarray(points @ pose.rotation.T + pose.translation)

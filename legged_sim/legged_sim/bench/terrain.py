@@ -1,0 +1,143 @@
+"""The figures for walking on terrain. Each function makes one seeded run, or two to compare."""
+
+import dataclasses
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_model import load_robot
+from legged_model.arrays import Array
+from legged_model.terrain import Ground, Terrain
+from legged_sim.physics.intrusion import deepest_intrusions
+from legged_sim.results import Run
+from legged_sim.scenario import Scenario, run
+from legged_sim.scenes import load_terrain
+from legged_sim.scenes.country import field
+from legged_sim.scenes.edges import staircase_end
+
+CAVE_SPEED = 0.3  # m/s
+FIELD_DISTANCE = 20.0  # m
+CROSSING_SPEED = 0.2  # sqrt(g L): Froude 0.04
+PATIENCE = 3.0  # times as long as the straight way would take
+MAZE_SECONDS = 300.0
+
+
+@dataclass(frozen=True)
+class Climb:
+    """The worst of a kinematic run. Lengths are in metres."""
+
+    grades: tuple[str, ...]
+    fell: bool
+    foot_slip: float  # of a planted foot, from where it landed
+    foot_gap: float  # between a planted foot and the nearest surface
+    intrusion: float  # of any collision shape into the ground
+    limit_excess: float  # rad beyond a joint's range
+    joint_speed: float  # as a share of its limit
+    real_time_factor: float  # simulated seconds for each second of CPU
+
+
+def cave_climb(
+    seed: int, swivel: bool = True, seconds: float = 60.0, tick: float = Scenario.tick
+) -> Climb:
+    """The spider improvises round the cave."""
+    settings = ImproviseSettings() if swivel else ImproviseSettings(swivel_range=0.0)
+    scenario = Scenario(
+        "spider",
+        sim="kinematic",
+        gait="improvise",
+        velocity=(CAVE_SPEED, 0.0, 0.0),
+        terrain="cave",
+        seconds=seconds,
+        improvise_settings=settings,
+        seed=seed,
+        tick=tick,
+    )
+    return assess_playback(*_timed(scenario))
+
+
+def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
+    """Judged from the joint angles and the body's pose alone, and not from the plan."""
+    robot, truth = result.robot, result.truth
+    intrusions, centres = deepest_intrusions(result)
+    radii = np.array([leg.radius for leg in robot.legs])
+    gaps = np.abs(Ground(result.terrain, robot.leg_length).distance(centres) - radii)
+    samples = np.arange(len(centres))[:, None]
+    lifted = np.vstack([~truth.contacts[:1], ~truth.contacts[:-1]])
+    landings = np.maximum.accumulate(np.where(lifted, samples, 0))
+    slips = np.linalg.norm(centres - centres[landings, np.arange(len(radii))], axis=2)
+    angles, limits = truth.joint_positions, robot.limits
+    speeds = np.abs(np.diff(angles, axis=0)) / np.diff(truth.time)[:, None]
+    return Climb(
+        grades=result.grades,
+        fell=result.fell,
+        foot_slip=float(slips[truth.contacts].max()),
+        foot_gap=float(gaps[truth.contacts].max()),
+        intrusion=float(intrusions.max()),
+        limit_excess=float(np.maximum(angles - limits.upper, limits.lower - angles).max(initial=0)),
+        joint_speed=float((speeds / limits.velocity).max()),
+        real_time_factor=result.final.time / cpu_seconds,
+    )
+
+
+def climbs_stairs(robot: str, seed: int) -> bool:
+    """Ten stairs up and ten down, in physics."""
+    return _gets_past(robot, "stairs", staircase_end(load_robot(robot)), seed)
+
+
+def crosses_field(robot: str, seed: int) -> bool:
+    """Driven straight ahead for 20 m, in physics."""
+    return _gets_past(robot, "field", FIELD_DISTANCE, seed)
+
+
+def solves_maze(robot: str, seed: int) -> bool:
+    """Reaches the exit in physics, and touches no wall."""
+    x, y = load_terrain("maze", load_robot(robot), seed).exit
+    scenario = Scenario(robot, terrain="maze", goal=(x, y), seconds=MAZE_SECONDS, seed=seed)
+    result = run(dataclasses.replace(scenario, trace_every=25))
+    return result.reached_goal and not result.final.touched_wall
+
+
+def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
+    """CPU time for a tick, physics and controller, with ten times the obstacles over that without.
+
+    The larger world is the same field, with more like it far from the robot's way.
+    """
+    loaded = load_robot(robot)
+    small = dataclasses.replace(field(loaded, seed), repeats=False)
+    shifts = [small.extent * (column, row) for column in (-1, 0, 1) for row in (-1, 0, 1)]
+    shifts.append(small.extent * (2, 0))
+
+    def tiled(solids: Array) -> Array:
+        return np.vstack([solids + np.pad(shift, (0, solids.shape[1] - 2)) for shift in shifts])
+
+    def cost(terrain: Terrain) -> float:
+        velocity = (CROSSING_SPEED * loaded.speed_scale, 0.0, 0.0)
+        stamps: list[float] = []
+        scenario = Scenario(loaded, velocity=velocity, terrain=terrain, seconds=seconds, seed=seed)
+        run(scenario, until=lambda _: bool(stamps.append(time.process_time())))  # type: ignore[func-returns-value]
+        return float(np.mean(np.diff(stamps[len(stamps) // 10 :])))
+
+    large = dataclasses.replace(small, spheres=tiled(small.spheres), boxes=tiled(small.boxes))
+    return cost(large) / cost(small)
+
+
+def _gets_past(robot: str, terrain: str, distance: float, seed: int) -> bool:
+    speed = CROSSING_SPEED * load_robot(robot).speed_scale
+    scenario = Scenario(
+        robot,
+        velocity=(speed, 0.0, 0.0),
+        terrain=terrain,
+        seconds=PATIENCE * distance / speed,
+        seed=seed,
+        trace_every=25,
+    )
+    result = run(scenario, until=lambda truth: bool(truth.com[0] > distance))
+    return not result.fell and bool(result.final.com[0] > distance)
+
+
+def _timed(scenario: Scenario) -> tuple[Run, float]:
+    run(dataclasses.replace(scenario, seconds=1.0))  # loads the compiled kernels
+    start = time.process_time()
+    return run(scenario), time.process_time() - start
