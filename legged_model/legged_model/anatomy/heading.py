@@ -61,19 +61,21 @@ def _mirror_direction(hips: Array, up: Vector3, conventional: list[Vector3]) -> 
     between = [unit(np.cross(a - b, up)) for a, b in itertools.combinations(hips, 2)]
     candidates = conventional + [direction for direction in between if direction.any()]
 
-    def asymmetry(forward: Vector3) -> float:
+    def asymmetry(forward: Vector3, in_pairs: bool) -> float:
         left = np.cross(up, forward)
         mirrored = hips - 2 * np.outer(hips @ left, left)
         gaps = np.linalg.norm(mirrored[:, None] - hips, axis=2)
-        if len(hips) % 2 == 0:  # a leg on the mirror plane would be on neither side
+        if in_pairs:  # a leg on the mirror plane would be on neither side
             np.fill_diagonal(gaps, np.inf)
         return float(gaps.min(axis=1).mean()) / spread
 
-    errors = [asymmetry(direction) for direction in candidates]
+    errors = [asymmetry(direction, in_pairs=True) for direction in candidates]
+    if min(errors) > 2 * ASYMMETRY:
+        errors = [asymmetry(direction, in_pairs=False) for direction in candidates]
     good = [c for c, e in zip(candidates, errors, strict=True) if e < min(errors) + ASYMMETRY]
     if len(hips) > 4:  # rows of legs run along the body
-        longest = max(np.ptp(hips @ direction) for direction in good)
-        good = [direction for direction in good if ELONGATED * np.ptp(hips @ direction) > longest]
+        along = [d for d in good if ELONGATED * np.ptp(hips @ d) > np.ptp(hips @ np.cross(up, d))]
+        good = along or good
     return max(good, key=lambda direction: round(abs(float(direction @ conventional[0])), 2))
 
 

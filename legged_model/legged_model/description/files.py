@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from legged_model.description.packages import package_folders
-from legged_model.errors import InputError
+from legged_model.errors import InputError, unknown
 
 MAX_FILE_BYTES = 8_000_000  # the largest real description seen is 0.3 MB
 MAX_MACRO_CALLS = 20_000  # a few lines of xacro can otherwise expand for ever
@@ -22,6 +22,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_XACRO_ARGUMENT = re.compile(
+    r"""(?:\$\(arg\s+|:arg\s[^>]*?name\s*=\s*["']|\.arg\(["'])([^\s"')]+)"""
 )
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)["']""")
 
@@ -100,19 +103,22 @@ def read_urdf(path: Path, arguments: Mapping[str, str]) -> tuple[str, ElementTre
 def _expand(path: Path, arguments: Mapping[str, str]) -> str:
     import xacro
 
+    known: set[str] = set()
     try:
-        with _xacro_adapted(path.parent):
+        with _xacro_adapted(path.parent, known):
             document = xacro.process_file(str(path), mappings=dict(arguments))
     except InputError:
         raise
     except Exception as error:  # xacro runs the file's expressions, so anything may come out
         cause = " ".join(str(error).split())
         raise InputError(f"xacro cannot expand {path}: {cause}") from None
+    for name in arguments.keys() - known:
+        raise unknown("xacro argument", name, sorted(known) or ["(it takes none)"])
     return f'<?xml version="1.0"?>\n{document.documentElement.toprettyxml(indent="  ")}'
 
 
 @contextmanager
-def _xacro_adapted(folder: Path) -> Iterator[None]:
+def _xacro_adapted(folder: Path, known_arguments: set[str]) -> Iterator[None]:
     """xacro has no hooks for finding packages, decoding files or limiting its work."""
     import xacro
     import xacro.substitution_args
@@ -128,7 +134,11 @@ def _xacro_adapted(folder: Path) -> Iterator[None]:
         )
 
     def parse_any_encoding(source: object, filename: str = "") -> Any:
-        return parse(read_xml_text(Path(filename)) if source is None else source)
+        if source is None:
+            source = read_xml_text(Path(filename))
+            parse_xml(source, Path(filename))  # an included file is held to the same limits
+            known_arguments.update(_XACRO_ARGUMENT.findall(source))
+        return parse(source)
 
     def count_macro(*arguments: object) -> Any:
         nonlocal calls
