@@ -1,0 +1,202 @@
+"""The `balance` node: a tick for each sensor reading, or on a timer when none comes."""
+
+import dataclasses
+import functools
+import math
+import time
+from typing import cast
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from sensor_msgs.msg import Imu, JointState
+from std_srvs.srv import Trigger
+
+from legged_balance.balancer import Balancer
+from legged_balance.ros.commands import Commands
+from legged_balance.ros.reports import COMMANDED, Reports
+from legged_balance.ros.settings import BalanceOptions
+from legged_balance.sensor_merger import PATIENCE, SensorMerger
+from legged_balance.settings import BalanceSettings
+from legged_balance.signals import Actuation, Sensors
+from legged_balance.state import Diagnostic
+from legged_balance.warm_up import warm_up
+from legged_gait.generator import PLAN_PERIOD
+from legged_gait.ros.plan_message import plan_of
+from legged_model.ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_model.ros.node import NEWEST, SENSOR, RobotNode, run_node
+from legged_model.ros.stream_clock import StreamClock
+from legged_msgs import msg
+
+DISCOVERY = 2.0  # s for a sensor to be heard, before we start without it
+PROBLEM_MEMORY = 2.0  # s for which a dropped reading stays in the diagnostics
+LATE_PLAN = 2 * PLAN_PERIOD  # a simulator may be waiting for us to have a newer one
+ABSENT = -1  # in the first place of a covariance
+
+
+class BalanceNode(RobotNode):
+    def __init__(self) -> None:
+        super().__init__("balance")
+        self._options = options = self.declare_settings(BalanceOptions)
+        self._settings = self.declare_settings(BalanceSettings, self._on_settings)
+        self._actuation = cast(Actuation, options.actuation)
+        warm_up(self.robot, self._actuation)
+        self._reports = Reports(self, options.odom_tf)
+        self._commands = Commands(self) if self._actuation != "none" else None
+        self._stream = StreamClock(self)
+        self._problem, self._problem_until = "", -math.inf
+        self._restart()
+
+        self.listen(Imu, "imu/data", self._on_imu, SENSOR)
+        self.listen(JointState, "joint_states", self._on_joints, SENSOR)
+        self.listen(msg.FootContacts, "foot_contacts", self._on_contacts, SENSOR)
+        if self._commands:
+            self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
+        for name in ("stand_up", "lie_down", "emergency_stop", "reset"):
+            self.create_service(Trigger, name, functools.partial(self._trigger, name))
+        if options.simulated:
+            self.create_service(Trigger, "balance/restart", self._on_restart)
+        self.every(PLAN_PERIOD, self._watch)
+
+    def wind_down(self) -> bool:
+        """A real robot lies down before its controller goes."""
+        if self._options.simulated or not self._commands or self._origin is None:
+            return True
+        mode = self._balancer.state.mode
+        if mode in ("active", "standing_up"):
+            self.warn("ending", self._balancer.lie_down()[1])
+        return mode in ("passive", "stopped")
+
+    def _restart(self) -> None:
+        robot, options = self.robot, self._options
+        self._passive = not options.simulated and self._commands is not None
+        self._balancer = Balancer(robot, self._actuation, self._settings, self._passive)
+        self._merger = SensorMerger(robot, 1 / options.max_rate)
+        self._origin: Time | None = None  # the stamp of the first tick
+        self._stamp = Time()  # of the newest joint states
+        self._plan_time = self._heard_time = self._reported_at = -math.inf
+        self._patient_until = time.monotonic() + DISCOVERY
+        self._ticked = False
+        if self._commands:
+            self._commands.follow_plan(None)
+
+    def _on_restart(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        self._restart()
+        response.success = True
+        return response
+
+    def _on_settings(self, settings: BalanceSettings) -> None:
+        self._settings = self._balancer.settings = settings
+
+    def _trigger(self, name: str, _: object, response: Trigger.Response) -> Trigger.Response:
+        response.success, response.message = getattr(self._balancer, name)()
+        return response
+
+    def _on_plan(self, message: msg.GaitPlan) -> None:
+        if message.origin_stamp != self._origin or not self._commands:
+            return  # its points are in an odom that is gone
+        plan = plan_of(message, self.robot)
+        self._balancer.set_plan(plan)
+        self._commands.follow_plan(message.header.stamp)
+        if self._options.simulated and self._merger.time - self._plan_time > LATE_PLAN:
+            self._commands.repeat()
+        self._plan_time = plan.time
+
+    def _on_imu(self, message: Imu) -> None:
+        covariances = (message.angular_velocity_covariance, message.linear_acceleration_covariance)
+        if ABSENT in (covariances[0][0], covariances[1][0]):
+            self._note("the IMU gives no angular velocity or no acceleration")
+            return
+        gyro, acceleration = xyz_of(message.angular_velocity), xyz_of(message.linear_acceleration)
+        self._merger.add_imu(self._time_of(message.header.stamp), gyro, acceleration)
+        self._tick_if_due()
+
+    def _on_joints(self, message: JointState) -> None:
+        if message.header.frame_id == COMMANDED:
+            return
+        self._stamp, now = message.header.stamp, self._time_of(message.header.stamp)
+        if now == self._merger.time and self._options.simulated:
+            self._answer_again()
+        self._merger.add_joints(now, message.name, message.position, message.velocity)
+        self._tick_if_due()
+
+    def _on_contacts(self, message: msg.FootContacts) -> None:
+        self._merger.add_contacts(message.name, message.contacts)
+        self._note(self._merger.problem)
+
+    def _time_of(self, stamp: Time) -> float:
+        """Some drivers do not stamp their messages."""
+        return seconds_of(stamp) or self._stream.now()
+
+    def _answer_again(self) -> None:
+        """A simulator in lockstep repeats a reading when an answer to it was lost."""
+        if self._commands:
+            self._commands.repeat()
+        self._reports.state(self._balancer.state, self._origin)
+
+    def _is_ready(self) -> bool:
+        """Whether we know by now which sensors the robot has."""
+        if self._origin is not None or (self._merger.hears_imu and self._merger.hears_joints):
+            return True
+        has_work = self._commands is not None or self._merger.hears_joints
+        return has_work and not self._options.simulated and time.monotonic() > self._patient_until
+
+    def _tick_if_due(self, hurry: bool = False) -> None:
+        sensors = self._merger.take(hurry) if self._is_ready() else None
+        if sensors is not None:
+            self._heard_time = sensors.time
+            self._tick(sensors)
+            self._stream.heard(sensors.time)
+        self._note(self._merger.problem)
+
+    def _watch(self) -> None:
+        if not self._ticked:
+            self._tick_if_due(hurry=True)
+        now = self._stream.now()
+        silent = now - self._heard_time > PATIENCE and now > max(self._merger.time, 0.0)
+        if silent and self._is_ready():
+            self._tick(self._merger.take_at(now))
+        self._ticked = False
+        found = list(self._balancer.diagnostics())
+        if time.monotonic() < self._problem_until:
+            found.append(Diagnostic("messages", "warning", self._problem))
+        self._reports.diagnose(found)
+
+    def _tick(self, sensors: Sensors) -> None:
+        now, self._ticked = sensors.time, True
+        command = self._balancer.step(self._in_joint_angles(sensors))
+        # A float can't hold the wall clock to a nanosecond, so echo the stamp itself.
+        stamp = self._stamp if seconds_of(self._stamp) == now else stamp_of(now)
+        self._origin = self._origin or stamp
+        if self._commands and command is not None:
+            self._commands.send(command, stamp, self._passive)
+        # Short of a whole period, so that jitter does not put a report off by a tick.
+        if not 0 <= now - self._reported_at < 0.85 * PLAN_PERIOD:
+            self._reported_at, state = now, self._balancer.state
+            self._passive = state.mode == "passive"
+            self._reports.state(state, self._origin)
+            self._reports.motion(state)
+            if command is not None and not self._merger.hears_joints:
+                self._reports.commanded_joints(state)
+
+    def _in_joint_angles(self, sensors: Sensors) -> Sensors:
+        positions, velocities, robot = sensors.joint_positions, sensors.joint_velocities, self.robot
+        if positions is None or not self._options.servo_feedback:
+            return sensors
+        direction = robot.servo_direction
+        return dataclasses.replace(
+            sensors,
+            joint_positions=direction * (np.asarray(positions) - robot.servo_trim),
+            joint_velocities=None if velocities is None else direction * np.asarray(velocities),
+        )
+
+    def _note(self, problem: str) -> None:
+        if problem:
+            self._problem, self._problem_until = problem, time.monotonic() + PROBLEM_MEMORY
+
+
+def main() -> None:
+    run_node(BalanceNode)
+
+
+if __name__ == "__main__":
+    main()

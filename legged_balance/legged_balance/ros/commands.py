@@ -1,0 +1,55 @@
+"""The command on its way to the joints."""
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from trajectory_msgs.msg import JointTrajectory
+
+from legged_balance.signals import JointCommand
+from legged_model.errors import InputError
+from legged_model.robot import Robot
+from legged_model.ros.conversions import floats, streamed_positions
+from legged_model.ros.node import RobotNode
+from legged_msgs import msg
+
+
+class Commands:
+    def __init__(self, node: RobotNode) -> None:
+        self._robot = node.robot
+        self._commands = node.create_publisher(msg.JointCommand, "joint_command", 1)
+        self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
+        self._message = msg.JointCommand(name=list(node.robot.joint_names))
+
+    def follow_plan(self, stamp: Time | None) -> None:
+        self._message.has_plan, self._message.plan_stamp = stamp is not None, stamp or Time()
+
+    def send(self, command: JointCommand, stamp: Time, passive: bool) -> None:
+        message, robot = self._message, self._robot
+        message.header.stamp = stamp
+        message.position, message.velocity = floats(command.positions), floats(command.velocities)
+        message.effort = floats(command.efforts)
+        message.kp, message.kd = floats(command.kp), floats(command.kd)
+        self._commands.publish(message)
+        # A servo can't be told to go limp, so a passive robot's servos are told nothing.
+        if not passive and self._trajectories.get_subscription_count():
+            angles = robot.servo_direction * command.positions + robot.servo_trim
+            self._trajectories.publish(streamed_positions(robot.joint_names, angles))
+
+    def repeat(self) -> None:
+        if self._message.position:
+            self._commands.publish(self._message)
+
+
+def command_of(message: msg.JointCommand, robot: Robot) -> JointCommand:
+    """In the order of the robot's joints, whatever the message's."""
+    names = message.name
+    arrays = (message.position, message.velocity, message.effort, message.kp, message.kd)
+    if any(len(array) != len(names) for array in arrays):
+        raise InputError("position, velocity, effort, kp and kd need one entry a name")
+    values = np.array(arrays)
+    if tuple(names) != robot.joint_names:
+        if missing := set(robot.joint_names) - set(names):
+            raise InputError(f"it lacks {', '.join(sorted(missing))}")
+        values = values.take([names.index(name) for name in robot.joint_names], axis=1)
+    if not np.isfinite(values).all():
+        raise InputError("it is not finite")
+    return JointCommand(*values)

@@ -1,0 +1,90 @@
+"""What `balance` tells the world, beside its command: state, odometry, TF and diagnostics."""
+
+import math
+import time
+from collections.abc import Sequence
+
+import numpy as np
+import pinocchio as pin
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import JointState
+from tf2_msgs.msg import TFMessage
+
+from legged_balance.ros.state_message import state_message
+from legged_balance.state import BalanceState, Diagnostic
+from legged_model.compiled import cross
+from legged_model.ros.conversions import floats, put_motion, stamp_of, transform_message
+from legged_model.ros.node import TF_DEPTH, RobotNode
+from legged_msgs import msg
+
+COMMANDED = "commanded"  # the frame_id of joint states that are ours, not measured
+DIAGNOSTICS_PERIOD = 1.0  # s, when nothing changes
+LEVELS = {
+    "ok": DiagnosticStatus.OK,
+    "warning": DiagnosticStatus.WARN,
+    "error": DiagnosticStatus.ERROR,
+}
+# Standard deviations of the twist, so that a filter which fuses it does not trust it blindly.
+SPEED_ERROR = 0.02  # in sqrt(g L)
+SPIN_ERROR = 0.02  # rad/s
+
+
+class Reports:
+    def __init__(self, node: RobotNode, odom_tf: bool) -> None:
+        self._node, self._robot = node, node.robot
+        self._states = node.create_publisher(msg.BalanceState, "balance/state", 10)
+        self._odometry = node.create_publisher(Odometry, "odom", 10)
+        self._tf = node.create_publisher(TFMessage, "/tf", TF_DEPTH) if odom_tf else None
+        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._joint_states = None  # made when needed: a robot's own is the only one expected
+        self._odom = Odometry(child_frame_id=node.frame(node.robot.base_link))
+        self._odom.header.frame_id = node.frame("odom")
+        errors = np.repeat([SPEED_ERROR * node.robot.speed_scale, SPIN_ERROR], 3)
+        self._odom.twist.covariance = np.diag(errors**2).ravel()
+        self._levels: dict[str, str] = {}
+        self._diagnosed_at = -math.inf
+
+    def state(self, state: BalanceState, origin: Time) -> None:
+        message = state_message(state, self._odom.header.frame_id)
+        message.origin_stamp = origin
+        self._states.publish(message)
+
+    def motion(self, state: BalanceState) -> None:
+        odom, stamp = self._odom, stamp_of(state.time)
+        base = pin.SE3(state.body_rotation, state.body_position) * self._robot.T_body_base
+        if self._tf:
+            transform = transform_message(stamp, odom.header.frame_id, odom.child_frame_id, base)
+            self._tf.publish(TFMessage(transforms=[transform]))
+        if self._odometry.get_subscription_count():
+            spin = state.angular_velocity
+            velocity = state.body_velocity + cross(spin, base.translation - state.body_position)
+            odom.header.stamp = stamp
+            put_motion(odom, base, velocity, spin)
+            self._odometry.publish(odom)
+
+    def commanded_joints(self, state: BalanceState) -> None:
+        self._joint_states = self._joint_states or self._node.create_publisher(
+            JointState, "joint_states", 10
+        )
+        message = JointState(name=list(self._robot.joint_names))
+        message.header.stamp, message.header.frame_id = stamp_of(state.time), COMMANDED
+        message.position = floats(state.joint_positions)
+        self._joint_states.publish(message)
+
+    def diagnose(self, found: Sequence[Diagnostic]) -> None:
+        """Publish at once when a level changes, and log it."""
+        levels = {each.name: each.level for each in found}
+        if levels == self._levels and time.monotonic() < self._diagnosed_at + DIAGNOSTICS_PERIOD:
+            return
+        node, message = self._node, DiagnosticArray()
+        message.header.stamp = node.get_clock().now().to_msg()
+        for each in found:
+            if each.level not in ("ok", self._levels.get(each.name)):
+                node.warn(each.name, each.message)
+            status = DiagnosticStatus(level=LEVELS[each.level], message=each.message)
+            status.name, status.hardware_id = node.frame(f"balance: {each.name}"), node.robot.name
+            message.status.append(status)
+        self._levels, self._diagnosed_at = dict(levels), time.monotonic()
+        self._diagnostics.publish(message)

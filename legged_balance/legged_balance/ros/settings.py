@@ -1,0 +1,18 @@
+"""The `balance` node's parameters, beside `BalanceSettings`."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from legged_balance.signals import Actuation
+from legged_model.parameters import Settings, parameter
+
+
+@dataclass(frozen=True)
+class BalanceOptions(Settings):
+    """Read once, at the start."""
+
+    actuation: str = parameter("impedance", "What the joints take.", choices=get_args(Actuation))
+    simulated: bool = parameter(False, "Start active, obey sim/reset, and end without lying down.")
+    odom_tf: bool = parameter(True, "Publish the transform from odom to the base.")
+    max_rate: float = parameter(280.0, "Faster sensors share ticks (Hz).", (20.0, 2000.0))
+    servo_feedback: bool = parameter(False, "joint_states has servo angles, trim and all.")

@@ -1,0 +1,59 @@
+"""`BalanceState` to and from its message."""
+
+import numpy as np
+import pinocchio as pin
+
+from legged_balance.state import BalanceState
+from legged_model.ros.conversions import (
+    floats,
+    point_messages,
+    points_of,
+    put_pose,
+    put_xyz,
+    se3_of,
+    seconds_of,
+    stamp_of,
+    xyz_of,
+)
+from legged_msgs import msg
+
+VECTORS = ("com", "com_velocity", "com_projection", "zmp", "capture_point")
+POINT_LISTS = ("support_polygon", "feet", "footholds")
+SCALARS = {
+    **dict.fromkeys(("static_margin", "zmp_margin", "capture_margin"), float),
+    **dict.fromkeys(("zmp_valid", "tripped", "may_step", "steers_feet"), bool),
+    **dict.fromkeys(("strategy", "mode"), str),
+}
+
+
+def state_message(state: BalanceState, frame: str) -> msg.BalanceState:
+    message = msg.BalanceState()
+    message.header.stamp, message.header.frame_id = stamp_of(state.time), frame
+    put_pose(message.body_pose, pin.SE3(state.body_rotation, state.body_position))
+    put_xyz(message.body_twist.linear, state.body_velocity)
+    put_xyz(message.body_twist.angular, state.angular_velocity)
+    message.joint_positions = floats(state.joint_positions)
+    message.contacts = state.contacts.tolist()
+    for name in VECTORS:
+        put_xyz(getattr(message, name), getattr(state, name))
+    for name in POINT_LISTS:
+        setattr(message, name, point_messages(getattr(state, name)))
+    for name, kind in SCALARS.items():  # rclpy aborts on a NumPy bool
+        setattr(message, name, kind(getattr(state, name)))
+    return message
+
+
+def state_of(message: msg.BalanceState) -> BalanceState:
+    body = se3_of(message.body_pose.position, message.body_pose.orientation)
+    return BalanceState(
+        time=seconds_of(message.header.stamp),
+        body_position=body.translation.copy(),
+        body_rotation=body.rotation.copy(),
+        body_velocity=xyz_of(message.body_twist.linear),
+        angular_velocity=xyz_of(message.body_twist.angular),
+        joint_positions=np.array(message.joint_positions),
+        contacts=np.array(message.contacts, dtype=bool),
+        **{name: getattr(message, name) for name in SCALARS},
+        **{name: xyz_of(getattr(message, name)) for name in VECTORS},
+        **{name: points_of(getattr(message, name)) for name in POINT_LISTS},
+    )

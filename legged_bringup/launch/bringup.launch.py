@@ -1,0 +1,9 @@
+"""Any robot, simulated or real. `ros2 launch --show-args` lists the arguments."""
+
+from launch import LaunchDescription
+
+from legged_bringup.ros.launch_actions import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe()

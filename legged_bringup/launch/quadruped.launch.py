@@ -1,0 +1,9 @@
+"""bringup.launch.py, for the built-in quadruped."""
+
+from launch import LaunchDescription
+
+from legged_bringup.ros.launch_actions import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe(robot="quadruped")

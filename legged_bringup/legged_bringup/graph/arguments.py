@@ -1,0 +1,142 @@
+"""The arguments of `legged up` and of the launch files."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from legged_balance.signals import Actuation
+from legged_model.errors import InputError, unknown
+from legged_model.parameters import Parameter, parameter
+from legged_sim import SIMULATORS, Conditions
+
+AUTOMATIC = ("auto", "true", "false")
+ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+LONGEST_NAME = 100  # DDS allows 255 characters in all
+TRUTH_VALUES = {"true": True, "1": True, "false": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Arguments(Conditions):
+    """With the simulator's conditions, which it inherits."""
+
+    robot: str = parameter("quadruped", "A built-in name, or a URDF, xacro or settings file.")
+    sim: str = parameter(
+        "mujoco", "What to drive; `none` is a real robot.", choices=(*SIMULATORS, "gazebo", "none")
+    )
+    gait: str = parameter("auto", "The first gait; `auto` stands still, or chooses by speed.")
+    gaits_file: str = parameter("", "A YAML file of more gaits.")
+    terrain: str = parameter("flat", "A scene's name, a YAML file or a heightmap image.")
+    actuation: str = parameter(
+        "impedance", "What the joints take; `none` only watches.", choices=get_args(Actuation)
+    )
+    stabilizer: bool = parameter(True, "Off, the joints play the plan with no feedback.")
+    viewer: str = parameter("web", "What shows the robot.", choices=("web", "rviz", "none"))
+    port: int = parameter(8080, "Of the web viewer.", (0, 65535))
+    record: str = parameter("", "The path of a new bag to record.")
+    namespace: str = parameter("", "Put before every topic, service and frame.")
+    seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
+    params_file: str = parameter("", "A ROS parameter file for the nodes.")
+    lockstep: str = parameter(
+        "auto", "The simulator waits for the controller; auto: on its clock.", choices=AUTOMATIC
+    )
+    use_sim_time: str = parameter(
+        "auto", "Nodes follow /clock; auto: in simulation.", choices=AUTOMATIC
+    )
+    real_time_factor: float = parameter(1.0, "Simulated seconds a second, at most.", (0.0, 100.0))
+    discovery: str = parameter(
+        "auto",
+        "How far DDS looks; auto keeps a simulation on this host.",
+        choices=("auto", "localhost", "subnet"),
+    )
+    nodes: str = parameter("", "Start only these, with commas between: for a second machine.")
+    odom_tf: bool = parameter(True, "Publish the transform from odom to the base.")
+    robot_state_publisher: bool = parameter(True, "Start one; false if the robot has its own.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel carries TwistStamped, not Twist.")
+    cmd_vel_topic: str = parameter("cmd_vel", "Renames cmd_vel.")
+    imu_topic: str = parameter("imu/data", "Renames imu/data.")
+    joint_states_topic: str = parameter("joint_states", "Renames joint_states.")
+    foot_contacts_topic: str = parameter("foot_contacts", "Renames foot_contacts.")
+    joint_command_topic: str = parameter("joint_command", "Renames joint_command.")
+    joint_trajectory_topic: str = parameter("joint_trajectory", "Renames joint_trajectory.")
+    clock_topic: str = parameter("clock", "A simulator's clock: /clock, but for a namespace.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "namespace", checked_namespace(self.namespace))
+        for field in dataclasses.fields(self):
+            if field.name.endswith("_topic"):
+                _check_name(field.name, getattr(self, field.name))
+
+    @property
+    def simulated(self) -> bool:
+        return self.sim != "none"
+
+    @property
+    def on_sim_time(self) -> bool:
+        return TRUTH_VALUES.get(self.use_sim_time, self.simulated)
+
+    @property
+    def in_lockstep(self) -> bool:
+        return TRUTH_VALUES.get(self.lockstep, self.on_sim_time)
+
+    @property
+    def frame_prefix(self) -> str:
+        return self.namespace and f"{self.namespace}/"
+
+    @property
+    def remappings(self) -> dict[str, str]:
+        renamed = {
+            str(each.default): getattr(self, each.name)
+            for each in self.parameters()
+            if each.name.endswith("_topic") and each.name != "clock_topic"
+        }
+        if self.simulated or self.changed("clock_topic"):
+            renamed["/clock"] = self.clock_topic  # two simulators can't share a clock
+        return {old: new for old, new in renamed.items() if old != new}
+
+    def changed(self, *names: str) -> dict[str, Any]:
+        """Those of the named arguments that are not at their defaults."""
+        return {n: getattr(self, n) for n in names if getattr(self, n) != ARGUMENTS[n].default}
+
+
+ARGUMENTS = {each.name: each for each in Arguments.parameters()}
+
+
+def parse_arguments(texts: Mapping[str, str]) -> Arguments:
+    for name in texts:
+        if name not in ARGUMENTS:
+            raise unknown("argument", name, sorted(ARGUMENTS))
+    return Arguments(**{name: _parse(ARGUMENTS[name], text) for name, text in texts.items()})
+
+
+def checked_namespace(namespace: str) -> str:
+    """Without its outer slashes."""
+    namespace = namespace.strip("/")
+    if namespace:
+        _check_name("namespace", namespace)
+    return namespace
+
+
+def _check_name(what: str, name: str) -> None:
+    if len(name) > LONGEST_NAME or not ROS_NAME.fullmatch(name):
+        raise InputError(
+            f"{what} {name!r} is not a ROS name: use up to {LONGEST_NAME} letters, digits, _ and /,"
+            " and start each part with a letter"
+        )
+
+
+def _parse(argument: Parameter, text: str) -> Any:
+    kind = type(argument.default)
+    if kind is bool:
+        if text.lower() not in TRUTH_VALUES:
+            raise unknown(argument.name, text, ("true", "false"))
+        return TRUTH_VALUES[text.lower()]
+    if text.lower() in argument.choices:
+        return text.lower()
+    try:
+        return kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f"{argument.name} must be {wanted}, not {text!r}") from None

@@ -1,0 +1,14 @@
+"""Keeps a simulation's DDS on this host, so that it never drives a real robot nearby."""
+
+import os
+
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+
+
+def discovery_environment(discovery: str, simulated: bool) -> dict[str, str]:
+    if discovery != "auto":
+        return {RANGE: discovery.upper()}
+    told = os.environ.get(RANGE, "")
+    if told == "SUBNET" and "ROS_DISTRO" in os.environ:
+        told = ""  # sourcing ROS sets this, so it is no sign of the user's wish
+    return {RANGE: "LOCALHOST"} if simulated and not told else {}

@@ -1,0 +1,141 @@
+"""Which nodes run for given arguments. Each of `PARTS` describes those of one concern."""
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from legged_balance.ros.settings import BalanceOptions
+from legged_balance.settings import BalanceSettings
+from legged_bringup.graph.arguments import Arguments
+from legged_bringup.graph.discovery import discovery_environment
+from legged_bringup.graph.params_file import read_params_file
+from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed, python_module
+from legged_bringup.graph.viewers import viewer
+from legged_gait.generator import GaitGenerator
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.ros.settings import DrivingSettings, GaitOptions
+from legged_gait.settings import GaitSettings
+from legged_model import load_robot
+from legged_model.errors import InputError, unknown
+from legged_sim import SIMULATORS, Conditions, load_terrain
+from legged_sim.ros.settings import PaceSettings, SimulatorOptions
+
+GENTLE_FROUDE = 0.05  # the speed limit of a real robot, until its owner raises `max_froude`
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # our matrices are small
+
+
+def _control(context: Context) -> list[NodeSpec]:
+    arguments = context.arguments
+    played_back = arguments.sim == "kinematic"
+    shared = {"robot": arguments.robot, "simulated": arguments.simulated}
+    gait = NodeSpec(
+        "gait",
+        python_module("legged_gait.ros.gait_node"),
+        shared | arguments.changed("gait", "gaits_file", "cmd_vel_stamped"),
+        defaults={} if arguments.simulated else {"max_froude": GENTLE_FROUDE},
+        settings=(GaitSettings, ImproviseSettings, DrivingSettings, GaitOptions),
+        essential=False,  # without plans `balance` brings the robot to a stand, and keeps it up
+    )
+    balance = NodeSpec(
+        "balance",
+        python_module("legged_balance.ros.balance_node"),
+        shared
+        | {"actuation": "none" if played_back else arguments.actuation}
+        | arguments.changed("stabilizer", "odom_tf"),
+        settings=(BalanceSettings, BalanceOptions),
+        essential=True,
+        stops_first=not arguments.simulated,
+    )
+    return [balance] if arguments.actuation == "none" and not played_back else [gait, balance]
+
+
+def _simulator(context: Context) -> list[NodeSpec]:
+    arguments = context.arguments
+    if arguments.sim not in SIMULATORS:
+        return []
+    load_terrain(arguments.terrain, context.robot, arguments.seed)
+    conditions = [each.name for each in Conditions.parameters()]
+    parameters = {
+        "robot": arguments.robot,
+        "sim": arguments.sim,
+        "actuation": arguments.actuation,
+        "lockstep": arguments.in_lockstep,
+        **arguments.changed("terrain", "seed", "real_time_factor", *conditions),
+    }
+    command = python_module("legged_sim.ros.simulator_node")
+    settings = (SimulatorOptions, PaceSettings, Conditions)
+    return [NodeSpec("simulator", command, parameters, settings=settings)]
+
+
+def _gazebo(context: Context) -> list[NodeSpec]:
+    if context.arguments.sim == "gazebo":
+        raise InputError("this version cannot start Gazebo: use sim:=mujoco")
+    return []
+
+
+def _recorder(context: Context) -> list[NodeSpec]:
+    if context.arguments.record:
+        raise InputError("this version cannot record: use `ros2 bag record`")
+    return []
+
+
+def _display(context: Context) -> list[NodeSpec]:
+    markers = python_module("legged_balance.ros.markers_node")
+    nodes = [NodeSpec("markers", markers, {"robot": context.arguments.robot})]
+    if context.arguments.robot_state_publisher:
+        name = "robot_state_publisher"
+        command = installed(name, name) or python_module(f"legged_bringup.ros.{name}")
+        nodes.append(NodeSpec(name, command, {"robot_description": context.robot.urdf}))
+    return nodes
+
+
+PARTS: tuple[Callable[[Context], list[NodeSpec]], ...] = (
+    _simulator,
+    _gazebo,
+    _control,
+    _display,
+    viewer,
+    _recorder,
+)
+
+
+def build_graph(arguments: Arguments, folder: Path) -> Graph:
+    """Raises `InputError` for what a node would refuse, so that nothing has started by then."""
+    context = Context(arguments, load_robot(arguments.robot), folder)
+    shared = {"use_sim_time": arguments.on_sim_time, "frame_prefix": arguments.frame_prefix}
+    nodes = [
+        dataclasses.replace(node, parameters={**shared, **node.parameters})
+        for part in PARTS
+        for node in part(context)
+    ]
+    from_file: dict[str, dict[str, Any]] = {}
+    notes = list(context.robot.warnings)
+    if arguments.params_file:
+        path = Path(arguments.params_file).expanduser()
+        from_file, unused = read_params_file(path, nodes, arguments.namespace)
+        notes += [f"{path} has parameters for {name!r}, which is not started" for name in unused]
+    nodes = [
+        dataclasses.replace(
+            n, parameters={**n.defaults, **from_file.get(n.name, {}), **n.parameters}
+        )
+        for n in nodes
+    ]
+    _check_gait(context, next((n.parameters for n in nodes if n.name == "gait"), {}))
+    environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
+    return Graph(context, _chosen(nodes, arguments.nodes), environment, tuple(notes))
+
+
+def _check_gait(context: Context, parameters: Any) -> None:
+    name, file = parameters.get("gait", context.arguments.gait), parameters.get("gaits_file")
+    if name != "auto" or file:
+        GaitGenerator(context.robot, None, file or None).set_gait(name)
+
+
+def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:
+    by_name = {node.name: node for node in nodes}
+    wanted = dict.fromkeys(name.strip() for name in names.split(",")) if names else by_name
+    for name in wanted:
+        if name not in by_name:
+            raise unknown("node", name, by_name)
+    return tuple(by_name[name] for name in wanted)

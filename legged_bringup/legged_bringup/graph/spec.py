@@ -1,0 +1,60 @@
+"""What a launcher needs to know of a node, and of the graph."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from legged_bringup.graph.arguments import Arguments
+from legged_model.parameters import Settings
+from legged_model.robot import Robot
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    """The launcher adds the namespace and the remappings, which all nodes share."""
+
+    name: str
+    command: tuple[str, ...]
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # these win over `params_file`
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # `params_file` wins over these
+    settings: tuple[type[Settings], ...] = ()  # what `params_file` is checked against
+    essential: bool = False  # on a real robot its end is the graph's; in simulation, any node's
+    stops_first: bool = False  # the others run on until it has ended
+    is_ros_node: bool = True  # if not, `command` is run just as it is
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the functions that describe nodes are given."""
+
+    arguments: Arguments
+    robot: Robot
+    folder: Path  # for files that nodes need; it lasts as long as they do
+
+
+@dataclass(frozen=True)
+class Graph:
+    context: Context
+    nodes: tuple[NodeSpec, ...]  # each with all of its `parameters`
+    environment: Mapping[str, str]
+    notes: tuple[str, ...] = ()  # for the user
+
+    def is_vital(self, node: NodeSpec) -> bool:
+        return node.essential or self.context.arguments.simulated
+
+
+def python_module(name: str) -> tuple[str, ...]:
+    """The command for one of our nodes. It runs on the launcher's Python, whatever the install."""
+    return (sys.executable, "-P", "-m", name)
+
+
+def installed(package: str, executable: str) -> tuple[str, ...] | None:
+    """The command for a program of a sourced ROS package, if there is one."""
+    for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
+        if (path := Path(prefix, "lib", package, executable)).is_file():
+            return (str(path),)
+    return None

@@ -1,0 +1,42 @@
+"""The node that shows the robot."""
+
+from pathlib import Path
+
+import yaml
+
+from legged_bringup.graph.spec import Context, NodeSpec, installed
+from legged_model.errors import InputError
+
+RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
+VIEW_DISTANCE = 6.0  # in L
+
+
+def viewer(context: Context) -> list[NodeSpec]:
+    if context.arguments.viewer == "rviz":
+        return [_rviz(context)]
+    return []
+
+
+def _rviz(context: Context) -> NodeSpec:
+    command = installed("rviz2", "rviz2")
+    if command is None:
+        raise InputError("RViz is not installed: install and source it, or use viewer:=web")
+    return NodeSpec("rviz", (*command, "--display-config", str(_fitted_config(context))))
+
+
+def _fitted_config(context: Context) -> Path:
+    """The config, with this robot's frames and size."""
+    prefix, robot = context.arguments.frame_prefix, context.robot
+    config = yaml.safe_load(RVIZ_CONFIG.read_text())
+    manager = config["Visualization Manager"]
+    manager["Global Options"]["Fixed Frame"] = f"{prefix}odom"
+    for display in manager["Displays"]:
+        if "TF Prefix" in display:
+            display["TF Prefix"] = context.arguments.namespace
+    manager["Views"]["Current"] |= {
+        "Target Frame": prefix + robot.base_link,
+        "Distance": VIEW_DISTANCE * float(robot.leg_length),
+    }
+    path = context.folder / RVIZ_CONFIG.name
+    path.write_text(yaml.safe_dump(config, sort_keys=False))
+    return path

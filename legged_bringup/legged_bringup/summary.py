@@ -1,0 +1,52 @@
+"""What a launcher tells the user: what it started, and how to drive it."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from legged_bringup.graph import Graph
+from legged_bringup.graph.discovery import RANGE
+
+EASY_SPEED = 0.2  # in sqrt(g L): every robot manages it
+
+
+def summary(graph: Graph) -> str:
+    arguments, robot = graph.context.arguments, graph.context.robot
+    where = f"in {arguments.sim}" if arguments.simulated else "on hardware"
+    lines = [
+        f"Starting {robot.name} ({len(robot.legs)} legs, {robot.mass:.3g} kg) {where}: "
+        + ", ".join(node.name for node in graph.nodes),
+        *(f"Note: {note}" for note in graph.notes),
+    ]
+    if graph.environment.get(RANGE) == "LOCALHOST":
+        lines.append("DDS stays on this host; discovery:=subnet opens it.")
+    if arguments.actuation == "none" and arguments.sim != "kinematic":
+        lines.append("It only watches: see balance/state and markers.")
+    else:
+        drive = [*_own_command(), "drive"]
+        if arguments.namespace:
+            drive += ["--namespace", arguments.namespace]
+        if not arguments.simulated or arguments.discovery == "subnet":
+            drive += ["--discovery", "subnet"]
+        if not arguments.simulated:
+            lines.append("It is passive until asked. Stand clear, then:")
+            lines.append("  " + shlex.join([*drive, "--call", "stand_up"]))
+        if arguments.changed("cmd_vel_topic"):
+            drive += ["--topic", arguments.cmd_vel_topic]
+        drive += ["--stamped"] * arguments.cmd_vel_stamped
+        speed = f"{EASY_SPEED * robot.speed_scale:.2f}"
+        lines.append("Drive it from another terminal:")
+        lines.append("  " + shlex.join([*drive, "--velocity", speed, "0", "0", "--seconds", "5"]))
+    lines.append("Ctrl-C stops it." if arguments.simulated else "Ctrl-C lies it down and stops.")
+    return "\n".join(lines)
+
+
+def _own_command() -> list[str]:
+    """How to call `legged` from a terminal in which nothing is activated."""
+    script = Path(sys.prefix).parent / "run"
+    if (Path(sys.prefix) / "packages.stamp").exists() and script.exists():
+        return ["./run" if script.parent == Path.cwd() else str(script), "legged"]
+    beside_python = Path(sys.executable).with_name("legged")
+    is_installed = beside_python.exists() and shutil.which("legged") != str(beside_python)
+    return [str(beside_python) if is_installed else "legged"]

@@ -1,0 +1,125 @@
+"""The `gait` node: a new plan for each balance state, or on a timer when none comes."""
+
+import functools
+import math
+
+import numpy as np
+import pinocchio as pin
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Pose, Twist, TwistStamped
+from rclpy.parameter import Parameter
+from trajectory_msgs.msg import JointTrajectory
+
+from legged_gait.generator import PLAN_PERIOD, GaitGenerator
+from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.joint_motion import JointMotion
+from legged_gait.plan import Feedback
+from legged_gait.ros.map_link import MapLink
+from legged_gait.ros.plan_message import feedback_of, plan_message
+from legged_gait.ros.settings import DrivingSettings, GaitOptions
+from legged_gait.settings import GaitSettings
+from legged_gait.warm_up import warm_up
+from legged_model.ros.conversions import se3_of, streamed_positions
+from legged_model.ros.node import NEWEST, RobotNode, run_node
+from legged_model.ros.stream_clock import StreamClock
+from legged_msgs import msg
+from legged_msgs.srv import SetGait
+
+STATE_PATIENCE = 0.1  # s without a balance state, after which we plan without one
+UPRIGHT_MODES = ("standing_up", "active", "lying_down")
+
+
+class GaitNode(RobotNode):
+    def __init__(self) -> None:
+        super().__init__("gait")
+        self._options = options = self.declare_settings(GaitOptions)
+        warm_up(self.robot)
+        self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file or None)
+        for name, kind in (("settings", GaitSettings), ("improvise_settings", ImproviseSettings)):
+            assign = functools.partial(setattr, generator, name)
+            assign(self.declare_settings(kind, assign))
+        self._drive(self.declare_settings(DrivingSettings, self._drive, {"gait": generator.gaits}))
+        self._motion = JointMotion(self.robot)
+        self._stream = StreamClock(self)
+        self._time = self._state_time = -math.inf  # of the last plan, and of the last state
+        self._silence: float | None = None  # on cmd_vel; None once we have stopped for it
+        self._origin, self._mode, self._ending = Time(), "", False
+
+        self._plans = self.create_publisher(msg.GaitPlan, "gait/plan", 1)
+        self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
+        self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
+        self.listen(Pose, "body_pose", self._on_pose, NEWEST)
+        self.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
+        twist = TwistStamped if options.cmd_vel_stamped else Twist
+        self.listen(twist, "cmd_vel", self._on_twist, NEWEST)
+        self._map = MapLink(self, generator)
+        self.create_service(SetGait, "set_gait", self._set_gait)
+        self.every(PLAN_PERIOD, self._plan_if_alone)
+
+    def wind_down(self) -> bool:
+        """`balance` needs plans until the robot lies on the ground."""
+        self._ending = True
+        self._generator.set_velocity(0.0, 0.0, 0.0)
+        return self._options.simulated or self._mode not in UPRIGHT_MODES
+
+    def _drive(self, settings: DrivingSettings) -> None:
+        self._driving = settings
+        self._generator.set_gait(settings.gait)
+
+    def _set_gait(self, request: SetGait.Request, response: SetGait.Response) -> SetGait.Response:
+        (result,) = self.set_parameters([Parameter("gait", value=request.gait)])
+        response.success, response.message = result.successful, result.reason
+        return response
+
+    def _on_twist(self, message: Twist | TwistStamped) -> None:
+        twist = getattr(message, "twist", message)
+        if not self._ending:
+            self._generator.set_velocity(twist.linear.x, twist.linear.y, twist.angular.z)
+            self._silence = 0.0
+
+    def _on_pose(self, message: Pose) -> None:
+        pose = se3_of(message.position, message.orientation)
+        self._generator.set_body_pose(pose.translation, pin.rpy.matrixToRpy(pose.rotation))
+
+    def _on_state(self, message: msg.BalanceState) -> None:
+        feedback = feedback_of(message, self.robot)
+        if message.origin_stamp != self._origin:
+            self._origin = message.origin_stamp
+            self._generator.reset()
+        self._mode, self._state_time = message.mode, feedback.time
+        self._stream.heard(feedback.time)
+        self._plan(feedback.time, feedback)
+
+    def _plan_if_alone(self) -> None:
+        now = self._stream.now()
+        if now - self._state_time > STATE_PATIENCE and now > max(self._time, 0.0):
+            self._mode = ""
+            self._plan(now, None)
+
+    def _plan(self, time: float, feedback: Feedback | None) -> None:
+        self._time_out(time)
+        plan = self._generator.update(time, feedback)
+        message = plan_message(plan, self.frame("odom"))
+        message.origin_stamp = self._origin
+        self._plans.publish(message)
+        if self._trajectories.get_subscription_count():
+            positions = self._motion.positions(plan, time)
+            if np.isfinite(positions).all():
+                self._trajectories.publish(streamed_positions(self.robot.joint_names, positions))
+
+    def _time_out(self, time: float) -> None:
+        """Stop when cmd_vel has been silent. A clock that jumps back must not prolong that."""
+        elapsed, self._time = max(time - self._time, 0.0), time
+        if self._silence is not None:
+            self._silence += elapsed
+            if self._silence >= self._driving.cmd_vel_timeout:
+                self._silence = None
+                self._generator.set_velocity(0.0, 0.0, 0.0)
+
+
+def main() -> None:
+    run_node(GaitNode)
+
+
+if __name__ == "__main__":
+    main()

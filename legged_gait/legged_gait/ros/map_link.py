@@ -1,0 +1,52 @@
+"""What the `gait` node knows of the map: the terrain, goals, and where odom lies in it."""
+
+import pinocchio as pin
+from geometry_msgs.msg import PoseStamped
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.serialization import deserialize_message
+from tf2_msgs.msg import TFMessage
+
+from legged_gait.generator import GaitGenerator
+from legged_model.compiled import yaw_of
+from legged_model.errors import unknown
+from legged_model.ros.conversions import se3_of
+from legged_model.ros.node import LATCHED, TF_DEPTH, RobotNode
+from legged_model.ros.terrain_message import terrain_of
+from legged_msgs import msg
+
+STATIC_TF = QoSProfile(depth=TF_DEPTH, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class MapLink:
+    """With no localiser, the map is taken to be odom."""
+
+    def __init__(self, node: RobotNode, generator: GaitGenerator) -> None:
+        self._node, self._generator = node, generator
+        self._odom, self._map = node.frame("odom"), node.frame("map")
+        self._T_map_odom = pin.SE3.Identity()
+        node.listen(msg.Terrain, "terrain", self._on_terrain, LATCHED)
+        node.listen(PoseStamped, "goal_pose", self._on_goal, QoSProfile(depth=1))
+        node.listen(TFMessage, "/tf", self._on_tf, QoSProfile(depth=TF_DEPTH), raw=True)
+        node.listen(TFMessage, "/tf_static", self._on_tf, STATIC_TF, raw=True)
+
+    def _on_tf(self, data: bytes) -> None:
+        if self._odom.encode() not in data:
+            return  # most of /tf is the robot's joints, which are slow to unpack
+        for each in deserialize_message(data, TFMessage).transforms:
+            if each.child_frame_id == self._odom:
+                self._T_map_odom = se3_of(each.transform.translation, each.transform.rotation)
+                self._map = each.header.frame_id
+                self._generator.localise(self._T_map_odom)
+
+    def _on_terrain(self, message: msg.Terrain) -> None:
+        terrain = terrain_of(message)
+        is_blank = terrain.is_flat and terrain.floor == 0
+        self._generator.set_terrain(None if is_blank else terrain, self._T_map_odom)
+
+    def _on_goal(self, message: PoseStamped) -> None:
+        frame, pose = message.header.frame_id or self._map, message.pose
+        frames = {self._map: pin.SE3.Identity(), self._odom: self._T_map_odom}
+        if frame not in frames:
+            raise unknown("frame", frame, frames)
+        goal = frames[frame] * se3_of(pose.position, pose.orientation)
+        self._generator.set_goal(*goal.translation[:2], yaw_of(goal.rotation))

@@ -1,0 +1,20 @@
+"""The `gait` node's parameters, beside `GaitSettings`."""
+
+from dataclasses import dataclass
+
+from legged_model.parameters import Settings, parameter
+
+
+@dataclass(frozen=True)
+class DrivingSettings(Settings):
+    gait: str = parameter("auto", "The gait; `auto` stands still, or chooses by speed.")
+    cmd_vel_timeout: float = parameter(0.5, "Silence on cmd_vel that means stop (s).", (0.02, 3600))
+
+
+@dataclass(frozen=True)
+class GaitOptions(Settings):
+    """Read once, at the start."""
+
+    gaits_file: str = parameter("", "A YAML file of more gaits.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel carries TwistStamped, not Twist.")
+    simulated: bool = parameter(False, "End at once when asked, not once the robot lies.")

@@ -1,0 +1,24 @@
+"""The simulator node's parameters, beside `Conditions`."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from legged_balance.signals import Actuation
+from legged_model.parameters import Settings, parameter
+from legged_sim.simulator import SIMULATORS
+
+
+@dataclass(frozen=True)
+class SimulatorOptions(Settings):
+    """Read once, at the start."""
+
+    sim: str = parameter("mujoco", "The simulator.", choices=SIMULATORS)
+    actuation: str = parameter("impedance", "What the joints take.", choices=get_args(Actuation))
+    terrain: str = parameter("flat", "A scene's name, a YAML file or a heightmap image.")
+    seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
+    lockstep: bool = parameter(True, "Wait for the controller at every tick.")
+
+
+@dataclass(frozen=True)
+class PaceSettings(Settings):
+    real_time_factor: float = parameter(1.0, "Simulated seconds a second, at most.", (0.0, 100.0))

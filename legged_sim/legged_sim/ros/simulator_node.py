@@ -1,0 +1,165 @@
+"""The `simulator` node: a robot in MuJoCo, or played back, for the controller's nodes to drive."""
+
+import time
+from collections.abc import Callable
+from typing import Any, cast
+
+from std_srvs.srv import Trigger
+
+from legged_balance.ros.commands import command_of
+from legged_balance.signals import Actuation, JointCommand
+from legged_gait.generator import PLAN_PERIOD
+from legged_gait.plan import GaitPlan
+from legged_gait.ros.plan_message import plan_of
+from legged_model.errors import InputError, unknown
+from legged_model.ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_model.ros.node import NEWEST, RobotNode, run_node
+from legged_msgs import msg
+from legged_msgs.srv import Push, SetTerrain
+from legged_sim.conditions import TICK, Conditions
+from legged_sim.lockstep import Lockstep
+from legged_sim.ros.outputs import SensorOutput, WorldOutput
+from legged_sim.ros.settings import PaceSettings, SimulatorOptions
+from legged_sim.scenes import SCENES, load_terrain
+from legged_sim.simulator import make_simulator
+
+TICKS_A_REPORT = round(PLAN_PERIOD / TICK)  # every node pays for each message on /clock
+RESTART_PATIENCE = 10.0  # s for `balance` to answer
+SLOW_START = 20.0  # s, after which we say whom we are waiting for
+
+
+class SimulatorNode(RobotNode):
+    def __init__(self) -> None:
+        super().__init__("simulator")
+        self._options = options = self.declare_settings(SimulatorOptions)
+        self._conditions = self.declare_settings(Conditions)
+        self._set_pace(self.declare_settings(PaceSettings, self._set_pace))
+        owns_clock = bool(self.get_parameter("use_sim_time").value)
+        self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
+        played_back = options.sim == "kinematic"
+        driven = not played_back and options.actuation != "none"
+        self._lockstep = Lockstep(options.lockstep, driven, driven or played_back)
+        self._load(options.terrain, options.seed)
+        # To TF and to many drivers, a stamp of zero means no stamp.
+        self._epoch, self._ticks = 1.0 if owns_clock else float(round(self.clock_time())), 0
+        self._start()
+
+        if played_back:
+            self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
+        else:
+            self.listen(msg.JointCommand, "joint_command", self._on_command, NEWEST)
+        self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
+        self._restart_balance = self.create_client(Trigger, "balance/restart")
+        self._serve(Push, "push", lambda request: self._simulator.push(xyz_of(request.delta_v)))
+        self._serve(Trigger, "sim/reset", self._reset)
+        self._serve(SetTerrain, "sim/set_terrain", self._set_terrain)
+        self.every(TICK, self._run)
+
+    def _set_pace(self, settings: PaceSettings) -> None:
+        self._pace = settings
+
+    def _serve(self, kind: type, name: str, act: Callable[[Any], None]) -> None:
+        def answer(request: object, response: Any) -> Any:
+            try:
+                act(request)
+                response.success = True
+            except InputError as error:
+                response.message = str(error)
+            return response
+
+        self.create_service(kind, name, answer)
+
+    def _load(self, name: str, seed: int) -> None:
+        terrain, options = load_terrain(name, self.robot, seed), self._options
+        actuation = cast(Actuation, options.actuation)
+        self._simulator = make_simulator(
+            options.sim, self.robot, terrain, self._conditions, seed, actuation
+        )
+        self._world.terrain(terrain, self._simulator.terrain)
+
+    def _set_terrain(self, request: SetTerrain.Request) -> None:
+        if request.terrain not in SCENES:  # a service must not read this machine's files
+            raise unknown("terrain", request.terrain, SCENES)
+        self._load(request.terrain, request.seed)
+        self._reset(request)
+
+    def _reset(self, _: object) -> None:
+        """The robot jumps, so its controller must start afresh before it reads a sensor."""
+        self._simulator.reset()
+        self._held_until = time.monotonic()
+        if self._restart_balance.service_is_ready():
+            self._held_until += RESTART_PATIENCE
+            self._restart_balance.call_async(Trigger.Request()).add_done_callback(self._release)
+
+    def _release(self, _: object) -> None:
+        self._held_until = min(self._held_until, time.monotonic())
+
+    def _start(self) -> None:
+        self._command: JointCommand | None = None
+        self._plan: GaitPlan | None = None
+        self._lockstep.restart()
+        self._ticks += TICKS_A_REPORT - self._ticks % TICKS_A_REPORT
+        self._start_time, self._started_wall = self._time, time.monotonic()
+        self._held_until = 0.0
+        self._sense()
+
+    @property
+    def _time(self) -> float:
+        return self._epoch + self._ticks * TICK
+
+    def _on_command(self, message: msg.JointCommand) -> None:
+        answered = seconds_of(message.header.stamp)
+        if 0 < answered < self._start_time - TICK / 2:
+            return
+        self._command = command_of(message, self.robot)
+        self._lockstep.heard_command(answered)
+        if message.has_plan:
+            self._lockstep.heard_plan(seconds_of(message.plan_stamp))
+        if self._options.lockstep:
+            self._run()
+
+    def _on_plan(self, message: msg.GaitPlan) -> None:
+        if seconds_of(message.origin_stamp) > self._start_time - TICK / 2:
+            plan = plan_of(message, self.robot)
+            self._lockstep.heard_plan(plan.time)
+            self._plan = plan.shifted(self._reading.time - self._time)
+            self._run()
+
+    def _on_state(self, message: msg.BalanceState) -> None:
+        if not self._held_until:
+            self._world.localise(message)
+
+    def _run(self) -> None:
+        wall = time.monotonic()
+        if self._held_until:
+            if wall >= self._held_until:
+                self._start()
+        elif self._lockstep.take_turn(wall, self._pace.real_time_factor):
+            self._simulator.advance(self._command, self._plan)
+            self._command, self._ticks = None, self._ticks + 1
+            self._sense()
+        elif self._lockstep.should_repeat(wall):
+            self._publish()
+            if self._time == self._start_time and wall > self._started_wall + SLOW_START:
+                self.warn("waiting for a node", self._lockstep.awaited(wall))
+
+    def _sense(self) -> None:
+        self._reading = reading = self._simulator.sense()
+        whole = reading.joint_positions is not None and reading.angular_velocity is not None
+        self._lockstep.sent(self._time, time.monotonic(), whole)
+        self._publish()
+
+    def _publish(self) -> None:
+        stamp = stamp_of(self._time)
+        self._sensors.send(self._reading, stamp)
+        if self._ticks % TICKS_A_REPORT == 0:
+            self._world.clock(stamp)
+            self._world.truth(self._simulator.truth(), stamp)
+
+
+def main() -> None:
+    run_node(SimulatorNode)
+
+
+if __name__ == "__main__":
+    main()
