@@ -109,6 +109,7 @@ class SensorMerger:
         self._awaited[ours] = False
         if repeats or not self._awaited.any():
             self._complete(time)
+            self._awaited[ours] &= not repeats
 
     def add_contacts(self, names: Sequence[str], contacts: Sequence[bool]) -> None:
         legs = self._robot.legs

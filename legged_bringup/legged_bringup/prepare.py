@@ -3,7 +3,22 @@
 import sys
 
 from legged_bringup.messages import ensure_messages
+from legged_gait.warm_up import warm_up
+from legged_model import load_robot
 from legged_model.errors import InputError
+from legged_sim.scenario import Scenario, run
+
+SECONDS = 1.0  # of walking: past the first step
+
+
+def compile_kernels() -> None:
+    """They are cached on disk. Between them, the built-in robots call for every kind of leg."""
+    print("legged: compiling the controller, once", file=sys.stderr)
+    for name in ("quadruped", "biped", "spider"):
+        robot = load_robot(name)
+        warm_up(robot)
+        for actuation in ("impedance", "position"):
+            run(Scenario(robot, actuation=actuation, velocity=(0.2, 0, 0), seconds=SECONDS))
 
 
 def main() -> None:
@@ -11,6 +26,7 @@ def main() -> None:
         ensure_messages()
     except InputError as error:
         sys.exit(f"run: {error}")
+    compile_kernels()
 
 
 if __name__ == "__main__":

@@ -78,8 +78,16 @@ class Probe:
     def listen(self, kind, topic, qos=SENSOR, keep=5000):
         """The messages so far; it grows whenever the probe waits."""
         messages = deque(maxlen=keep)
-        self.node.create_subscription(kind, topic, messages.append, qos)
+        self.node.create_subscription(kind, topic, lambda each: messages.append(each), qos)
         return messages
+
+    @contextlib.contextmanager
+    def own_subscriptions(self):
+        """Those made inside end with it, so that a shared graph does not slow down."""
+        before = list(self.node.subscriptions)
+        yield
+        for subscription in [each for each in self.node.subscriptions if each not in before]:
+            self.node.destroy_subscription(subscription)
 
     def publisher(self, kind, topic):
         """Once it has a subscriber."""

@@ -86,6 +86,7 @@ class GaitNode(RobotNode):
         if message.origin_stamp != self._origin:
             self._origin = message.origin_stamp
             self._generator.reset()
+            self._generator.set_velocity(0.0, 0.0, 0.0)
         self._mode, self._state_time = message.mode, feedback.time
         self._stream.heard(feedback.time)
         self._plan(feedback.time, feedback)

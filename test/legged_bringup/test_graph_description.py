@@ -1,0 +1,128 @@
+"""The graph as data: arguments, parameter files and refusals. No node is started."""
+
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from legged_bringup import cli
+from legged_bringup.graph import build_graph, parse_arguments
+from legged_bringup.graph.discovery import RANGE, discovery_environment
+from legged_bringup.processes import command_line
+from legged_model.errors import InputError
+
+EXAMPLE = Path(__file__).parents[2] / "legged_bringup" / "params" / "example.yaml"
+
+
+@pytest.fixture
+def build(tmp_path):
+    def nodes(**texts):
+        graph = build_graph(parse_arguments({"viewer": "none", **texts}), tmp_path)
+        return graph, {node.name: node for node in graph.nodes}
+
+    return nodes
+
+
+@pytest.mark.parametrize(
+    ("word", "hint"),
+    [
+        ("robot:=horse", "quadruped, biped, spider"),
+        ("gait:=moonwalk", "trot"),
+        ("terrain:=moon", "stairs"),
+        ("sim:=bullet", "mujoco"),
+        ("robbot:=biped", "robot"),
+        ("biped", "NAME:=VALUE"),
+        ("seed:=1.5", "whole number"),
+        ("friction:=nan", "finite"),
+        ("port:=70000", "65535"),
+        ("odom_tf:=maybe", "true, false"),
+        ("namespace:=2 fast", "ROS name"),
+        ("nodes:=gait,brain", "balance"),
+        ("params_file:=absent.yaml", "absent.yaml"),
+    ],
+)
+def test_a_bad_argument_gets_one_message_and_status_2(word, hint, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["legged", "up", "viewer:=none", word])
+    with pytest.raises(SystemExit) as ending:
+        cli.main()
+    message = capsys.readouterr().err
+    assert ending.value.code == 2
+    assert hint in message and message.count("\n") == 1
+
+
+def test_hardware_is_gentle_and_outlives_its_display(build):
+    graph, nodes = build(sim="none")
+    assert "simulator" not in nodes
+    assert nodes["gait"].parameters["max_froude"] <= 0.05
+    assert not nodes["balance"].parameters["use_sim_time"]
+    assert graph.is_vital(nodes["balance"]) and not graph.is_vital(nodes["markers"])
+
+
+def test_watching_needs_no_gait_and_adds_no_tf(build):
+    _, nodes = build(sim="none", actuation="none", odom_tf="False", robot_state_publisher="false")
+    assert set(nodes) == {"balance", "markers"}
+    assert nodes["balance"].parameters["odom_tf"] is False
+
+
+def test_the_classic_failures_reach_their_nodes(build):
+    _, nodes = build(payload="0.5", friction="0.3", delay="0.02", stabilizer="false")
+    assert nodes["simulator"].parameters.items() >= {("payload", 0.5), ("friction", 0.3)}
+    assert nodes["balance"].parameters["stabilizer"] is False
+    assert "payload" not in nodes["balance"].parameters
+
+
+def test_arguments_win_over_the_file_and_the_file_over_defaults(build, tmp_path):
+    path = tmp_path / "mine.yaml"
+    text = "/**:\n  ros__parameters: {gait: crawl, max_froude: 1, speed: 5e-1}\n"
+    path.write_text(text + "giat: {ros__parameters: {speed: 2}}", "utf-8-sig", newline="\r\n")
+    graph, nodes = build(sim="none", gait="trot", params_file=str(path))
+    chosen = nodes["gait"].parameters
+    assert (chosen["gait"], chosen["speed"], repr(chosen["max_froude"])) == ("trot", 0.5, "1.0")
+    assert any("giat" in note for note in graph.notes)
+    assert build(params_file=str(EXAMPLE))[1]["gait"].parameters["step_height"] == 1.2
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("gait: {ros__parameters: {step_hieght: 1.0}}", "step_height"),
+        ("/**: {ros__parameters: {step_hieght: 1.0}}", "step_height"),
+        ("gait: {ros__parameters: {ride_height: 7}}", "must be from"),
+        ("gait: {ros__parameters: {gait: moonwalk}}", "trot"),
+        ("gait: {speed: 1.0}", "ros__parameters"),
+        ("gait: [", "line"),
+    ],
+)
+def test_a_bad_parameter_file_is_refused(build, tmp_path, text, hint):
+    (tmp_path / "bad.yaml").write_text(text)
+    with pytest.raises(InputError, match=hint):
+        build(params_file=str(tmp_path / "bad.yaml"))
+
+
+def test_text_stays_text_in_a_nodes_parameter_file(build):
+    graph, nodes = build(namespace="y")
+    words = command_line(graph, nodes["robot_state_publisher"])
+    written = yaml.safe_load(Path(words[words.index("--params-file") + 1]).read_text())
+    assert written["/**"]["ros__parameters"] == nodes["robot_state_publisher"].parameters
+    assert "__ns:=/y" in words
+
+
+def test_rviz_gets_this_robots_frames(build, tmp_path, monkeypatch):
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
+    with pytest.raises(InputError, match="viewer:=web"):
+        build(viewer="rviz")
+    (tmp_path / "lib" / "rviz2").mkdir(parents=True)
+    (tmp_path / "lib" / "rviz2" / "rviz2").touch()
+    config = Path(build(viewer="rviz", namespace="rex")[1]["rviz"].command[-1]).read_text()
+    assert "Fixed Frame: rex/odom" in config and "TF Prefix: rex" in config
+
+
+def test_a_simulation_stays_on_this_host_unless_told(monkeypatch):
+    monkeypatch.delenv(RANGE)
+    assert discovery_environment("auto", simulated=True) == {RANGE: "LOCALHOST"}
+    assert discovery_environment("auto", simulated=False) == {}
+    assert discovery_environment("subnet", simulated=True) == {RANGE: "SUBNET"}
+    monkeypatch.setenv(RANGE, "SUBNET")
+    monkeypatch.setenv("ROS_DISTRO", "jazzy")
+    assert discovery_environment("auto", simulated=True) == {RANGE: "LOCALHOST"}
