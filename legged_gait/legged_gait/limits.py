@@ -19,6 +19,8 @@ SPRAWL = 0.35  # a foot this far to the side of its hip, or more, is a sprawling
 STROKE = 0.7  # the longest way that a standing foot travels under the body
 SWING_OVERSPEED = 1.6  # a swinging foot's speed past the hip, over the body's speed
 LIFT = {"soles": 0.08, "upright": 0.15, "sprawling": 0.2}
+LIFT_TIME = 0.45  # slow legs lift only as far as they get in this time: balance can't wait
+LEAST_LIFT = 0.4  # of the usual one
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class LegLimits:
     foot_speed: Vector3  # how fast the slowest foot can move along each body axis
     stroke: float
     lift: float
+    strained_speed: float  # at which a swing needs all of the joints' speed
     radius: float  # of the circle through the outermost foot
 
 
@@ -43,11 +46,13 @@ def leg_limits(robot: Robot) -> LegLimits:
     wished = (wishes.max_forward_speed, wishes.max_sideways_speed, wishes.max_turn_rate)
     possible = (forward, sideways, turn)
     velocity = [a if b is None else min(a, b) for a, b in zip(possible, wished, strict=True)]
+    lift, quick_lift = LIFT[build] * length, foot_speed[2] * LIFT_TIME * robot.time_scale
     return LegLimits(
         velocity=np.array(velocity),
         foot_speed=foot_speed,
         stroke=STROKE * length,
-        lift=wishes.step_height or LIFT[build] * length,
+        lift=wishes.step_height or min(max(quick_lift, LEAST_LIFT * lift), lift),
+        strained_speed=float(foot_speed[0]) / SWING_OVERSPEED,
         radius=radius,
     )
 

@@ -18,6 +18,7 @@ ACCELERATION = 0.15  # well inside the friction of a slippery floor
 STATIC_ACCELERATION = 0.03  # a static gait has no margin to lean with
 CORNERING = 0.25  # the most sideways acceleration in a turn
 PLAYBACK_SPEED = 0.35  # the top speed when nothing moves the footholds to keep balance
+UNHURRIED = 2.0  # on the period, for hobby servos that have three feet down at all times
 SHORTEST_PERIOD = 1.2
 SHORTEST_SWING = 0.7  # any quicker, and the legs' own momentum shakes the trunk
 SHORTEST_SWING_SECONDS = 0.1  # a tiny robot's swing still needs enough commands to trace it
@@ -28,6 +29,7 @@ MOST_HURRY = 1.7
 ERROR_MEMORY = 2.0
 TRIM_RATE = 0.15  # integral action on speed, for slip and for a wrong model
 MOST_TRIM = 0.15
+PLAYBACK_TRIM = 0.4  # of the speed
 
 
 class Pace:
@@ -72,23 +74,34 @@ class Pace:
     def advance(self, seconds: float) -> None:
         self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
 
-    def observe(self, shortfall: Vector2, seconds: float, walking: bool) -> None:
+    def observe(self, shortfall: Vector2, seconds: float, walking: bool, playback: bool) -> None:
         """`shortfall` is the planned velocity less the measured one, forward and left."""
         robot = self._robot
         duration = seconds / robot.time_scale
         shortfall = shortfall - self.trim[:2]
         error = math.hypot(*shortfall) / robot.speed_scale - TOLERATED_ERROR
         self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
-        most = MOST_TRIM * robot.speed_scale * walking
+        most = np.full(2, MOST_TRIM * robot.speed_scale * walking)
+        if playback:  # nothing but servo sag is worth trimming, and hurrying would not help
+            self.error = 0.0
+            spare = np.maximum(self.limits.velocity - np.abs(self.velocity), 0.0)
+            most = np.minimum(PLAYBACK_TRIM * np.abs(self.velocity), spare)
         for axis in range(2):
             trim = self.trim[axis] + TRIM_RATE * duration * shortfall[axis]
-            self.trim[axis] = min(max(trim, -most), most) if self.limits.velocity[axis] else 0.0
+            self.trim[axis] = min(max(trim, -most[axis]), most[axis])
 
-    def timing(self, gait: Gait, settings: GaitSettings, lift: float) -> tuple[float, float]:
+    def timing(
+        self, gait: Gait, settings: GaitSettings, lift: float, playback: bool
+    ) -> tuple[float, float]:
         """The duty factor, and the period in seconds."""
         robot, speed = self._robot, self.speed
         duty = gait.duty(max(speed, min(self.error, 0.5) * 0.7))
+        if not gait.static:  # slow joints need a longer share of the stride to swing in
+            strain = min(1.0, speed * robot.speed_scale / (self.limits.strained_speed + 1e-9))
+            duty = min(duty, gait.slow_duty + (max(gait.fast_duty, 0.5) - gait.slow_duty) * strain)
         period = gait.period * robot.time_scale
+        if playback and len(robot.legs) > 4 and not gait.static:
+            period *= UNHURRIED
         if robot.preferences.stance_duration and not gait.static:
             period = robot.preferences.stance_duration / duty
         period /= settings.gait_rate * min(1 + HURRY * self.error, MOST_HURRY)

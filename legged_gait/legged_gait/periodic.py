@@ -134,9 +134,10 @@ class PeriodicPlanner:
         )
         planned = velocity @ yaw_rotation(self._pose[2])
         measured = feedback.com_velocity @ yaw_rotation(feedback.yaw - self._offset.yaw)
+        shortfall = (planned - measured)[:2]
+        self._pace.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
-        self._pace.observe((planned - measured)[:2], elapsed, self._clock.running)
         yaw_error = wrap_angle(feedback.yaw - self._pose[2] - self._offset.yaw)
         tolerated = MOST_YAW_ERROR if feedback.may_step else 0.0
         share = 1 - math.exp(-elapsed / (REGISTRATION * self._robot.time_scale))
@@ -172,7 +173,7 @@ class PeriodicPlanner:
         if settings.lead != "auto" or abs(turn) > LEAD_TURN:
             self._left_lead = turn > 0 if settings.lead == "auto" else settings.lead == "left"
         pattern = gait.left_lead if self._left_lead else gait.touchdown
-        duty, period = self._pace.timing(gait, settings, lift)
+        duty, period = self._pace.timing(gait, settings, lift, playback)
         if not clock.running:
             if clock.committed().any():
                 return

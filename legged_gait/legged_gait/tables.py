@@ -14,6 +14,7 @@ from legged_model.robot import Robot
 
 FAST = 0.7  # the speed, in sqrt(g L), at which a gait has reached its `fast_duty`
 HORSE_GAITS = ("walk", "trot", "canter", "gallop")
+IMPROVISING_LEGS = 6  # the fewest that keep a grip while some look for footholds
 RESERVED = ("auto", "stand", "horse", "improvise")
 
 
@@ -61,7 +62,8 @@ def gait_names(table: dict[str, Gait]) -> tuple[str, ...]:
 
 
 def available_gaits(robot: Robot) -> tuple[str, ...]:
-    return gait_names(gait_table(robot))
+    improvise = ("improvise",) if len(robot.legs) >= IMPROVISING_LEGS else ()
+    return gait_names(gait_table(robot)) + improvise
 
 
 @functools.cache

@@ -72,7 +72,7 @@ def signed_margin(x: float, y: float, polygon: Array) -> float:
 
 @kernel
 def pull_inside(x: float, y: float, polygon: Array, margin: float) -> Vector2:
-    """A point near (x, y) that is `margin` inside the polygon, or as far inside as there is room."""
+    """A point near (x, y) that is `margin` inside the polygon, or as far as there is room."""
     corners = len(polygon)
     if corners < 3:
         x, y, _ = nearest_on_edge(x, y, polygon)

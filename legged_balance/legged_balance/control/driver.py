@@ -8,7 +8,7 @@ from legged_balance.control.playback import Playback
 from legged_balance.control.servos import as_positions, plays_kinematically
 from legged_balance.control.stabilizer import Stabilizer
 from legged_balance.estimation.estimator import Estimator
-from legged_balance.estimation.intake import Intake, Reading
+from legged_balance.estimation.intake import USUAL_TICK, Intake, Reading
 from legged_balance.safety.guard import Guard
 from legged_balance.safety.postures import Move, Postures
 from legged_balance.safety.supervisor import Outcome, Supervisor
@@ -31,7 +31,7 @@ class Driver:
         self._robot, self._position_only = robot, position_only
         self.supervisor = Supervisor("passive" if start_passive else "active")
         self.watch = Watch(robot)
-        self.stabilizer = Stabilizer(robot)
+        self.stabilizer = Stabilizer(robot, position_only)
         self._playback = Playback(robot)
         self._postures = Postures(robot)
         self._guard = Guard(robot)
@@ -93,8 +93,11 @@ class Driver:
         self._switch_to(self._choose_source(), reading, intake)
         if self.source == "stabilizer":
             lead = (estimator.observer.late_ticks + 0.5) * intake.tick
+            if self._position_only:  # the delay can't be told from an unknown stiffness
+                lead = intake.tick + USUAL_TICK
             command = self.stabilizer.command(reading, estimator, plan, settings.friction, lead)
-            if self.stabilizer.footwork.tripped(estimator.observer.forces):
+            observer = estimator.observer
+            if observer.sharp and self.stabilizer.footwork.tripped(observer.forces):
                 self._since_trip = 0.0
         elif self.source == "playback":
             levelled = intake.has_imu and settings.stabilizer
@@ -107,7 +110,7 @@ class Driver:
             command = self._not_walking(reading)
         admitted = self._admit(command, reading)
         torques_known = self.source in ("stabilizer", "airborne")
-        estimator.observer.record(admitted if torques_known else None)
+        estimator.observer.record(admitted if torques_known else None, not self._position_only)
         return admitted
 
     def _supervise(
@@ -127,9 +130,10 @@ class Driver:
             supervisor.stop(f"stale sensors: no sound {field} for {intake.silence[field]:.2f} s")
         elif fault := self.watch.fault(reading, estimator, plan, supervisor.mode == "active"):
             supervisor.stop(fault)
-        elif self.source == supervisor.mode and self._move and self._move.done:
-            if not self.stepping:
-                supervisor.finish_move()
+        elif (
+            self.source == supervisor.mode and self._move and self._move.done and not self.stepping
+        ):
+            supervisor.finish_move()
 
     def _choose_source(self) -> str:
         mode, walking = self.supervisor.mode, self.source in ("stabilizer", "playback")

@@ -11,12 +11,11 @@ import pinocchio as pin
 
 from legged_balance.control.footwork import FootGoals
 from legged_balance.estimation.dynamics import LegLayout, Terms
-from legged_balance.estimation.estimator import Estimate
 from legged_balance.estimation.forces import Motors, joint_loss
 from legged_model.arrays import Array, Flags
 from legged_model.compiled import kernel
 from legged_model.robot import Robot
-from legged_model.small_matrices import add_scaled, apply, apply_transposed, clamp, put
+from legged_model.small_matrices import add_scaled, apply, clamp, put
 
 BANDWIDTH = 8.0  # rad per sqrt(L / g)
 DAMPING_RATIO = 0.8
@@ -42,26 +41,22 @@ def tracking_gains(robot: Robot) -> Gains:
 def joint_targets(
     layout: LegLayout,
     terms: Terms,
-    estimate: Estimate,
     drive: Motors,
     gains: Gains,
     standing: Flags,
     goals: FootGoals,
     positions: Array,
     posture: Array,
-    base_acceleration: Array,
+    twist: Array,
     torque: Array,
     lead: float,
 ) -> Array:
-    """Rows: positions, velocities, efforts, kp and kd, for `lead` seconds from now."""
+    """Rows: positions, velocities, efforts, kp and kd, for when the body has this `twist`."""
     feet, command = terms.feet, np.zeros((5, len(positions)))
     put(command[0], posture)
     put(command[2], torque)
     put(command[3], gains.kp)
     put(command[4], gains.kd)
-    twist = terms.velocity[:6].copy()
-    put(twist, apply_transposed(estimate.rotation, estimate.velocity))
-    add_scaled(twist, base_acceleration, lead)
     for leg, joints in enumerate(layout.joints):
         jacobian = feet.contact_jacobians[leg] if standing[leg] else feet.jacobians[leg]
         rates = apply(feet.inverses[leg], goals.velocity[leg] - apply(jacobian[:, :6], twist))

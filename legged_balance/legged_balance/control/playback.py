@@ -10,7 +10,7 @@ from legged_model.arrays import Rotation
 from legged_model.robot import Robot
 from legged_model.rotations import from_vector
 
-LEVELLING_TIME = 4.0  # in sqrt(L / g): slower than a stride, whose rocking a servo can't cancel
+LEVELLING_TIME = 12.0  # in sqrt(L / g): slower than a stride, whose rocking a servo can't cancel
 MOST_LEVELLING = 0.25  # rad, which the legs can reach
 
 

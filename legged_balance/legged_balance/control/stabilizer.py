@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from legged_balance.control import whole_body
+from legged_balance.control.admittance import Admittance
 from legged_balance.control.disturbance import Disturbance
 from legged_balance.control.footwork import Footwork
 from legged_balance.control.impedance import joint_targets, tracking_gains
@@ -25,8 +26,9 @@ SLOPE_GRIP = 0.15  # friction that is counted on beyond what standing on the slo
 
 
 class Stabilizer:
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, position_only: bool) -> None:
         self._robot = robot
+        self._admittance = Admittance(robot) if position_only else None
         self._mpc = Mpc(robot)
         self._motors = motors(robot)
         self.gains = tracking_gains(robot)
@@ -42,6 +44,8 @@ class Stabilizer:
         """Something else drives the joints this tick."""
         self.footwork.stand()
         self._decision = None
+        if self._admittance:
+            self._admittance.reset()
 
     def command(
         self, reading: Reading, estimator: Estimator, plan: GaitPlan, friction: float, lead: float
@@ -74,20 +78,27 @@ class Stabilizer:
         self._disturbance.update(
             estimator.wrench, estimate, decision, standing, wrenches, reading.elapsed
         )
+        twist = np.concatenate((estimate.velocity @ estimate.rotation, terms.velocity[3:6]))
+        if self._admittance:
+            twist = self._admittance.twist(twist, acceleration, reading.elapsed)
+        else:
+            twist += acceleration * lead
         targets = joint_targets(
             layout,
             terms,
-            estimate,
             self._motors,
             self.gains,
             standing,
             goals,
             reading.joint_positions,
             plan.posture,
-            acceleration,
+            twist,
             torque,
             lead,
         )
+        if self._admittance:
+            forceful = targets[3] == 0
+            targets[0] = self._admittance.positions(*targets[:2], forceful, reading.elapsed)
         return JointCommand(*targets)
 
     def _wrenches(

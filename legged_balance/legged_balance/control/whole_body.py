@@ -1,8 +1,8 @@
 """Each tick: joint torques for the MPC's forces and the swinging feet's paths.
 
-With every foot's acceleration given, inverse dynamics makes the trunk's acceleration and the torques
-affine in the contact wrenches. A small QP keeps those near the MPC's, within friction and torque
-limits, while it steers the trunk toward the MPC's prediction.
+With every foot's acceleration given, inverse dynamics makes the trunk's acceleration and the
+torques affine in the contact wrenches. A small QP keeps those near the MPC's, within friction and
+torque limits, while it steers the trunk toward the MPC's prediction.
 """
 
 from typing import NamedTuple

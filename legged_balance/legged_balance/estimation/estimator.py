@@ -82,7 +82,8 @@ class Estimator:
         supported = bool(self.contacts.touching.all())
         self.rest.update(reading.joint_positions, reading.angular_velocity, supported, seconds)
         spin = reading.angular_velocity - self.rest.gyro_bias
-        inertial.predict(spin, reading.specific_force, seconds)
+        on_servos = expected is not None and not self.observer.sharp
+        inertial.predict(spin, reading.specific_force, seconds, on_servos)
         rotation = inertial.rotation
         self.terms = terms = self._dynamics.evaluate(
             rotation, spin, reading.joint_positions, reading.joint_velocities, self.ground.normal
@@ -100,19 +101,18 @@ class Estimator:
         self.observer.update(terms, reading.joint_positions, acceleration, free, seconds)
         self.foot_speeds = foot_speeds(velocity, terms.feet.velocities, robot.speed_scale)
         self._find_contacts(reading, expected, velocity)
-        before = inertial.velocity.copy()
         self._correct(seconds)
         self.estimate = estimate = self._assemble(rotation, spin)
         firmness = self.contacts.firmness * self.contacts.touching
         self.ground.update(estimate.feet, terms.feet.rotations, firmness, seconds)
-        self._track_wrench(inertial.velocity - before, seconds)
+        self._track_wrench(seconds)
         return estimate
 
     def _find_contacts(self, reading: Reading, expected: Flags | None, velocity: Vector3) -> None:
         robot, contacts, normal = self._robot, self.contacts, self.ground.normal
         if self.observer.informed:
             self.loads = self.observer.forces[:, :3] @ normal * (len(robot.legs) / robot.weight)
-        if self.observer.informed and expected is not None:
+        if self.observer.sharp and expected is not None:
             contacts.from_loads(self.loads, self.foot_speeds, expected)
         elif expected is not None:
             contacts.from_schedule(expected)
@@ -157,11 +157,11 @@ class Estimator:
             self.ground.plane,
         )
 
-    def _track_wrench(self, correction: Vector3, seconds: float) -> None:
+    def _track_wrench(self, seconds: float) -> None:
         estimate, mass = self.estimate, self._robot.mass
         momentum = np.concatenate((mass * estimate.com_velocity, estimate.angular_momentum))
         if self._momentum is not None:
-            _smooth_rate(self._wrench, momentum - self._momentum, correction, mass, seconds)
+            _smooth_rate(self._wrench, momentum - self._momentum, mass, seconds)
         self._momentum = momentum
 
 
@@ -211,11 +211,7 @@ def _assemble(
 
 
 @kernel
-def _smooth_rate(
-    stages: Array, change: Array, correction: Vector3, mass: float, seconds: float
-) -> None:
-    """The filter's correction to the velocity is news, not force, so it is left out."""
-    add_scaled(change, correction, -mass)
+def _smooth_rate(stages: Array, change: Array, mass: float, seconds: float) -> None:
     change[2] += mass * GRAVITY * seconds
     share = seconds / (seconds + WRENCH_SMOOTHING)
     for axis in range(6):

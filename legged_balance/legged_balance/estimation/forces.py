@@ -17,6 +17,7 @@ from legged_model.small_matrices import apply, clamp, put
 
 HISTORY = 12  # commands kept, which bounds the delay that can be found
 SMOOTHING = 0.004  # s
+SERVO_SMOOTHING = 0.2  # s
 DELAY_MEMORY = 2.0  # s
 DELAY_EVIDENCE = 0.9  # another delay must leave this share of the misfit, or less
 STICTION_SPEED = 0.3  # rad/s over which dry friction changes sign
@@ -49,6 +50,7 @@ class ForceObserver:
         self._layout, self._motors = layout, motors(robot)
         self._commands = np.zeros((HISTORY, 5, joints))
         self._sent = 0
+        self._exact = True
         self._last = np.zeros((2, joints + 6))  # positions, generalized velocity
         self._external = np.zeros(joints)
         self._misfit = np.zeros(HISTORY)
@@ -59,8 +61,17 @@ class ForceObserver:
     def informed(self) -> bool:
         return self._sent > self.late_ticks
 
-    def record(self, command: JointCommand | None) -> None:
-        """The command that answered the last reading; None if the torques are not known."""
+    @property
+    def sharp(self) -> bool:
+        """Whether the forces are good enough to tell a touchdown or a trip."""
+        return self._exact and self.informed
+
+    def record(self, command: JointCommand | None, exact: bool = True) -> None:
+        """The command that answered the last reading; None if the torques are not known.
+
+        A position servo's gains are not `exact`, so only its mean force means anything.
+        """
+        self._exact = exact
         if command is None:
             self._sent = 0
             return
@@ -84,8 +95,9 @@ class ForceObserver:
             self.late_ticks,
             needed,
             midway,
-            free,
+            free & self._exact,
             seconds,
+            SMOOTHING if self._exact else SERVO_SMOOTHING,
             self._misfit,
             self._external,
         )
@@ -131,10 +143,11 @@ def _observe(
     midway: Array,
     free: Flags,
     seconds: float,
+    smoothing: float,
     misfit: Array,
     external: Array,
 ) -> int:
-    share = seconds / (seconds + SMOOTHING)
+    share = seconds / (seconds + smoothing)
     for joint in range(len(external)):
         torque = _delivered(drive, commands[(sent - 1 - late) % HISTORY], midway, joint)
         external[joint] += share * (needed[joint] - torque - external[joint])

@@ -15,7 +15,9 @@ from legged_model.small_matrices import add_scaled, apply, product, put, solve
 ATTITUDE_DRIFT = 5e-6
 VELOCITY_DRIFT = 1e-3
 BIAS_DRIFT = 2.5e-7
-START_TILT = (0.02, 0.15)  # rad, after a sample at rest and after a shaken one
+FINE_TICK = 0.004  # s; slower samples miss impacts and the ripple of held commands
+SERVO_RIPPLE = 50.0  # on the velocity's: stiff servos jerk in step with the samples, a false bias
+START_TILT = (0.02, 0.06)  # rad, after a sample at rest and after a shaken one
 START_SPEED = 0.01  # m/s
 START_BIAS = 0.055  # m/s²
 AT_REST = 0.06  # share by which a sample at rest may differ from g
@@ -37,7 +39,8 @@ class InertialFilter:
             np.square([tilt, tilt, 0, *[START_SPEED] * 3, *[START_BIAS] * 3])
         )
 
-    def predict(self, spin: Vector3, specific_force: Vector3, seconds: float) -> None:
+    def predict(self, spin: Vector3, specific_force: Vector3, seconds: float, servos: bool) -> None:
+        aliasing = max(SERVO_RIPPLE if servos else 1.0, (seconds / FINE_TICK) ** 4)
         self.rotation, self.acceleration, self._covariance = _predict(
             self.rotation,
             self.position,
@@ -46,6 +49,7 @@ class InertialFilter:
             spin,
             specific_force - self._bias,
             seconds,
+            VELOCITY_DRIFT * aliasing,
         )
 
     def correct(self, foot_velocity: Vector3, variance: float) -> None:
@@ -64,6 +68,7 @@ def _predict(
     spin: Vector3,
     specific_force: Vector3,
     seconds: float,
+    velocity_drift: float,
 ) -> tuple[Rotation, Vector3, Array]:
     half_turn = from_vector(spin * (seconds / 2))
     midway = product(rotation, half_turn)
@@ -81,7 +86,7 @@ def _predict(
     covariance = product(transition, product(transition, covariance).T.copy())
     for i in range(3):
         covariance[i, i] += ATTITUDE_DRIFT * seconds
-        covariance[3 + i, 3 + i] += VELOCITY_DRIFT * seconds
+        covariance[3 + i, 3 + i] += velocity_drift * seconds
         covariance[6 + i, 6 + i] += BIAS_DRIFT * seconds
     return product(midway, half_turn), acceleration, covariance
 

@@ -16,7 +16,7 @@ class Centroidal(NamedTuple):
     """The trunk's spin, at the stance, from the robot's momentum and the feet's velocities.
 
     spin = per_angular @ angular momentum + per_linear @ CoM velocity + Σ per_foot @ foot velocity.
-    A single rigid body would leave the legs out, and a fast biped's legs carry most of its momentum.
+    One rigid body would leave the legs out, and they carry most of a fast biped's momentum.
     """
 
     per_angular: Array  # (3, 3)

@@ -1,8 +1,8 @@
-"""The state at each knot, as an affine function of the variables: a row's last entry is its constant.
+"""The state at each knot, affine in the variables: a row's last entry is its constant.
 
 With barred values nominal, the angular momentum h about the centre of mass c follows
     dh/dt = Σ (p̄ - c̄) × f + δp × f̄ - (c - c̄) × F̄
-and the trunk turns as `Centroidal` says. Forces are constant in a segment, so it integrates exactly.
+and the trunk turns as `Centroidal` says. Forces are constant in a segment, so this is exact.
 """
 
 from typing import NamedTuple

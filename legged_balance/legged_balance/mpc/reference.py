@@ -1,4 +1,4 @@
-"""The plan and the estimate, brought into the heading frame: what to track and to linearize about."""
+"""The plan and the estimate in the heading frame: what to track, and to linearize about."""
 
 import math
 from typing import NamedTuple

@@ -26,17 +26,20 @@ class Watch:
         self._upper = robot.limits.upper + PAST_LIMIT
         self._faulty_for = 0.0
         self._unsupported_for = 0.0
+        self._sharp = False
         self.fallen = False
 
     @property
     def airborne(self) -> bool:
-        return self._unsupported_for > AIRBORNE_AFTER * self._robot.time_scale
+        soon = self._sharp and self._unsupported_for > AIRBORNE_AFTER * self._robot.time_scale
+        return soon or self.lifted
 
     @property
     def lifted(self) -> bool:
         return self._unsupported_for > LIFTED_AFTER
 
     def track_support(self, estimator: Estimator, should_stand: bool, seconds: float) -> None:
+        self._sharp = estimator.observer.sharp
         if not estimator.observer.informed:
             self._unsupported_for = 0.0
             return
