@@ -18,6 +18,7 @@ class Outline:
     """In metres."""
 
     radius: float  # of the upright cylinder, about the body's origin, that holds it standing
+    half_width: float
     height: float
     step: float  # the highest that it can walk up or down
 
@@ -33,6 +34,7 @@ def outline(robot: Robot) -> Outline:
     )
     return Outline(
         radius=float(np.hypot(points[:, 0], points[:, 1]).max()),
+        half_width=float(np.abs(points[:, 1]).max()),
         height=float(points[:, 2].max() + robot.com_height),
         step=HIGHEST_STEP[robot.has_soles] * robot.leg_length,
     )

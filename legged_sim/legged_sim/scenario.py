@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from legged_balance import Controller
 from legged_balance.signals import Actuation
+from legged_gait.generator import PLAN_PERIOD
 from legged_model import load_robot
 from legged_model.errors import InputError
 from legged_model.parameters import Settings
@@ -62,14 +64,14 @@ class Scenario:
     balance_settings: Settings | None = None
     improvise_settings: Settings | None = None
     seed: int = 0
-    tick: float = TICK
+    tick: float | None = None  # s; None is the simulator's usual one
     trace_every: int = 1  # ticks
     trace_balance: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:
             raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS:g}: {self.seconds}")
-        if not 1e-3 <= self.tick <= 0.05:
+        if not 1e-3 <= self.period <= 0.05:
             raise InputError(f"tick must be from 0.001 to 0.05 s, not {self.tick}")
         if not all(map(math.isfinite, (*self.velocity, *(self.goal or ())))):
             raise InputError("the velocity and the goal must be finite numbers")
@@ -78,10 +80,16 @@ class Scenario:
             if not 0 <= push.at < self.seconds:
                 raise InputError(f"a push at {push.at:g} s is outside a run of {self.seconds:g} s")
 
+    @property
+    def period(self) -> float:
+        """Of a tick. With no physics there is nothing to do between plans."""
+        usual = PLAN_PERIOD if self.sim == "kinematic" else TICK
+        return usual if self.tick is None else self.tick
+
 
 def run(
     scenario: Scenario,
-    controller_factory: Callable[..., Any] | None = None,
+    controller_factory: Callable[..., Any] = Controller,
     until: Callable[[Truth], bool] | None = None,
 ) -> Run:
     """Run to the end, a fall, the goal, or the first moment at which `until` holds.
@@ -99,7 +107,7 @@ def run(
         scenario.conditions,
         scenario.seed,
         scenario.actuation,
-        scenario.tick,
+        scenario.period,
     )
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
@@ -113,8 +121,8 @@ def run(
         controller.generator.localise(T_map_odom)
         controller.generator.set_terrain(terrain if mapped else None)
     recorder = Recorder(robot, simulator.terrain, scenario.trace_every, scenario.trace_balance)
-    localiser_ticks = max(1, round(LOCALISER_PERIOD / scenario.tick))
-    for tick in range(max(1, round(scenario.seconds / scenario.tick))):
+    localiser_ticks = max(1, round(LOCALISER_PERIOD / scenario.period))
+    for tick in range(max(1, round(scenario.seconds / scenario.period))):
         while events and events[0].at <= truth.time + 1e-9:
             _deliver(events.popleft(), controller, simulator)
         command = controller.step(simulator.sense())
@@ -132,11 +140,7 @@ def run(
     return recorder.finish(truth, controller)
 
 
-def _make_controller(scenario: Scenario, robot: Robot, factory: Callable[..., Any] | None) -> Any:
-    if factory is None:
-        from legged_balance import Controller
-
-        factory = Controller
+def _make_controller(scenario: Scenario, robot: Robot, factory: Callable[..., Any]) -> Any:
     # Played back, the robot is driven by the plan, and `balance` only watches.
     controller = factory(robot, "none" if scenario.sim == "kinematic" else scenario.actuation)
     if scenario.gait_settings is not None:

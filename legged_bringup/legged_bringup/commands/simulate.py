@@ -16,7 +16,6 @@ from legged_model import load_robot
 from legged_model.errors import InputError, unknown
 from legged_model.parameters import Settings
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
-from legged_sim.conditions import TICK
 from legged_sim.results import Run
 from legged_sim.scenario import Push, Scenario, run
 
@@ -70,7 +69,9 @@ def simulate(
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="Any other condition, or a live setting."),
     ] = None,
-    tick: Annotated[float, Option(help="The control period (s).")] = TICK,
+    tick: Annotated[
+        float | None, Option(help="The period of control (s): 0.004, or 0.02 with no physics.")
+    ] = None,
     seed: Annotated[int, Option(min=0, help="For the noise and the terrain.")] = 0,
     plot: Annotated[Path | None, Option(help="Draw the run: a PNG, SVG or PDF file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
@@ -112,7 +113,7 @@ def simulate(
         trace_balance=plot is not None,
         **_settings(values | dict(map(_assignment, assignments or ()))),
     )
-    every = 1 + int(scenario.seconds / tick / MOST_SAMPLES)
+    every = 1 + int(scenario.seconds / scenario.period / MOST_SAMPLES)
     result = run(dataclasses.replace(scenario, trace_every=every))
     print(json.dumps(_summary(result)) if as_json else _describe(result))
     if plot is not None:

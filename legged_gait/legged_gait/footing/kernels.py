@@ -16,9 +16,12 @@ from legged_model.terrain.queries import Index, Triple, nearest, ray, standing_h
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
 UNEVEN_COST = 6.0
 REACH_COST = 10.0
+GRAZE_COST = 1.0
 STEEP_COST = 2.0  # for each unit of the normal's z under what friction allows
 LOYALTY = 0.008  # what another place must gain to displace the last choice
 PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a single solid
+SHIN_ROOM = 0.08  # L, about its axis
+SHIN_SAMPLES = 5
 SWING_SAMPLES = 14
 LIFT_STEP = 0.02  # L
 ROOM_STEP = 0.03  # L; each further probe is a little more distant
@@ -89,8 +92,29 @@ def _unevenness(
 
 
 @kernel
+def _graze(
+    index: Index, rules: Rules, point: Triple, ahead: Triple, shift: float, shin: Vector3
+) -> float:
+    """The room that a shin lacks, with its foot `shift` ahead of `point`."""
+    graze = 0.0
+    for sample in range(2, SHIN_SAMPLES + 1):
+        share = sample / SHIN_SAMPLES
+        x = point[0] + shift * ahead[0] + share * shin[0]
+        y = point[1] + shift * ahead[1] + share * shin[1]
+        z = point[2] + shift * ahead[2] + share * shin[2]
+        graze = max(graze, SHIN_ROOM * rules.length - nearest(index, x, y, z)[0])
+    return graze
+
+
+@kernel
 def _fault(
-    index: Index, rules: Rules, point: Triple, normal: Triple, frame: Rotation, hip: Vector3
+    index: Index,
+    rules: Rules,
+    point: Triple,
+    normal: Triple,
+    frame: Rotation,
+    hip: Vector3,
+    shin: Vector3,
 ) -> float:
     ahead, left = _tangents(normal, frame)
     length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
@@ -98,17 +122,25 @@ def _fault(
     span = math.sqrt((point[0] - hip[0]) ** 2 + (point[1] - hip[1]) ** 2 + (point[2] - hip[2]) ** 2)
     strain = max(span - rules.longest, rules.shortest - span, 0.0)
     steep = max(rules.least_normal_z - normal[2], 0.0)
-    return (UNEVEN_COST * uneven + REACH_COST * strain) / rules.length + STEEP_COST * steep
+    graze = _graze(index, rules, point, ahead, 0.0, shin)
+    lengths = UNEVEN_COST * uneven + REACH_COST * strain + GRAZE_COST * graze
+    return lengths / rules.length + STEEP_COST * steep
 
 
 @kernel
 def find_foothold(
-    index: Index, rules: Rules, ideal: Vector3, frame: Rotation, hip: Vector3, last: Vector3
+    index: Index,
+    rules: Rules,
+    ideal: Vector3,
+    frame: Rotation,
+    hip: Vector3,
+    shin: Vector3,
+    last: Vector3,
 ) -> tuple[Triple, Triple, float]:
     """The best place near `ideal`, its normal, and its fault. `last` is the last choice, or NaN.
 
-    If the robot does not climb, the z of `ideal` and `hip` are for level ground, and `hip` rises
-    with the foothold.
+    `shin` runs from the foot to the knee. If the robot does not climb, the z of `ideal` and `hip`
+    are for level ground, and `hip` rises with the foothold.
     """
     best, least = ((ideal[0], ideal[1], ideal[2]), (0.0, 0.0, 1.0), math.inf), math.inf
     shoulder, level = hip.copy(), ideal[2]
@@ -129,7 +161,7 @@ def find_foothold(
         point, normal = _land(index, rules, spot, hip)
         if not rules.climbs:
             shoulder[2] = hip[2] + point[2] - level
-        fault = _fault(index, rules, point, normal, frame, shoulder)
+        fault = _fault(index, rules, point, normal, frame, shoulder, shin)
         fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
         if cost + fault < least:
             best, least = (point, normal, fault), cost + fault
@@ -138,7 +170,13 @@ def find_foothold(
 
 @kernel
 def room_around(
-    index: Index, rules: Rules, point: Triple, normal: Triple, frame: Rotation, most: Array
+    index: Index,
+    rules: Rules,
+    point: Triple,
+    normal: Triple,
+    frame: Rotation,
+    shin: Vector3,
+    most: Array,
 ) -> tuple[float, float]:
     """How far a foothold may move, ahead and aside, and stay on the same even ground."""
     ahead, left = _tangents(normal, frame)
@@ -150,6 +188,9 @@ def room_around(
                 before = room[axis]
                 room[axis] = min(1.3 * before + ROOM_STEP * rules.length, most[axis])
                 uneven = _unevenness(index, point, ahead, left, length + room[0], width + room[1])
+                for shift in (-room[0], room[0]):
+                    if axis == 0:
+                        uneven = max(uneven, _graze(index, rules, point, ahead, shift, shin))
                 if uneven > min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance):
                     room[axis] = before
                 blocked[axis] = room[axis] <= before

@@ -8,6 +8,7 @@ import numpy as np
 from legged_gait.footing.kernels import Rules
 from legged_gait.outline import outline
 from legged_model.arrays import Array
+from legged_model.kinematics import LegKinematics
 from legged_model.robot import Robot
 
 # With soles, and without.
@@ -20,6 +21,7 @@ STEEPEST = math.radians(33)  # what a friction of 0.8 holds, with some to spare 
 RISE = 2.2  # of the highest step: a stride may span two stairs
 SPAN = (0.25, 0.97)  # of a leg's reach
 HIGHEST_LIFT = 0.7
+SHIN_LEAN = np.array([1.1, 1.0, 0.85])  # over a stance, a shin lies flatter than when standing
 CLIMBING_GRID = np.linspace(-0.6, 0.6, 9)
 CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a crest
 CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
@@ -51,6 +53,14 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
         highest_lift=HIGHEST_LIFT * length,
         climbs=climbs,
         offsets=offsets,
+    )
+
+
+def shins(robot: Robot) -> Array:
+    """From each foothold to its knee, in the body frame, as a shin lies when it is lowest."""
+    points = LegKinematics(robot).joint_points(robot.stance)
+    return SHIN_LEAN * np.array(
+        [points[i, leg.knee] - leg.home for i, leg in enumerate(robot.legs)]
     )
 
 

@@ -9,7 +9,7 @@ from legged_gait.clock import COMMIT
 from legged_gait.footing.grade import grade_of
 from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
 from legged_gait.footing.ride import Ride
-from legged_gait.footing.rules import foothold_rules
+from legged_gait.footing.rules import foothold_rules, shins
 from legged_gait.placement import Placement
 from legged_gait.plan import Feedback, GaitPlan
 from legged_model.arrays import Array, Flags, Indices
@@ -27,7 +27,8 @@ class Footing:
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
         self._rules = foothold_rules(robot)
         self._ride = Ride(robot)
-        self._hips = np.array([[*(leg.hip - leg.home), leg.side or 1] for leg in robot.legs])
+        hips = [leg.hip - leg.home for leg in robot.legs]
+        self._limbs = np.column_stack([hips, shins(robot), [leg.side or 1 for leg in robot.legs]])
         self._flat = self._laid = previous.steps if previous and previous.mapped else None
 
     def lay(
@@ -45,7 +46,7 @@ class Footing:
         _lay(
             ground.index,
             self._rules,
-            self._hips,
+            self._limbs,
             placement.to_map(flat.footholds),
             flat.headings + placement.yaw,
             np.isfinite(flat.touchdown).sum(axis=1),
@@ -95,7 +96,7 @@ class Footing:
 def _lay(
     index: Index,
     rules: Rules,
-    hips: Array,
+    limbs: Array,
     ideals: Array,
     headings: Array,
     planned: Indices,
@@ -105,14 +106,16 @@ def _lay(
     freedom: Array,
     lift: Array,
 ) -> None:
-    """Update the last four arrays. `hips` has each hip from its foot, and then the leg's side."""
-    frame, hip = np.zeros((3, 3)), np.empty(3)
+    """Update the last four arrays. A row of `limbs` is hip and knee from the foot, then side."""
+    frame, hip, shin = np.zeros((3, 3)), np.empty(3), np.empty(3)
     frame[2, 2] = 1.0
-    for leg in range(len(hips)):
+    for leg in range(len(limbs)):
         for hold in range(footholds.shape[1]):
             cosine, sine = math.cos(headings[leg, hold]), math.sin(headings[leg, hold])
             frame[0, 0], frame[1, 0] = cosine, sine
-            frame[0, 1], frame[1, 1] = -sine * hips[leg, 3], cosine * hips[leg, 3]
+            frame[0, 1], frame[1, 1] = -sine * limbs[leg, 6], cosine * limbs[leg, 6]
+            x, y, shin[2] = limbs[leg, 3:6]
+            shin[0], shin[1] = cosine * x - sine * y, sine * x + cosine * y
             if hold == 0 or hold > planned[leg] or (hold == 1 and kept[leg]):
                 x, y, z = footholds[leg, hold - 1 if hold > planned[leg] else hold]
                 z = standing_height(index, x, y, z, rules.headroom)
@@ -120,17 +123,17 @@ def _lay(
             else:
                 ideal = ideals[leg, hold]
                 ideal[2] = footholds[leg, hold - 1, 2]
-                hip[0] = ideal[0] + cosine * hips[leg, 0] - sine * hips[leg, 1]
-                hip[1] = ideal[1] + sine * hips[leg, 0] + cosine * hips[leg, 1]
-                hip[2] = ideal[2] + hips[leg, 2]
+                x, y, z = limbs[leg, :3]
+                hip[0], hip[1] = ideal[0] + cosine * x - sine * y, ideal[1] + sine * x + cosine * y
+                hip[2] = ideal[2] + z
                 last = footholds[leg, hold]
-                point, normal, _ = find_foothold(index, rules, ideal, frame, hip, last)
+                point, normal, _ = find_foothold(index, rules, ideal, frame, hip, shin, last)
             if normal[2] < rules.least_normal_z / 2:  # the foot of a riser, not a place to stand
                 normal = (0.0, 0.0, 1.0)
             for i in range(3):
                 footholds[leg, hold, i], normals[leg, hold, i] = point[i], normal[i]
             if 0 < hold <= planned[leg]:
-                room = room_around(index, rules, point, normal, frame, freedom[leg, hold])
+                room = room_around(index, rules, point, normal, frame, shin, freedom[leg, hold])
                 freedom[leg, hold, 0], freedom[leg, hold, 1] = room
                 if hold > 1 or not kept[leg]:
                     ends, ups = (

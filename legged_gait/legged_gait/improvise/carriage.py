@@ -10,6 +10,7 @@ from legged_gait.placement import Placement
 from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.compiled import cross, kernel
+from legged_model.kinematics import LegKinematics
 from legged_model.robot import Robot
 from legged_model.rotations import from_vector
 from legged_model.terrain import Ground
@@ -18,6 +19,8 @@ RESPONSE = 1.0  # at which errors of height and tilt close
 SMOOTHING = 4.0  # at which the body's velocity follows what is wanted of it
 REPULSION = 6.0  # at which the trunk regains its clearance
 CLEARANCE = 0.55  # of what the trunk has when standing on the flat
+KNEE_CLEARANCE = 0.12  # L
+TUCK = 0.7  # rad of swivel
 MOST_UNCONFORMED = 0.35  # rad from the feet's plane: any more and the legs could not reach
 HORIZON = np.array([0.0, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0])  # the knots of a path
 
@@ -33,8 +36,10 @@ class Carriage:
         self.velocity, self.spin = velocity, np.zeros(3)
         self.normal = rotation[:, 2].copy()  # of the plane of the feet
         self._travel, self._turn = velocity, np.zeros(3)
-        self._hull = _trunk_points(robot)
-        self._clearance = CLEARANCE * (robot.com_height + self._hull[:, 2].min())
+        trunk, knees = _trunk_points(robot), _knee_points(robot)
+        self._hull = np.vstack([trunk, knees])
+        self._clearances = np.full(len(self._hull), KNEE_CLEARANCE * robot.leg_length)
+        self._clearances[: len(trunk)] = CLEARANCE * (robot.com_height + trunk[:, 2].min())
 
     def steer(
         self,
@@ -58,10 +63,10 @@ class Carriage:
         rise = height - (self.position - centre) @ normal
         velocity = self._travel + RESPONSE * rate * rise * normal
         hull = placement.to_map(self.position + self._hull @ self.rotation.T)
-        gaps = ground.distance(hull)
-        if (shortfall := self._clearance - gaps.min()) > 0:
-            away = ground.normal(hull[np.argmin(gaps)]) @ placement.rotation
-            velocity += REPULSION * rate * shortfall * away
+        shortfalls = self._clearances - ground.distance(hull)
+        if (near := shortfalls > 0).any():
+            weights = shortfalls[near] ** 2 / shortfalls[near].sum()
+            velocity += REPULSION * rate * weights @ ground.normal(hull[near]) @ placement.rotation
         tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
         share = 1 - math.exp(-SMOOTHING * rate * seconds)
         self.velocity = self.velocity + share * (velocity - self.velocity)
@@ -94,6 +99,15 @@ def _trunk_points(robot: Robot) -> Array:
         if model.frames[model.getFrameId(shape.link, pin.BODY)].parentJoint not in in_legs
     ]
     return np.vstack([*corners, *(leg.hip for leg in robot.legs)])
+
+
+def _knee_points(robot: Robot) -> Array:
+    """Where the knees are when tucked in either way: the body must leave them that much room."""
+    kinematics, legs = LegKinematics(robot), np.arange(len(robot.legs))
+    feet, knees = kinematics.feet(robot.stance), [leg.knee for leg in robot.legs]
+    swivels = [np.full(len(legs), angle) for angle in (-TUCK, TUCK)]
+    poses = [kinematics.solve(feet, robot.stance, swivel=swivel) for swivel in swivels]
+    return np.vstack([kinematics.joint_points(pose)[legs, knees] for pose in poses])
 
 
 @kernel

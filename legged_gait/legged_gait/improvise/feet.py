@@ -6,6 +6,7 @@ import numpy as np
 
 from legged_gait.clock import COMMIT
 from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
+from legged_gait.footing.rules import shins
 from legged_gait.placement import Placement
 from legged_gait.plan import STEPS_AHEAD, GaitPlan, Steps
 from legged_gait.sampling import swing_shape
@@ -14,6 +15,8 @@ from legged_model.robot import Robot
 from legged_model.terrain import Ground
 
 WORST_FAULT = 0.7  # of a foothold; with nothing better, the foot stays where it is
+LOWER_SHIN = 0.5  # the share that a foothold must leave room for; the swivel sees to the rest
+ASKEW = 1e-4  # rad from straight down, where the tilt of a surface frame has no axis
 FREEDOM = 0.3  # L by which `balance` may move a foothold, at most
 
 
@@ -27,6 +30,7 @@ class Feet:
         begun = steps.liftoff[legs, step] <= time + COMMIT
         holds = (legs[:, None], np.column_stack([step, step + begun]))
         self._robot = robot
+        self._shins = LOWER_SHIN * shins(robot)
         self.points, self.normals = steps.footholds[holds], steps.normals[holds]
         self.aims = steps.neutrals[holds][:, 1]  # where home will be when a foot suits it best
         self.liftoff = np.where(begun, steps.liftoff[legs, step], np.inf)
@@ -69,17 +73,20 @@ class Feet:
         index, limb = ground.index, self._robot.legs[leg]
         frame = placement.rotation @ pose[1] * (1, limb.side or 1, 1)
         hip = placement.to_map(pose[0] + pose[1] @ limb.hip)
+        shin = placement.rotation @ pose[1] @ self._shins[leg]
         ideal, no_choice = placement.to_map(aim), np.full(3, math.nan)
-        point, normal, fault = find_foothold(index, rules, ideal, frame, hip, no_choice)
+        point, normal, fault = find_foothold(index, rules, ideal, frame, hip, shin, no_choice)
         if fault > WORST_FAULT:
             return
         self.points[leg, 1], self.aims[leg] = placement.from_map(np.array(point)), aim
         self.normals[leg, 1] = normal @ placement.rotation
+        if math.hypot(normal[0], normal[1]) < ASKEW and normal[2] < 0:
+            self.normals[leg, 1] = (ASKEW, 0.0, -math.sqrt(1 - ASKEW**2))
         ends = placement.to_map(self.points[leg])
         normals = self.normals[leg] @ placement.rotation.T
         self._lift[leg] = clearing_lift(index, rules, ends, normals, frame, lift)
         most = np.full(2, FREEDOM * rules.length)
-        self._freedom[leg] = room_around(index, rules, point, normal, frame, most)
+        self._freedom[leg] = room_around(index, rules, point, normal, frame, shin, most)
         self.liftoff[leg], self.touchdown[leg] = times
 
     def steps(self, heading: float) -> Steps:

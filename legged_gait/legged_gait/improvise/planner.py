@@ -13,7 +13,7 @@ from legged_gait.improvise.abdomen import Abdomen
 from legged_gait.improvise.carriage import Carriage
 from legged_gait.improvise.feet import Feet
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_gait.improvise.swivel import Swivel
+from legged_gait.improvise.swivel import LOOK_AHEAD, Swivel
 from legged_gait.joint_motion import JointMotion
 from legged_gait.pace import LIFT_SPEED, Pace
 from legged_gait.periodic import LONGEST_GAP, MOST_YAW_ERROR, REGISTRATION
@@ -35,7 +35,6 @@ LEAD = 0.45  # how far ahead of home a foot lands
 DUE = 0.5  # how far behind home a foot calls for a step
 WORTH_A_STEP = 0.15  # a foot this far from home goes with its group
 SLOWING = (0.7, 1.0)  # from where a foot left behind slows the body, to where it stops it
-LOOK_AHEAD = (0.25, 0.7, 1.3)  # moments at which the limbs are checked
 MISS = 1e-3  # L by which a leg may fail to reach its foot before it counts as stretched
 
 

@@ -11,10 +11,11 @@ from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest
 
+LOOK_AHEAD = (0.3, 0.8, 1.6)  # sqrt(L / g): the moments at which the limbs are checked
 AMPLE = 0.16  # L from a limb's axis to the ground; more is no better
 NEUTRAL_COST = 0.004  # L of clearance that a radian from the stance's plane is worth
 CHANGE_COST = 0.002  # and a radian from where the knee is now
-SPEED_SHARE = 0.12  # of the slowest joint's limit: a plan holds one angle, so it changes in steps
+SPEED_SHARE = 0.17  # of the slowest joint's limit: a plan holds one angle, so it changes in steps
 SAMPLES = 8  # along each bone
 ANKLE = 0.35  # the share of the shin, at the foot, over which less and less clearance is asked
 
@@ -25,7 +26,9 @@ class Swivel:
     def __init__(self, robot: Robot) -> None:
         self._length = robot.leg_length
         self._knees = np.array([leg.knee for leg in robot.legs])
-        self._speed = SPEED_SHARE * float(robot.limits.velocity.min(initial=np.inf))
+        slowest = min(robot.limits.velocity[leg.joint_indices].min() for leg in robot.legs)
+        self._speed = SPEED_SHARE * float(slowest)
+        self._turns = self._speed * robot.time_scale * np.array(LOOK_AHEAD)
         self.angles = np.zeros(len(robot.legs))
 
     def turn(
@@ -33,15 +36,24 @@ class Swivel:
     ) -> None:
         """`limbs` is (moments, legs, joints + 1, 3): joint origins in the map, at these angles."""
         fan = settings.swivel_range * np.linspace(-1, 1, settings.swivel_samples | 1)
-        best = _best_angles(ground.index, limbs, self._knees, self.angles, fan, self._length)
+        best = _best_angles(
+            ground.index, limbs, self._knees, self.angles, fan, self._turns, self._length
+        )
         most = self._speed * seconds
         self.angles = self.angles + np.clip(best - self.angles, -most, most)
 
 
 @kernel
 def _best_angles(
-    index: Index, limbs: Array, knees: Indices, angles: Array, fan: Array, length: float
+    index: Index,
+    limbs: Array,
+    knees: Indices,
+    angles: Array,
+    fan: Array,
+    turns: Array,
+    length: float,
 ) -> Array:
+    """`turns` is how far a knee can have turned by each moment: it must be clear on the way too."""
     best = np.zeros(len(angles))
     for leg in range(len(angles)):
         least = np.inf
@@ -50,7 +62,8 @@ def _best_angles(
             cost = NEUTRAL_COST * abs(angle) + CHANGE_COST * abs(angle - angles[leg])
             for moment in range(len(limbs)):
                 if cost < least:
-                    limb, turn = limbs[moment, leg], angle - angles[leg]
+                    turn = min(max(angle - angles[leg], -turns[moment]), turns[moment])
+                    limb = limbs[moment, leg]
                     cost += _crowding(index, limb, knees[leg], turn, AMPLE * length) / length
             if cost < least:
                 best[leg], least = angle, cost

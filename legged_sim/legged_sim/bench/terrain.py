@@ -39,7 +39,7 @@ class Climb:
 
 
 def cave_climb(
-    seed: int, swivel: bool = True, seconds: float = 60.0, tick: float = Scenario.tick
+    seed: int, swivel: bool = True, seconds: float = 60.0, tick: float | None = None
 ) -> Climb:
     """The spider improvises round the cave."""
     settings = ImproviseSettings() if swivel else ImproviseSettings(swivel_range=0.0)

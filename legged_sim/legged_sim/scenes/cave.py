@@ -16,13 +16,19 @@ WALL = 2.0  # upright, between two corners
 WIDTH = 8.0
 THICKNESS = 0.3
 FACETS = 6  # to a corner
-BOULDER_SPACING = 1.6
-BOULDER_OFFSET = (0.75, 1.1)  # from the middle of the way: about where the feet go
-BOULDER_RADIUS = (0.35, 0.55)  # L
+BOULDER_SPACING = 5.0
+
+# In leg lengths.
+BOULDER_RADIUS = (1.2, 1.5)
+BOULDER_CENTRE = 1.15  # above the surface, so that it bulges at the knees and leaves room for feet
+BULGE = {
+    True: (0.025, 0.045),
+    False: (-0.6, -0.4),
+}  # into the way: for knees that swivel, and others
 
 
 def cave(robot: Robot, seed: int) -> Terrain:
-    """Boulders line the way, so that legs have something to clear."""
+    """Pairs of boulders narrow the way, so that knees have something to clear."""
     scale, random = outline(robot).radius, np.random.default_rng(seed)
     centres = [(FLOOR, BEND), (FLOOR, BEND + WALL), (-FLOOR, BEND + WALL), (-FLOOR, BEND)]
     corners = []
@@ -32,9 +38,14 @@ def cave(robot: Robot, seed: int) -> Terrain:
     profile = scale * np.array(corners)
     boxes = [slab(a, b, WIDTH * scale, THICKNESS * scale) for a, b in itertools.pairwise(profile)]
     along = np.append(0, np.cumsum(np.linalg.norm(np.diff(profile, axis=0), axis=1)))
-    spheres = []
-    for number, distance in enumerate(np.arange(0, along[-1], BOULDER_SPACING * scale)):
-        x, z = (np.interp(distance, along, axis) for axis in profile.T)
-        y = (-1) ** number * scale * random.uniform(*BOULDER_OFFSET)
-        spheres.append([x, y, z, robot.leg_length * random.uniform(*BOULDER_RADIUS)])
+    swivels = not robot.has_soles and all(len(leg.joints) > 3 for leg in robot.legs)
+    length, bulge, spheres = robot.leg_length, BULGE[swivels], []
+    for distance in np.arange(0, along[-1], BOULDER_SPACING * scale):
+        facet = np.searchsorted(along, distance, side="right") - 1
+        ahead = (profile[facet + 1] - profile[facet]) / (along[facet + 1] - along[facet])
+        up = length * BOULDER_CENTRE * np.array([-ahead[1], ahead[0]])
+        x, z = profile[facet] + (distance - along[facet]) * ahead + up
+        radius = length * random.uniform(*BOULDER_RADIUS)
+        y = outline(robot).half_width + radius - length * random.uniform(*bulge)
+        spheres += [[x, y, z, radius], [x, -y, z, radius]]
     return Terrain("cave", boxes=np.array(boxes), spheres=np.array(spheres))
