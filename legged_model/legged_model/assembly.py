@@ -34,7 +34,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     if overrides.srdf is not None:
         pose = standing_pose(overrides.srdf, overrides.srdf_pose, joint_names)
         overrides = dataclasses.replace(overrides, stance={**pose, **overrides.stance})
-    warnings = [*overrides.notes, *repair_inertias(description)]
+    warnings = [*overrides.notes, *description.warnings, *repair_inertias(description)]
     description = with_stated_bounds(description, overrides)
     skeleton = Skeleton(description, dict(overrides.stance))
     stance, posers, stance_warnings = discover(skeleton, overrides)
@@ -133,9 +133,9 @@ def _sole(poser: Poser, overrides: Overrides) -> Vector2 | None:
     if foot.normal is None:
         return None
     if overrides.sole is not None:
-        return np.array(overrides.sole) / 2
+        return np.array([size / 2 for size in overrides.sole])
     if foot.patch is None:
-        return np.array(STAND_IN_SOLE) * poser.limb.length
+        return np.array([share * poser.limb.length for share in STAND_IN_SOLE])
     rotation = poser.axes @ poser.limb.chain.pose(poser.positions).rotation[0]
     return np.array(np.ptp(foot.patch @ rotation.T, axis=0)[:2] / 2)
 

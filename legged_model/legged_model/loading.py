@@ -13,6 +13,7 @@ from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 
+YAML_SUFFIXES = (".yaml", ".yml")
 PathLike = str | os.PathLike[str]
 
 
@@ -35,7 +36,7 @@ def gather_overrides(
 ) -> Overrides:
     path = _locate(robot)
     overrides = Overrides(path)
-    if path.suffix.lower() in (".yaml", ".yml") or path.is_dir() or champ is not None:
+    if path.suffix.lower() in YAML_SUFFIXES or path.is_dir() or champ is not None:
         overrides = _read_settings(path, champ)
     return dataclasses.replace(
         overrides,
@@ -50,15 +51,12 @@ def build_robot(overrides: Overrides) -> Robot:
 
 def _read_settings(path: Path, champ: PathLike | None) -> Overrides:
     # Imported here because building the schemas takes longer than loading a robot does.
-    from legged_model.settings.champ import description_near, is_champ_file, with_champ
-    from legged_model.settings.robot_file import overrides_from
-    from legged_model.settings.yaml_file import read_yaml
+    from legged_model.settings.champ import description_near, is_champ, with_champ
+    from legged_model.settings.robot_file import read_overrides
 
-    is_yaml = path.suffix.lower() in (".yaml", ".yml")
-    data = read_yaml(path) if is_yaml else None
-    if path.is_dir() or is_champ_file(data):
+    if is_champ(path):
         return with_champ(Overrides(description_near(path)), path)
-    overrides = overrides_from(data, path) if is_yaml else Overrides(path)
+    overrides = read_overrides(path) if path.suffix.lower() in YAML_SUFFIXES else Overrides(path)
     return overrides if champ is None else with_champ(overrides, Path(champ).expanduser())
 
 

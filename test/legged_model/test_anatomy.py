@@ -65,12 +65,13 @@ def test_biped_that_faces_backward_is_told_by_its_toes(tmp_path):
     np.testing.assert_allclose(load_robot(written(tmp_path, tree)).forward, (-1, 0, 0), atol=1e-9)
 
 
-def test_floating_joint_under_world_is_dropped(tmp_path):
+@pytest.mark.parametrize("kind", ["floating", "fixed"])
+def test_joint_to_the_world_is_dropped(kind, tmp_path):
     tree = tree_of("quadruped")
     SubElement(tree, "link", name="world")
     tree.append(
         fromstring(
-            '<joint name="free" type="floating"><parent link="world"/><child link="base_link"/>'
+            f'<joint name="free" type="{kind}"><parent link="world"/><child link="base_link"/>'
             "</joint>"
         )
     )
@@ -85,6 +86,27 @@ def test_an_arm_that_reaches_below_the_feet_is_no_leg(tmp_path):
     robot = load_robot(written(tmp_path, tree))
     assert [leg.foot for leg in robot.legs] == [leg.foot for leg in loaded("quadruped").legs]
     assert robot.stance[robot.joint_names.index("to_arm_1")] == 0
+
+
+def test_neck_and_tail_as_long_as_legs_are_no_legs(tmp_path):
+    tree = tree_of("quadruped")
+    for name, step in (("neck", 0.17), ("tail", -0.17)):
+        parent = "trunk"
+        for i, kind in enumerate(["revolute"] * 3 + ["fixed"]):
+            attach(tree, f"{name}_{i}", parent, kind, f"{step} 0 0")
+            parent = f"{name}_{i}"
+    np.testing.assert_allclose(
+        homes(load_robot(written(tmp_path, tree))), homes(loaded("quadruped"))
+    )
+
+
+def test_weak_knees_stand_straighter(tmp_path):
+    tree = tree_of("quadruped")
+    for limit in tree.iter("limit"):
+        limit.set("effort", "10")
+    robot = load_robot(written(tmp_path, tree))
+    knee_lever = 0.22 * np.sin(-robot.stance[2] / 2)
+    assert robot.weight / 2 * knee_lever == pytest.approx(7, rel=0.02)
 
 
 @pytest.mark.parametrize(

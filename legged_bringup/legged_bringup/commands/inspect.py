@@ -11,12 +11,11 @@ from rich.console import Console
 
 from legged_bringup.inspection.summary import show, summary
 from legged_model.errors import InputError, unknown
-from legged_model.loading import build_robot, gather_overrides
+from legged_model.loading import YAML_SUFFIXES, build_robot, gather_overrides
 from legged_model.robot import Robot
 from legged_model.settings.saving import settings_text
 
 PICTURES = (".png", ".svg", ".pdf", ".jpg")
-SETTINGS = (".yaml", ".yml")
 
 
 def inspect(
@@ -31,7 +30,7 @@ def inspect(
     champ: Annotated[Path | None, typer.Option(help="A folder with CHAMP's YAML files.")] = None,
 ) -> None:
     """Show the legs, feet, stance and gaits that were found, and what had to be guessed."""
-    for path, suffixes in ((plot, PICTURES), (save, SETTINGS)):
+    for path, suffixes in ((plot, PICTURES), (save, YAML_SUFFIXES)):
         if path is not None and path.suffix.lower() not in suffixes:
             raise InputError(f"cannot write {path}: {unknown('suffix', path.suffix, suffixes)}")
     overrides = gather_overrides(robot, _pairs(xacro_args or []), srdf, champ)

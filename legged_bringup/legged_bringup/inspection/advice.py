@@ -27,8 +27,8 @@ def _strength(robot: Robot) -> Iterator[str]:
         if torques[worst] > reserve * robot.limits.effort[worst]:
             yield (
                 f"too weak to {verb}: {robot.joint_names[worst]} needs {torques[worst]:.3g} N m "
-                f"and has {robot.limits.effort[worst]:.3g}. Raise `height` above "
-                f"{robot.leg_length:.3f} to straighten the legs, or correct its `effort`"
+                f"and has {robot.limits.effort[worst]:.3g}. If it is stronger, set its `effort`; "
+                f"otherwise lighten the robot, or try a `height` above {robot.leg_length:.3f}"
             )
             return
 

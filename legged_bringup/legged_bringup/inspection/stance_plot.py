@@ -1,5 +1,7 @@
 """A picture of the stance from the side, the front and above."""
 
+from typing import Any
+
 import numpy as np
 import pinocchio as pin
 from matplotlib.axes import Axes
@@ -60,7 +62,7 @@ def _contact_points(leg: Leg) -> Array:
     return np.array(leg.home + corners * np.append(leg.sole, 0))
 
 
-def _fill(axes: Axes, points: Array, **style: object) -> None:
+def _fill(axes: Axes, points: Array, **style: Any) -> None:
     if len(points) > 2:
         # Joggled, because the hull of points on one line would otherwise be an error.
         axes.fill(*points[ConvexHull(points, qhull_options="QJ").vertices].T, **style)

@@ -57,6 +57,9 @@ def round_foot(limb: Limb, down: Vector3) -> Foot:
     if not len(shapes):
         return Foot(limb.tip_link, limb.tip, limb.foot_radius or STAND_IN_RADIUS * limb.length)
     lowest = int(np.argmax(shapes.extents(down)))
+    if limb.foot_radius is not None:
+        centre = shapes.points[lowest] + (shapes.radii[lowest] - limb.foot_radius) * down
+        return Foot(shapes.links[lowest], centre, limb.foot_radius)
     if shapes.radii[lowest] > 0:
         return Foot(shapes.links[lowest], shapes.points[lowest], float(shapes.radii[lowest]))
     sideways = unit(across(limb.chain.axes[-1], down))

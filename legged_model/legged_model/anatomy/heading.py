@@ -12,20 +12,24 @@ from legged_model.arrays import Array, Vector3
 
 SNAP = np.cos(np.radians(4))  # a heading this near an axis of the root link is that axis
 ASYMMETRY = 0.04  # of the hips' spread: mirror planes that differ by less are equally good
+FANNED = np.cos(np.radians(30))  # legs whose knees' planes differ by more reach outward
 ELONGATED = 1.2
 TOE = 0.004  # of the leg's length: how far ahead of the ankle a sole's middle shows its front
 
 
 def is_sprawling(legs: list[Limb], feet: list[Foot], knees: list[Knee], up: Vector3) -> bool:
+    """Legs hang under the body if they all fold fore and aft."""
     if len(legs) == 2 or feet[0].normal is not None:
         return False
-    if np.mean([abs(leg.chain.axes[0] @ up) for leg in legs]) > 0.7:
-        return True  # the hips swing about upright axes
     hinge = _common_direction(np.array([across(knee.axis, up) for knee in knees]))
-    if min(abs(unit(across(knee.axis, up)) @ hinge) for knee in knees) < 0.85:
-        return True  # the legs fold in planes that fan out
+    alignment = min(abs(float(unit(across(knee.axis, up)) @ hinge)) for knee in knees)
+    if alignment < FANNED:
+        return True
     hips = np.array([leg.hip for leg in legs])
-    return len(legs) > 4 and bool(np.ptp(hips @ hinge) > np.ptp(hips @ np.cross(up, hinge)))
+    folds_across = bool(np.ptp(hips @ hinge) > np.ptp(hips @ np.cross(up, hinge)))
+    if np.mean([abs(leg.chain.axes[0] @ up) for leg in legs]) > 0.7:  # upright first axes
+        return folds_across or alignment < SNAP or bool(abs(hinge[0]) > 0.7)
+    return len(legs) > 4 and folds_across
 
 
 def find_forward(

@@ -7,7 +7,7 @@ import numpy as np
 from legged_model.anatomy.feet import Foot
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.skeleton import across
-from legged_model.arrays import Vector3
+from legged_model.arrays import Array, Vector3
 
 CLEARLY_BENT = 0.35  # rad at mid-range, from which the limits show the way a knee is meant to bend
 
@@ -16,11 +16,11 @@ CLEARLY_BENT = 0.35  # rad at mid-range, from which the limits show the way a kn
 class Knee:
     index: int  # in the chain
     pivot: int  # the hip joint that swings the thigh in the knee's plane
-    end: Vector3  # the ankle, or a round foot's centre, at the zero pose
+    ankle: int | None  # the joint that tips a sole in that plane
     thigh: float
     shin: float
-    straight: float  # the joint's position, within half a turn of mid-range
-    axis: Vector3  # at mid-range
+    straight: float  # the joint's position with the leg at full stretch
+    axis: Vector3  # where it was measured
     bounds: tuple[float, float]
 
     @property
@@ -36,14 +36,26 @@ class Knee:
         ranges = [(max(start, lower), min(start + np.pi, upper)) for start in starts]
         return max(ranges, key=lambda ends: round(ends[1] - ends[0], 6))
 
+    def room_on(self, side: int) -> float:
+        lower, upper = self.range_on(side)
+        return upper - lower
+
+    def usable_range(self, side: int) -> tuple[float, float]:
+        return self.range_on(side) if self.room_on(side) > 1e-3 else self.bounds
+
     def side_at(self, position: float) -> int:
         return 1 if np.sin(position - self.straight) >= 0 else -1
 
 
-def find_knee(limb: Limb, foot: Foot) -> Knee:
+def find_knee(limb: Limb, foot: Foot, posed: tuple[int, Array] | None = None) -> Knee:
+    """Measured at mid-range, or again for a known knee at given positions.
+
+    The bones' lengths in the knee's plane change with any joint between the pivot and the knee.
+    """
     chain, has_sole = limb.chain, foot.normal is not None
     end = chain.origins[-1] if has_sole else foot.centre
-    pose = chain.pose(chain.rest)
+    positions = chain.rest if posed is None else posed[1]
+    pose = chain.pose(positions)
     axes, origins, tip = pose.axes[0], pose.origins[0], pose.point(end)[0]
 
     def lever(point: Vector3, joint: int) -> Vector3:
@@ -53,17 +65,25 @@ def find_knee(limb: Limb, foot: Foot) -> Knee:
         return float(min(np.linalg.norm(lever(point, joint)) for point in (origins[0], tip)))
 
     first = 1 if has_sole or len(chain) == 2 or abs(axes[0] @ axes[1]) > 0.9 else 2
-    index = max(range(first, len(chain)), key=shorter_bone)
-    pivot = max(range(index), key=lambda joint: round(abs(float(axes[joint] @ axes[index])), 2))
+    index = max(range(first, len(chain)), key=shorter_bone) if posed is None else posed[0]
+
+    def parallel(joint: int) -> float:
+        return round(abs(float(axes[joint] @ axes[index])), 2)
+
+    pivot = max(range(index), key=parallel)
+    ankle = None
+    if has_sole and index + 1 < len(chain):
+        ankle = max(range(index + 1, len(chain)), key=parallel)
+        tip = origins[ankle]
     thigh, shin = -lever(origins[pivot], index), lever(tip, index)
     bend = np.arctan2(np.cross(thigh, shin) @ axes[index], thigh @ shin)
     return Knee(
         index=index,
         pivot=pivot,
-        end=end,
+        ankle=ankle,
         thigh=float(np.linalg.norm(thigh)),
         shin=float(np.linalg.norm(shin)),
-        straight=float(chain.rest[index] - bend),
+        straight=float(positions[index] - bend),
         axis=axes[index],
         bounds=(float(chain.lower[index]), float(chain.upper[index])),
     )

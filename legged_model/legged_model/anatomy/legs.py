@@ -13,6 +13,8 @@ from legged_model.errors import InputError, listed, unknown
 
 MAX_LEGS = 8
 TWIN_TOLERANCE = 0.2  # between the lengths of a pair
+SAME_BUILD = 0.03  # of a limb's length, between like bones
+MIDLINE = 0.15  # of the width between the hips
 DEPTH_TOLERANCE = 0.35  # of the deepest leg's length: how much shorter another may fall
 HIP_TOLERANCE = 0.45  # of that length: how much higher another may be mounted
 SNAP = np.cos(np.radians(20))  # an up axis this near one of the root link's is that one
@@ -30,7 +32,7 @@ def find_legs(
         limbs = find_limbs(skeleton)
         paired = [a for a in limbs if len(a.chain) > 1 and any(_twins(a, b) for b in limbs)]
         up = (_find_up(paired) if paired else Z) if up is None else up
-        legs = _lowest(paired, up) if paired else []
+        legs = _without_midline(_lowest(paired, up), up) if paired else []
         _refuse_wheels(skeleton, limbs, legs, up)
         if len(legs) < 2:
             raise InputError(
@@ -67,6 +69,23 @@ def _lowest(limbs: list[Limb], up: Vector3) -> list[Limb]:
     ]
 
 
+def _without_midline(limbs: list[Limb], up: Vector3) -> list[Limb]:
+    """A neck, a tail or an arm may be as long as a leg, but is built otherwise, on the midline."""
+
+    def is_common(limb: Limb) -> bool:
+        bones = [other.bones for other in limbs if _twins(limb, other)]
+        return sum(np.abs(b - limb.bones).max() < SAME_BUILD * limb.length for b in bones) > 1
+
+    common = [limb for limb in limbs if is_common(limb)]
+    if len(limbs) <= 4 or len(common) == len(limbs):
+        return limbs
+    hips = across(np.array([limb.hip for limb in common or limbs]), up)
+    middle = hips.mean(axis=0)
+    sideways = np.linalg.svd(hips - middle)[2][1]
+    margin = MIDLINE * np.ptp(hips @ sideways)
+    return [k for k in limbs if k in common or abs((k.hip - middle) @ sideways) > margin]
+
+
 def _find_up(limbs: list[Limb]) -> Vector3:
     """The root link's z axis (REP-103), unless the legs clearly say otherwise."""
     longest = max(limb.length for limb in limbs)
@@ -74,7 +93,11 @@ def _find_up(limbs: list[Limb]) -> Vector3:
     hips = np.array([limb.hip for limb in limbs])
     _, spread, directions = np.linalg.svd(hips - hips.mean(axis=0))
     joint_counts = {len(limb.chain) for limb in limbs}
-    many_legs = len(limbs) > 2 and len(joint_counts) == 1 and max(joint_counts) < 5
+    # A humanoid's hips and shoulders make a plane too, but an upright one, of long chains.
+    short_chains = len(joint_counts) == 1 and max(joint_counts) < 5
+    many_legs = len(limbs) > 4 or (
+        len(limbs) > 2 and (short_chains or abs(directions[2, 2]) > SNAP)
+    )
     if many_legs and spread[1] > max(3 * spread[2], 0.05 * spread[0]):
         up = _snapped(directions[2])  # across the plane of the hips
         hanging = np.mean([limb.hip - limb.tips()[0] for limb in limbs], axis=0)

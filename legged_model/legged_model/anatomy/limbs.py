@@ -27,7 +27,7 @@ class Limb:
     links: tuple[str, ...]  # of the last body
     mass: float
     has_more_joints: bool  # beyond the chain: toes, or a wrist and fingers
-    foot_radius: float | None = None  # stated by the user, for a foot with no shape
+    foot_radius: float | None = None  # stated by the user
 
     @property
     def hip(self) -> Vector3:

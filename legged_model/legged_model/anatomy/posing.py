@@ -7,15 +7,16 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from legged_model.anatomy.feet import Foot, round_foot
-from legged_model.anatomy.knees import Knee
+from legged_model.anatomy.knees import Knee, find_knee
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.skeleton import Pose, across, unit
 from legged_model.arrays import Array, Rotation, Vector3
 
 # Bent enough to step and to absorb a bump, straight enough to carry the weight cheaply.
-EXTENSION = 0.74
-BIPED_EXTENSION = 0.91
-SPRAWL_OUT = 1.0  # of the thigh: the shin then stands about upright
+# Weak joints straighten a leg, or draw it in, within these ranges.
+EXTENSION = (0.74, 0.86)
+BIPED_EXTENSION = (0.91, 0.95)
+SPRAWL_OUT = (0.5, 1.0)  # of the thigh; at 1 the shin stands about upright
 SPRAWL_DOWN = 0.75  # of the shin
 SPRAWL_EXTENSION = 0.8  # at most, so that the foot can still move outward
 LIMIT_MARGIN = 0.35  # rad, or a quarter of a narrow range: travel left for stepping
@@ -58,26 +59,35 @@ class Poser:
             positions = batch[np.argmax(distances)]
         return float(distances.max())
 
-    def pose_hanging(self, extension: float) -> None:
-        """The foot under the hip, and the knee's plane fore and aft."""
-        length, depth = self.limb.length, extension * self._span()
+    def pose_hanging(self, extensions: tuple[float, float], levers: Array) -> None:
+        """The foot under the hip, and the knee's plane fore and aft.
+
+        `levers` is how far each joint can be from the line of the leg's load.
+        """
+        length = self.limb.length
 
         def residuals(positions: Array, pose: Pose) -> list[Array]:
-            offset = (pose.point(self.knee.end) - pose.origins[:, self.knee.pivot]) @ self.axes.T
+            bent = min(2 * levers[self.knee.index] / self._span(), 1.0)
+            depth = np.clip(np.sqrt(1 - bent**2), *extensions) * self._span()
+            offset = self._from_pivot(pose) @ self.axes.T
             place = np.c_[offset[:, 0], offset[:, 2] + depth] / length
             return [place, 3 * self._alignment(pose), 3 * self._tilt(pose), self._strain(positions)]
 
         self._search(residuals)
+        side = self.knee.side_at(sum(self.knee_range) / 2)
+        self.knee = find_knee(self.limb, self.foot, (self.knee.index, self.positions))
+        self.knee_range = self.knee.usable_range(side)
+        self.positions = self._solve(residuals, self.positions)[1]
 
-    def pose_sprawling(self, least_depth: float, outward: Vector3) -> None:
+    def pose_sprawling(self, least_depth: float, outward: Vector3, levers: Array) -> None:
         """The foot out to the side, with the joints above the thigh at mid-range."""
         knee, chain = self.knee, self.limb.chain
         depth = min(max(SPRAWL_DOWN * knee.shin, least_depth), 0.75 * self._span())
         room = np.sqrt((SPRAWL_EXTENSION * self._span()) ** 2 - depth**2)
-        out = min(SPRAWL_OUT * knee.thigh, room)
+        out = min(np.clip(levers[knee.pivot], *np.multiply(SPRAWL_OUT, knee.thigh)), room)
 
         def residuals(positions: Array, pose: Pose) -> list[Array]:
-            offset = pose.point(knee.end) - pose.origins[:, knee.pivot]
+            offset = self._from_pivot(pose)
             place = np.c_[offset @ outward - out, offset @ self.axes[2] + depth] / self.limb.length
             above = (positions - chain.rest)[:, : max(knee.pivot, 1)]
             if len(chain) == 2:  # one joint lifts: it cannot choose how far out the foot is
@@ -116,8 +126,14 @@ class Poser:
     def _span(self) -> float:
         return self.knee.thigh + self.knee.shin
 
+    def _from_pivot(self, pose: Pose) -> Array:
+        """To the far end of the shin."""
+        ankle = self.knee.ankle
+        end = pose.point(self.foot.centre) if ankle is None else pose.origins[:, ankle]
+        return np.array(end - pose.origins[:, self.knee.pivot])
+
     def _contacts(self, pose: Pose) -> Array:
-        return pose.point(self.foot.centre) @ self.axes.T - (0.0, 0.0, self.foot.radius)
+        return np.array(pose.point(self.foot.centre) @ self.axes.T - (0, 0, self.foot.radius))
 
     def _alignment(self, pose: Pose) -> Array:
         left = self.axes[1] * (1 if self.knee.axis @ self.axes[1] >= 0 else -1)

@@ -85,7 +85,9 @@ class Skeleton:
         self._data = self.model.createData()
         self.parents = [parent - 2 for parent in self.model.parents[2:]]
         self._frames = {f.name: i for i, f in enumerate(self.model.frames) if i > 0}
-        self.body_of = {n: self.model.frames[i].parentJoint - 2 for n, i in self._frames.items()}
+        self.body_of: dict[str, int] = {
+            n: self.model.frames[i].parentJoint - 2 for n, i in self._frames.items()
+        }
         self.held = np.array([held.get(j.name, _held_position(j.bounds)) for j in self.joints])
 
     def link_poses(self, positions: Array) -> dict[str, pin.SE3]:

@@ -7,7 +7,7 @@ from legged_model.anatomy.knees import Knee
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.posing import BIPED_EXTENSION, EXTENSION, Poser
 from legged_model.anatomy.skeleton import ROOT, Skeleton, across, unit
-from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.errors import InputError
 from legged_model.settings.overrides import Overrides
 
@@ -18,6 +18,7 @@ NEARLY_LEVEL = 0.05  # a given stance this near level is corrected, and a worse 
 LARGEST_SHIFT = 0.25  # of the feet toward the centre of mass; more would use up their travel
 CENTRED = 2e-4
 ENOUGH_BEND = 1.7  # rad of range on one side of straight that let a knee stand and step
+EFFORT_SHARE = 0.7  # of a joint's limit that may go to carrying the weight
 PASSES = 8
 
 
@@ -45,13 +46,15 @@ def find_stance(
         if overrides.reposes_legs:
             given[:] = np.nan
         stated |= not np.isnan(given).all()
-        bend = _knee_range(knee, side, len(limb.chain) == 2 and sprawling)
+        only_lifts = sprawling and len(limb.chain) == 2
+        bend = knee.bounds if only_lifts else knee.usable_range(side)
+        levers = _levers(skeleton, limb, len(legs), overrides)
         poser = Poser(limb, foot, knee, axes, sprawling, bend, given)
         if np.isnan(given).any() and sprawling:
             hip_height = limb.chain.origins[knee.pivot] @ axes[2] - belly
-            poser.pose_sprawling(hip_height + BELLY_CLEARANCE * limb.length, outward)
+            poser.pose_sprawling(hip_height + BELLY_CLEARANCE * limb.length, outward, levers)
         elif np.isnan(given).any():
-            poser.pose_hanging(BIPED_EXTENSION if len(legs) == 2 else EXTENSION)
+            poser.pose_hanging(BIPED_EXTENSION if len(legs) == 2 else EXTENSION, levers)
         poser.positions = np.where(np.isnan(given), poser.positions, given)
         poser.refit_foot()
         posers.append(poser)
@@ -81,7 +84,7 @@ def _outward(limb: Limb, knee: Knee, middle: Vector3, up: Vector3) -> Vector3:
 
 def _knee_up_side(knee: Knee, outward: Vector3, up: Vector3) -> int:
     side = 1 if knee.axis @ np.cross(up, outward) >= 0 else -1
-    return side if _room(knee, side) >= min(1.0, _room(knee, -side)) else -side
+    return side if knee.room_on(side) >= min(1.0, knee.room_on(-side)) else -side
 
 
 def _wished_side(
@@ -97,16 +100,15 @@ def _wished_side(
         side = knee.meant_side
     else:
         side = -forward_side if in_front else forward_side
-    return side if _room(knee, side) >= min(ENOUGH_BEND, _room(knee, -side)) - 1e-6 else -side
+    return side if knee.room_on(side) >= min(ENOUGH_BEND, knee.room_on(-side)) - 1e-6 else -side
 
 
-def _room(knee: Knee, side: int) -> float:
-    lower, upper = knee.range_on(side)
-    return upper - lower
-
-
-def _knee_range(knee: Knee, side: int, only_lifts: bool) -> tuple[float, float]:
-    return knee.bounds if only_lifts or _room(knee, side) < 1e-3 else knee.range_on(side)
+def _levers(skeleton: Skeleton, limb: Limb, leg_count: int, overrides: Overrides) -> Array:
+    """For each joint, the lever at which it can carry the leg's load while half the legs step."""
+    weight = GRAVITY * sum(link.mass for link in skeleton.description.links.values())
+    joints = [skeleton.joints[i] for i in limb.chain.joints]
+    efforts = np.array([overrides.of_joint(j.name, "effort") or j.effort for j in joints])
+    return np.where(efforts > 0, EFFORT_SHARE * efforts * (leg_count // 2) / weight, np.inf)
 
 
 def _positions(skeleton: Skeleton, posers: list[Poser]) -> Array:

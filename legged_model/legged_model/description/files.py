@@ -29,17 +29,17 @@ _XACRO_ARGUMENT = re.compile(
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)["']""")
 
 
-def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path) -> str:
     """The text, by its byte-order mark or XML declaration, or else as UTF-8."""
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file; give the path of the file itself")
         with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    if len(data) > max_bytes:
-        raise InputError(f"{path} is over the size limit of {max_bytes / 1e6:g} MB")
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the size limit of {MAX_FILE_BYTES / 1e6:g} MB")
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     if encoding is None:
         declared = _DECLARED_ENCODING.match(data)

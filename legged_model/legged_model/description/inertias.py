@@ -14,6 +14,10 @@ SLENDERNESS = 0.2  # the width of a link with no shape, over its length
 TRIANGLE_SLACK = 1.02  # rounded moments of a thin plate break the triangle inequality a little
 LARGEST_GYRATION = 0.75  # of the robot's span; no mass inside the robot can lie much further out
 NEGLIGIBLE_MASS = 1e-4  # of the robot's: frames are often given a gram and any inertia
+TOO_LARGE = (
+    "an inertia too large for the robot's size, with which it may not walk in a simulator until "
+    "the file's <inertia> is corrected"
+)
 
 
 def repair_inertias(description: Description) -> list[str]:
@@ -31,7 +35,7 @@ def repair_inertias(description: Description) -> list[str]:
     for link in links:
         if link.mass > 0 and (fault := _fault(link, span)):
             link.inertia = _box_inertia(link.mass, boxes[link.name][1])
-            if link.mass > NEGLIGIBLE_MASS * total or not fault.startswith("an inertia too"):
+            if link.mass > NEGLIGIBLE_MASS * total or fault != TOO_LARGE:
                 faults.setdefault(fault, []).append(link.name)
     return [
         f"{listed('link', names)}: {fault}; using an estimate from the geometry"
@@ -61,7 +65,7 @@ def _fault(link: Link, span: float) -> str | None:
     if least <= 0 or greatest > TRIANGLE_SLACK * (least + middle):
         return "a physically impossible inertia"
     if greatest > link.mass * (LARGEST_GYRATION * span) ** 2:
-        return "an inertia too large for the robot's size"
+        return TOO_LARGE
     return None
 
 

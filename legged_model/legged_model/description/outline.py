@@ -50,7 +50,7 @@ def _points(shape: Shape) -> Array:
     if shape.vertices is not None:
         return shape.vertices
     if shape.kind == "box":
-        return _CORNERS * shape.size
+        return np.array(_CORNERS * shape.size)
     if shape.kind == "cylinder":
-        return _RIMS * (shape.size[0], *shape.size)
+        return np.array(_RIMS * (shape.size[0], *shape.size))
     return np.zeros((1, 3))

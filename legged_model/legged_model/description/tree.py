@@ -49,3 +49,4 @@ class Description:
     links: dict[str, Link]
     joints: tuple[Joint, ...]  # depth first
     imu_links: tuple[str, ...]  # those on which a Gazebo IMU sensor is declared
+    warnings: tuple[str, ...]

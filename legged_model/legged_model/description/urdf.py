@@ -35,19 +35,32 @@ def read_description(path: Path, arguments: Mapping[str, str]) -> Description:
     colours = {m.get("name", ""): m for m in robot.iter("material") if m.find("color") is not None}
     links = {link.name: link for link in (_link(e, colours, path) for e in robot.findall("link"))}
     elements = robot.findall("joint")
-    # A floating joint under a bare `world` link only says that the robot is free to move.
-    for element in [e for e in elements if e.get("type") == "floating"]:
-        world = _end(element, "parent")
-        if sum(world in (_end(e, "parent"), _end(e, "child")) for e in elements) == 1:
-            elements.remove(element)
-            links.pop(world, None)
+    notes = _cut_loose(links, elements)
     root, joints = _depth_first(links, [_joint(element) for element in elements])
     imu_links = tuple(
         gazebo.get("reference", "")
         for gazebo in robot.findall("gazebo")
         if gazebo.find("sensor[@type='imu']") is not None
     )
-    return Description(robot.get("name") or path.stem, path, text, root, links, joints, imu_links)
+    return Description(
+        robot.get("name") or path.stem, path, text, root, links, joints, imu_links, notes
+    )
+
+
+def _cut_loose(links: dict[str, Link], joints: list[Element]) -> tuple[str, ...]:
+    """Remove a root link that stands for the world, with the one joint that hangs from it."""
+    for joint in joints:
+        root, kind = _end(joint, "parent"), joint.get("type")
+        is_world = kind == "floating" or (kind == "fixed" and root == "world")
+        if is_world and sum(root in (_end(j, "parent"), _end(j, "child")) for j in joints) == 1:
+            joints.remove(joint)
+            links.pop(root, None)
+            bolted = (
+                f"joint {joint.get('name')} bolts the robot to the world, and is ignored; "
+                "remove it, or robot_state_publisher's transform will fight the odometry"
+            )
+            return (bolted,) if kind == "fixed" else ()
+    return ()
 
 
 def _check_counts(robot: Element, path: Path) -> None:

@@ -33,7 +33,7 @@ class _Builder:
         effort = rng.uniform(*EFFORT) * mass * GRAVITY * length
         return cls(mass, length, effort, rng.uniform(*VELOCITY) * (GRAVITY / length) ** 0.5)
 
-    def motor(self, axis: Vector3, lower: float, upper: float, rezero: bool = True) -> Motor:
+    def motor(self, axis: Vector3, lower: float, upper: float, *, rezero: bool = True) -> Motor:
         return Motor(axis, (lower, upper), self.effort, self.velocity, rezero)
 
     def box(

@@ -9,30 +9,38 @@ from pydantic import Field
 from legged_model.description.files import read_text
 from legged_model.errors import InputError
 from legged_model.settings.overrides import Knees, Overrides
-from legged_model.settings.yaml_file import Schema, check, read_yaml
+from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
+from legged_model.yaml_file import read_yaml
 
 FILES = ("gait", "joints", "links")
 _KNEES: dict[str, Knees] = {">>": "backward", "><": "inward", "<<": "forward", "<>": "outward"}
 _Names = Annotated[tuple[str, ...], Field(min_length=3)]
-_Size = Annotated[float, Field(gt=0, lt=1e3)]
-_Speed = Annotated[float, Field(ge=0, lt=1e3)]
 
 
-class _Gait(Schema):
+class _EitherLayout(Schema):
+    @classmethod
+    def own_keys(cls, data: dict[Any, Any]) -> dict[Any, Any]:
+        """Step down through the ROS 2 layout: node, `ros__parameters`, then `gait` or a map."""
+        while len(data) == 1 and isinstance(inner := next(iter(data.values())), dict):
+            data = inner
+        return data
+
+
+class _Gait(_EitherLayout):
     knee_orientation: Literal[">>", "><", "<<", "<>"] = ">>"
     pantograph_leg: bool = False
     odom_scaler: float = 1.0
-    max_linear_velocity_x: _Speed | None = None
-    max_linear_velocity_y: _Speed | None = None
-    max_angular_velocity_z: _Speed | None = None
-    com_x_translation: Annotated[float, Field(gt=-1, lt=1)] = 0.0
-    swing_height: _Size | None = None
+    max_linear_velocity_x: NotNegative | None = None
+    max_linear_velocity_y: NotNegative | None = None
+    max_angular_velocity_z: NotNegative | None = None
+    com_x_translation: Offset = 0.0
+    swing_height: Positive | None = None
     stance_depth: float = 0.0
-    stance_duration: _Size | None = None
-    nominal_height: _Size | None = None
+    stance_duration: Positive | None = None
+    nominal_height: Positive | None = None
 
 
-class _Legs(Schema):
+class _Legs(_EitherLayout):
     base: str | None = None
     left_front: _Names
     right_front: _Names
@@ -43,16 +51,15 @@ class _Legs(Schema):
         return self.left_front, self.right_front, self.left_hind, self.right_hind
 
 
-def is_champ_file(data: object) -> bool:
-    keys = _section(data)
-    return isinstance(keys, dict) and bool({"left_front", "knee_orientation"} & keys.keys())
+def is_champ(path: Path) -> bool:
+    return path.is_dir() or path.name in [f"{name}.yaml" for name in FILES]
 
 
 def with_champ(overrides: Overrides, path: Path) -> Overrides:
     """Fill in what `overrides` leaves open, from a config folder or one of its files."""
     files = _find_files(path)
-    gait = check(_Gait, _section(read_yaml(files["gait"])), files["gait"])
-    joints, links = (check(_Legs, _section(read_yaml(files[n])), files[n]) for n in FILES[1:])
+    gait = read_yaml(files["gait"], _Gait, MAX_BYTES)
+    joints, links = (read_yaml(files[n], _Legs, MAX_BYTES) for n in FILES[1:])
     if gait.pantograph_leg:
         raise InputError(
             f"{files['gait']}: pantograph_leg: a pantograph is a closed loop, and its knee would "
@@ -88,7 +95,7 @@ def with_champ(overrides: Overrides, path: Path) -> Overrides:
 def description_near(path: Path) -> Path:
     """The one URDF near CHAMP's files that has their joints: they do not name it themselves."""
     file = _find_files(path)["joints"]
-    joint = check(_Legs, _section(read_yaml(file)), file).left_front[0]
+    joint = read_yaml(file, _Legs, MAX_BYTES).left_front[0]
     for folder in list(file.resolve().parents)[:4]:
         near = [*folder.glob("*.urdf"), *folder.glob("urdf/*.urdf")]
         near += folder.glob("*_description/urdf/*.urdf")
@@ -117,13 +124,3 @@ def _find_files(path: Path) -> dict[str, Path]:
             )
         files[name] = file
     return files
-
-
-def _section(data: Any) -> Any:
-    """Step down through the ROS 2 layout: node name, `ros__parameters`, then `gait` or a map."""
-    while isinstance(data, dict) and len(data) == 1:
-        (inner,) = data.values()
-        if not isinstance(inner, dict):
-            break
-        data = inner
-    return data

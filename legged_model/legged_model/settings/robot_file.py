@@ -2,7 +2,7 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -14,11 +14,10 @@ from legged_model.errors import InputError
 from legged_model.robot import Preferences
 from legged_model.settings.champ import with_champ
 from legged_model.settings.overrides import Knees, Overrides
-from legged_model.settings.yaml_file import Schema, check
+from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
+from legged_model.yaml_file import read_yaml
 
 VERSION = 1
-Positive = Annotated[float, Field(gt=0, lt=1e6)]
-Speed = Annotated[float, Field(ge=0, lt=1e3)]
 Angle = Annotated[float, Field(gt=-1e3, lt=1e3)]
 Direction = tuple[Angle, Angle, Angle]
 
@@ -29,7 +28,7 @@ class _Joint(Schema):
     effort: Positive | None = None
     velocity: Positive | None = None
     kp: Positive | None = None
-    kd: Annotated[float, Field(ge=0, lt=1e6)] | None = None
+    kd: NotNegative | None = None
     trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi)] | None = None
     direction: float | None = None
 
@@ -44,17 +43,17 @@ class _Joint(Schema):
 class _Gait(Schema):
     step_height: Positive | None = None
     stance_duration: Positive | None = None
-    max_forward_speed: Speed | None = None
-    max_sideways_speed: Speed | None = None
-    max_turn_rate: Speed | None = None
-    com_offset: Annotated[float, Field(gt=-1, lt=1)] = 0.0
+    max_forward_speed: NotNegative | None = None
+    max_sideways_speed: NotNegative | None = None
+    max_turn_rate: NotNegative | None = None
+    com_offset: Offset = 0.0
     servo_mode: Literal["auto", "dynamic", "kinematic"] = "auto"
 
 
 class _File(Schema):
     version: int
     description: str
-    xacro_args: dict[str, str] = Field(default_factory=dict)
+    xacro_args: dict[str, bool | int | float | str] = Field(default_factory=dict)
     srdf: str | None = None
     srdf_pose: str | None = None
     champ: str | None = None
@@ -70,18 +69,25 @@ class _File(Schema):
     joints: dict[str, _Joint] = Field(default_factory=dict)
     gait: _Gait = Field(default_factory=_Gait)
 
+    @classmethod
+    def own_keys(cls, data: dict[Any, Any]) -> dict[Any, Any]:
+        if str(data.get("version", VERSION)) != str(VERSION):
+            raise ValueError(
+                f"the file has version {data['version']}, and this release reads version "
+                f"{VERSION}; upgrade legged, or write it again with `legged inspect --save`"
+            )
+        return data
 
-def overrides_from(data: object, path: Path) -> Overrides:
-    """`data` is the YAML of the file at `path`. Paths in it are relative to that file."""
-    if isinstance(data, dict) and data.get("version", str(VERSION)) != str(VERSION):
-        raise InputError(
-            f"{path} has version {str(data['version'])[:20]!r}, and this release reads version "
-            f"{VERSION}; upgrade legged, or write the file again with `legged inspect --save`"
-        )
-    file = check(_File, data, path)
+
+def read_overrides(path: Path) -> Overrides:
+    """Paths in the file are relative to it."""
+    file = read_yaml(path, _File, MAX_BYTES)
     overrides = Overrides(
         description=_file("description", file.description, path),
-        arguments=file.xacro_args,
+        arguments={
+            name: str(value).lower() if isinstance(value, bool) else str(value)
+            for name, value in file.xacro_args.items()
+        },
         srdf=None if file.srdf is None else _file("srdf", file.srdf, path),
         srdf_pose=file.srdf_pose,
         feet=file.feet,
@@ -117,4 +123,4 @@ def _unit(key: str, direction: tuple[float, ...] | None, path: Path) -> Vector3 
         return None
     if np.linalg.norm(direction) < 1e-6:
         raise InputError(f"{path}: {key}: has no length; give a direction such as [1, 0, 0]")
-    return np.array(direction) / float(np.linalg.norm(direction))
+    return np.array(direction / np.linalg.norm(direction))

@@ -25,7 +25,7 @@ def settings_text(robot: Robot, overrides: Overrides, folder: Path) -> str:
         _entry("forward", _rounded(robot.forward)),
         _entry("up", _rounded(robot.T_body_base.rotation[2])),
         _entry("imu_link", robot.imu_link),
-        "\n# The size of a foot that has no collision shape, or of a sole (length, width).",
+        "\n# The radius of a round foot, or the length and width of a sole.",
     ]
     if first.sole is None:
         lines.append(_entry("foot_radius", round(first.radius, 5), overrides.foot_radius))
