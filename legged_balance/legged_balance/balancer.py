@@ -111,9 +111,7 @@ class Balancer:
         estimator, driver, watching = self._estimator, self._driver, self._watching
         estimate, assessment = estimator.estimate, assess(self._robot, estimator)
         contacts = estimator.contacts.touching.copy()
-        fallen = driver.watch.fallen
-        if watching:
-            fallen = driver.watch.has_toppled(estimator)
+        fallen = estimator.watched.toppled if watching else driver.watch.fallen
         return BalanceState(
             time=self._reading.time,
             body_position=estimate.position,

@@ -1,6 +1,6 @@
 """Which feet are on the ground, and how far each can be trusted to stand still.
 
-The evidence is a foot's load where torques are known, and its height and speed where they are not.
+The evidence is a foot's load where torques are known, and `kinematic_contacts` where they are not.
 A foot sensor overrules either for as long as it has not been caught lying.
 Constants are in units of g, L and sqrt(L / g); a load of 1 is a leg's even share of the weight.
 """
@@ -16,13 +16,9 @@ TOUCH_LOAD = 0.2
 FIRM_LOAD = 0.5
 STILL_SPEED = 0.1  # a planted foot is slower, though it gives and rolls
 LEAVING_SPEED = 0.2
-GROUND_HEIGHT = 0.015  # above the lowest foot
-LEAVING_HEIGHT = 0.025
-CARRIED_SPEED = 0.06  # a foot that keeps still under a body this fast stands on something
 SETTLING = 0.15  # after touchdown, while the foot bounces and sinks in
 LIE_TIME = 0.12  # of contradiction, after which a sensor is ignored
 PARDON_TIME = 20.0
-FREE_FALL = 0.35  # specific force
 
 
 class Contacts:
@@ -41,12 +37,6 @@ class Contacts:
 
     def from_loads(self, loads: Array, speeds: Array, expected: Flags) -> None:
         _from_loads(loads, speeds, expected, self.touching, self.firmness)
-
-    def from_motion(
-        self, heights: Array, speeds: Array, body_speed: float, specific_force: float
-    ) -> None:
-        """`heights` are above the ground's plane, give or take a common offset."""
-        _from_motion(heights, speeds, body_speed, specific_force, self.touching, self.firmness)
 
     def from_schedule(self, expected: Flags) -> None:
         self.touching[:] = self.firmness[:] = expected
@@ -76,30 +66,6 @@ def _from_loads(
         )
         resting = touching[leg] and speeds[leg] < LEAVING_SPEED
         touching[leg] = expected[leg] and (loads[leg] > TOUCH_LOAD or resting)
-
-
-@kernel
-def _from_motion(
-    heights: Array,
-    speeds: Array,
-    body_speed: float,
-    specific_force: float,
-    touching: Flags,
-    firmness: Array,
-) -> None:
-    lowest, slowest = heights.min(), speeds.min()
-    for leg in range(len(heights)):
-        height = heights[leg] - lowest
-        low = height < (LEAVING_HEIGHT if touching[leg] else GROUND_HEIGHT)
-        # Against the slowest foot, so that a wrong velocity estimate can't lose every contact.
-        still = speeds[leg] - slowest < (LEAVING_SPEED if touching[leg] else STILL_SPEED)
-        perched = body_speed > CARRIED_SPEED and speeds[leg] < body_speed / 3
-        touching[leg] = ((low and still) or perched) and specific_force > FREE_FALL
-        nearness = 1.0 if perched else clamp(1 - height / (2 * LEAVING_HEIGHT), 0.0, 1.0)
-        firmness[leg] = nearness if touching[leg] else 0.0
-    if not touching.any() and specific_force > FREE_FALL:
-        leg = int(np.argmin(heights))
-        touching[leg], firmness[leg] = True, 0.5
 
 
 @kernel

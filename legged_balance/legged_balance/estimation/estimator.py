@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legged_balance.estimation.anchoring import Anchoring
 from legged_balance.estimation.contacts import Contacts, foot_speeds
 from legged_balance.estimation.dynamics import Dynamics, Terms
 from legged_balance.estimation.forces import ForceObserver
 from legged_balance.estimation.ground import Ground
 from legged_balance.estimation.inertial import InertialFilter
 from legged_balance.estimation.intake import USUAL_TICK, Reading
+from legged_balance.estimation.kinematic_contacts import KinematicContacts
 from legged_balance.estimation.rest import RestDetector
 from legged_model.arrays import GRAVITY, Array, Flags, Rotation, Vector3
 from legged_model.compiled import cross, kernel
@@ -20,6 +22,8 @@ LEG_ODOMETRY_NOISE = 0.04  # in sqrt(g L), for one firm foot and one usual tick
 ADRIFT = 1.0  # s with no firm foot, after which the robot is taken to be held or lying still
 ADRIFT_WEIGHT = 0.01
 WRENCH_SMOOTHING = 0.006  # s, twice over: momentum is differentiated, and encoders are noisy
+WRENCH_TICKS = 2.5  # more of it, for each second by which a tick is longer than usual
+MOVING_JOINT = 0.15  # rad in sqrt(L / g): the robot was found in mid-stride
 
 
 class Estimate(NamedTuple):
@@ -44,12 +48,14 @@ class Estimator:
         self._dynamics = Dynamics(robot)
         self.layout = self._dynamics.layout
         self._imu_arm = np.array(robot.T_body_imu.translation)
-        self._filter = InertialFilter(first.specific_force)
+        moving = np.abs(first.joint_velocities).max() * robot.time_scale > MOVING_JOINT
+        self._filter = InertialFilter(first.specific_force, bool(moving))
         self.rest = RestDetector(first.joint_positions)
         self.observer = ForceObserver(robot, self.layout)
-        self.contacts = Contacts(robot)
+        self.contacts, self.watched = Contacts(robot), KinematicContacts(robot)
         self._no_legs = np.zeros(len(robot.legs), bool)
-        self._adrift_for = 0.0
+        self._anchoring = Anchoring()
+        self._adrift_for, self._tick = 0.0, first.elapsed
         self._resting_feet: Vector3 | None = None
         self._arm_velocity = np.zeros(3)
         self._momentum: Array | None = None
@@ -102,6 +108,11 @@ class Estimator:
         self.foot_speeds = foot_speeds(velocity, terms.feet.velocities, robot.speed_scale)
         self._find_contacts(reading, expected, velocity)
         self._correct(seconds)
+        if expected is None and not self.rest.at_rest:
+            origin, weights = inertial.position - rotation @ self._imu_arm, self.contacts.weights
+            inertial.position += self._anchoring.correction(terms, origin, weights, seconds)
+        else:
+            self._anchoring = Anchoring()
         self.estimate = estimate = self._assemble(rotation, spin)
         firmness = self.contacts.firmness * self.contacts.touching
         self.ground.update(estimate.feet, terms.feet.rotations, firmness, seconds)
@@ -117,12 +128,8 @@ class Estimator:
         elif expected is not None:
             contacts.from_schedule(expected)
         else:
-            contacts.from_motion(
-                self.terms.feet.points @ normal / robot.leg_length,
-                self.foot_speeds,
-                norm(velocity) / robot.speed_scale,
-                norm(self.wrench[:3]) / robot.weight,
-            )
+            feet, rotation, force = self.terms.feet, self._filter.rotation, self.wrench[:3]
+            self.watched.update(contacts, feet, rotation, velocity, normal, force, reading.elapsed)
         contacts.finish(reading.foot_contacts, self.foot_speeds, reading.elapsed)
 
     def _correct(self, seconds: float) -> None:
@@ -161,7 +168,10 @@ class Estimator:
         estimate, mass = self.estimate, self._robot.mass
         momentum = np.concatenate((mass * estimate.com_velocity, estimate.angular_momentum))
         if self._momentum is not None:
-            _smooth_rate(self._wrench, momentum - self._momentum, mass, seconds)
+            self._tick += 0.1 * (seconds - self._tick)
+            slowness = max(self._tick - USUAL_TICK, 0.0)
+            share = seconds / (seconds + WRENCH_SMOOTHING + WRENCH_TICKS * slowness)
+            _smooth_rate(self._wrench, momentum - self._momentum, mass, seconds, share)
         self._momentum = momentum
 
 
@@ -211,9 +221,8 @@ def _assemble(
 
 
 @kernel
-def _smooth_rate(stages: Array, change: Array, mass: float, seconds: float) -> None:
+def _smooth_rate(stages: Array, change: Array, mass: float, seconds: float, share: float) -> None:
     change[2] += mass * GRAVITY * seconds
-    share = seconds / (seconds + WRENCH_SMOOTHING)
     for axis in range(6):
         stages[0, axis] += share * (change[axis] / seconds - stages[0, axis])
         stages[1, axis] += share * (stages[0, axis] - stages[1, axis])

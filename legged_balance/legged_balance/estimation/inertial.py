@@ -18,15 +18,15 @@ BIAS_DRIFT = 2.5e-7
 FINE_TICK = 0.004  # s; slower samples miss impacts and the ripple of held commands
 SERVO_RIPPLE = 50.0  # on the velocity's: stiff servos jerk in step with the samples, a false bias
 START_TILT = (0.02, 0.06)  # rad, after a sample at rest and after a shaken one
-START_SPEED = 0.01  # m/s
+START_SPEED = (0.01, 2.0)  # m/s, standing and found in mid-stride
 START_BIAS = 0.055  # m/s²
 AT_REST = 0.06  # share by which a sample at rest may differ from g
 
 
 class InertialFilter:
-    def __init__(self, specific_force: Vector3) -> None:
+    def __init__(self, specific_force: Vector3, moving: bool = False) -> None:
         strength = float(np.linalg.norm(specific_force))
-        at_rest = abs(strength / GRAVITY - 1) < AT_REST
+        at_rest = abs(strength / GRAVITY - 1) < AT_REST and not moving
         up = specific_force / strength if at_rest else np.array([0.0, 0.0, 1.0])
         self.rotation: Rotation = np.ascontiguousarray(surface_frame(up, 0.0).T)
         if up[2] < -0.999:  # upside down, where the short way round has no axis
@@ -36,7 +36,7 @@ class InertialFilter:
         self._bias = np.zeros(3)
         tilt = START_TILT[0 if at_rest else 1]
         self._covariance = np.diag(
-            np.square([tilt, tilt, 0, *[START_SPEED] * 3, *[START_BIAS] * 3])
+            np.square([tilt, tilt, 0, *[START_SPEED[moving]] * 3, *[START_BIAS] * 3])
         )
 
     def predict(self, spin: Vector3, specific_force: Vector3, seconds: float, servos: bool) -> None:

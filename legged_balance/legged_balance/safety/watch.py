@@ -49,12 +49,6 @@ class Watch:
         elif should_stand:
             self._unsupported_for += seconds
 
-    @staticmethod
-    def has_toppled(estimator: Estimator) -> bool:
-        """For a robot that is only watched, and may be climbing: tilted, with its feet idle."""
-        tilted = estimator.estimate.rotation[2, 2] < math.cos(FALLEN_TILT)
-        return bool(tilted and estimator.contacts.touching.mean() <= 0.5)
-
     def fault(
         self, reading: Reading, estimator: Estimator, plan: GaitPlan, upright: bool
     ) -> str | None:
