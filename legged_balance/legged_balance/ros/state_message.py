@@ -1,5 +1,7 @@
 """`BalanceState` to and from its message."""
 
+from typing import Any
+
 import numpy as np
 import pinocchio as pin
 
@@ -45,6 +47,9 @@ def state_message(state: BalanceState, frame: str) -> msg.BalanceState:
 
 def state_of(message: msg.BalanceState) -> BalanceState:
     body = se3_of(message.body_pose.position, message.body_pose.orientation)
+    fields: dict[str, Any] = {name: getattr(message, name) for name in SCALARS}
+    fields |= {name: xyz_of(getattr(message, name)) for name in VECTORS}
+    fields |= {name: points_of(getattr(message, name)) for name in POINT_LISTS}
     return BalanceState(
         time=seconds_of(message.header.stamp),
         body_position=body.translation.copy(),
@@ -53,7 +58,5 @@ def state_of(message: msg.BalanceState) -> BalanceState:
         angular_velocity=xyz_of(message.body_twist.angular),
         joint_positions=np.array(message.joint_positions),
         contacts=np.array(message.contacts, dtype=bool),
-        **{name: getattr(message, name) for name in SCALARS},
-        **{name: xyz_of(getattr(message, name)) for name in VECTORS},
-        **{name: points_of(getattr(message, name)) for name in POINT_LISTS},
+        **fields,
     )

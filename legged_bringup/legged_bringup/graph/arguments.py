@@ -23,7 +23,7 @@ class Arguments(Conditions):
 
     robot: str = parameter("quadruped", "A built-in name, or a URDF, xacro or settings file.")
     sim: str = parameter(
-        "mujoco", "What to drive; `none` is a real robot.", choices=(*SIMULATORS, "gazebo", "none")
+        "mujoco", "What to drive; `none` is a real robot.", choices=(*SIMULATORS, "none")
     )
     gait: str = parameter("auto", "The first gait; `auto` stands still, or chooses by speed.")
     gaits_file: str = parameter("", "A YAML file of more gaits.")

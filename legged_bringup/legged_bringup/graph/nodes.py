@@ -19,6 +19,8 @@ from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
 from legged_sim import SIMULATORS, Conditions, load_terrain
+from legged_sim.gazebo.install import find_gazebo
+from legged_sim.gazebo.world import check_terrain
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 
 GENTLE_FROUDE = 0.05  # the speed limit of a real robot, until its owner raises `max_froude`
@@ -54,7 +56,10 @@ def _simulator(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
     if arguments.sim not in SIMULATORS:
         return []
-    load_terrain(arguments.terrain, context.robot, arguments.seed)
+    terrain = load_terrain(arguments.terrain, context.robot, arguments.seed)
+    if arguments.sim == "gazebo":
+        find_gazebo()
+        check_terrain(terrain)
     conditions = [each.name for each in Conditions.parameters()]
     parameters = {
         "robot": arguments.robot,
@@ -66,12 +71,6 @@ def _simulator(context: Context) -> list[NodeSpec]:
     command = python_module("legged_sim.ros.simulator_node")
     settings = (SimulatorOptions, PaceSettings, Conditions)
     return [NodeSpec("simulator", command, parameters, settings=settings)]
-
-
-def _gazebo(context: Context) -> list[NodeSpec]:
-    if context.arguments.sim == "gazebo":
-        raise InputError("this version cannot start Gazebo: use sim:=mujoco")
-    return []
 
 
 def _recorder(context: Context) -> list[NodeSpec]:
@@ -92,7 +91,6 @@ def _display(context: Context) -> list[NodeSpec]:
 
 PARTS: tuple[Callable[[Context], list[NodeSpec]], ...] = (
     _simulator,
-    _gazebo,
     _control,
     _display,
     viewer,

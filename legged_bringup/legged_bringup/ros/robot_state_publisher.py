@@ -1,5 +1,6 @@
 """Stands in for `robot_state_publisher` where ROS lacks it: the URDF's joints, on TF."""
 
+import math
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
@@ -13,10 +14,11 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from legged_model.arrays import Vector3
-from legged_model.ros.conversions import transform_message
+from legged_model.ros.conversions import put_transform, transform_message
 from legged_model.ros.node import LATCHED, TF_DEPTH, BaseNode, run_node
 
 PERIOD = 0.05  # s, as the real one's
+MOVING = ("revolute", "continuous", "prismatic")
 MOST_PARTS = 16  # messages over which a robot may split its joints
 
 
@@ -64,8 +66,8 @@ class RobotStatePublisher(BaseNode):
         super().__init__("robot_state_publisher")
         urdf = self.fixed("robot_description", "<robot/>", "The URDF, as text.")
         joints = [_joint(element) for element in ElementTree.fromstring(urdf).findall("joint")]
-        self._moving = [each for each in joints if each.kind not in ("fixed", "floating", "planar")]
-        fixed = [self._transform(each, 0.0, Time()) for each in joints if each.kind == "fixed"]
+        self._moving = [(each, self._at_zero(each)) for each in joints if each.kind in MOVING]
+        fixed = [self._at_zero(each) for each in joints if each.kind == "fixed"]
         self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
         self.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=fixed))
         self._tf = self.create_publisher(TFMessage, "/tf", TF_DEPTH)
@@ -76,17 +78,20 @@ class RobotStatePublisher(BaseNode):
         transforms, waiting = [], self._moving
         while self._states and waiting:
             state = deserialize_message(self._states.pop(), JointState)
-            heard = {n: q for n, q in zip(state.name, state.position) if np.isfinite(q)}
-            for joint in (each for each in waiting if each.source in heard):
-                transforms.append(self._transform(joint, heard[joint.source], state.header.stamp))
-            waiting = [each for each in waiting if each.source not in heard]
+            heard = {n: q for n, q in zip(state.name, state.position) if math.isfinite(q)}
+            for joint, message in waiting:
+                if joint.source in heard:
+                    message.header.stamp = state.header.stamp
+                    put_transform(message.transform, joint.pose(heard[joint.source]))
+                    transforms.append(message)
+            waiting = [each for each in waiting if each[0].source not in heard]
         self._states.clear()
         if transforms:
             self._tf.publish(TFMessage(transforms=transforms))
 
-    def _transform(self, joint: Joint, position: float, stamp: Time) -> TransformStamped:
+    def _at_zero(self, joint: Joint) -> TransformStamped:
         parent, child = self.frame(joint.parent), self.frame(joint.child)
-        return transform_message(stamp, parent, child, joint.pose(position))
+        return transform_message(Time(), parent, child, joint.origin)
 
 
 def main() -> None:

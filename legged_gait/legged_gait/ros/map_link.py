@@ -30,8 +30,8 @@ class MapLink:
         node.listen(TFMessage, "/tf_static", self._on_tf, STATIC_TF, raw=True)
 
     def _on_tf(self, data: bytes) -> None:
-        if self._odom.encode() not in data:
-            return  # most of /tf is the robot's joints, which are slow to unpack
+        if b"map\0" not in data:
+            return  # most of /tf is the robot's own, and slow to unpack
         for each in deserialize_message(data, TFMessage).transforms:
             if each.child_frame_id == self._odom:
                 self._T_map_odom = se3_of(each.transform.translation, each.transform.rotation)
@@ -49,4 +49,5 @@ class MapLink:
         if frame not in frames:
             raise unknown("frame", frame, frames)
         goal = frames[frame] * se3_of(pose.position, pose.orientation)
-        self._generator.set_goal(*goal.translation[:2], yaw_of(goal.rotation))
+        x, y, _ = goal.translation.tolist()
+        self._generator.set_goal(x, y, yaw_of(goal.rotation))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pinocchio as pin
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, TransformStamped
+from geometry_msgs.msg import Point, Pose, Transform, TransformStamped
 from nav_msgs.msg import Odometry
 from numpy.typing import ArrayLike
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
@@ -69,10 +69,14 @@ def put_pose(message: Pose, pose: pin.SE3) -> None:
     _put_se3(message.position, message.orientation, pose)
 
 
+def put_transform(message: Transform, pose: pin.SE3) -> None:
+    _put_se3(message.translation, message.rotation, pose)
+
+
 def transform_message(stamp: Time, parent: str, child: str, pose: pin.SE3) -> TransformStamped:
     message = TransformStamped()
     message.header.stamp, message.header.frame_id, message.child_frame_id = stamp, parent, child
-    _put_se3(message.transform.translation, message.transform.rotation, pose)
+    put_transform(message.transform, pose)
     return message
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import inspect
 import math
 import signal
 import sys
@@ -85,6 +86,8 @@ class BaseNode(Node):
             except InputError as error:
                 self.warn(f"dropped a message on {topic}", error)
 
+        # The events executor asks for it at every message, and working it out is slow.
+        cast(Any, guarded).__signature__ = inspect.signature(guarded)
         self.create_subscription(kind, topic, guarded, qos, raw=raw)
 
     def keep_newest(self, kind: type, topic: str, count: int = 1) -> deque[bytes]:
@@ -179,8 +182,8 @@ def run_node(make_node: Callable[[], BaseNode]) -> None:
     executor.add_node(node)
     gc.freeze()  # a full collection over all that was imported would take several ticks
     try:
-        while not signalled:
-            executor.spin_once(timeout_sec=SIGNAL_PERIOD)
+        while not signalled:  # with no timeout, the events executor of rclpy 9.1 hangs
+            executor.spin_until_future_complete(rclpy.Future(), SIGNAL_PERIOD)
         while not node.wind_down() and time.monotonic() < signalled[0] + LONGEST_WIND_DOWN:
             executor.spin_once(timeout_sec=SIGNAL_PERIOD)
     finally:

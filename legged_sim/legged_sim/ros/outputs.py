@@ -101,6 +101,9 @@ class WorldOutput:
         if self._shown.repeats and np.any(self._tile(truth.com[:2]) != self._shown_tile):
             self._show_terrain(truth.com[:2])
 
+    def forget_truths(self) -> None:
+        self._truths.clear()
+
     def localise(self, state: msg.BalanceState) -> None:
         """Place odom so that the estimate lies on the truth of the same moment."""
         for stamp, truth in reversed(self._truths):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, cast
 
+from rclpy.serialization import deserialize_message
 from std_srvs.srv import Trigger
 
 from legged_balance.ros.commands import command_of
@@ -24,6 +25,7 @@ from legged_sim.scenes import SCENES, load_terrain
 from legged_sim.simulator import make_simulator
 
 TICKS_A_REPORT = round(PLAN_PERIOD / TICK)  # every node pays for each message on /clock
+TICKS_A_FIX = 4 * TICKS_A_REPORT  # of map to odom, which drifts slowly
 RESTART_PATIENCE = 10.0  # s for `balance` to answer
 SLOW_START = 20.0  # s, after which we say whom we are waiting for
 
@@ -48,7 +50,7 @@ class SimulatorNode(RobotNode):
             self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
         else:
             self.listen(msg.JointCommand, "joint_command", self._on_command, NEWEST)
-        self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
+        self._states = self.keep_newest(msg.BalanceState, "balance/state")
         self._restart_balance = self.create_client(Trigger, "balance/restart")
         self._serve(Push, "push", lambda request: self._simulator.push(xyz_of(request.delta_v)))
         self._serve(Trigger, "sim/reset", self._reset)
@@ -98,6 +100,7 @@ class SimulatorNode(RobotNode):
         self._command: JointCommand | None = None
         self._plan: GaitPlan | None = None
         self._lockstep.restart()
+        self._world.forget_truths()
         self._ticks += TICKS_A_REPORT - self._ticks % TICKS_A_REPORT
         self._start_time, self._started_wall = self._time, time.monotonic()
         self._held_until = 0.0
@@ -125,10 +128,6 @@ class SimulatorNode(RobotNode):
             self._plan = plan.shifted(self._reading.time - self._time)
             self._run()
 
-    def _on_state(self, message: msg.BalanceState) -> None:
-        if not self._held_until:
-            self._world.localise(message)
-
     def _run(self) -> None:
         wall = time.monotonic()
         if self._held_until:
@@ -155,6 +154,8 @@ class SimulatorNode(RobotNode):
         if self._ticks % TICKS_A_REPORT == 0:
             self._world.clock(stamp)
             self._world.truth(self._simulator.truth(), stamp)
+        elif self._states and self._ticks % TICKS_A_FIX == TICKS_A_REPORT - 1:
+            self._world.localise(deserialize_message(self._states.pop(), msg.BalanceState))
 
 
 def main() -> None:
