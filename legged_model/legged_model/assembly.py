@@ -17,14 +17,15 @@ from legged_model.description.rigid_bodies import build_model
 from legged_model.description.tree import Description
 from legged_model.errors import InputError, listed, unknown
 from legged_model.joint_limits import complete_limits, with_stated_bounds
-from legged_model.robot import JointLimits, Leg, Robot
+from legged_model.robot import JointLimits, Leg, Robot, implies_hobby_servos
 from legged_model.settings.overrides import Overrides
 from legged_model.settings.srdf import standing_pose
 from legged_model.stand_ins import collision_shapes
 
 ROTOR_INERTIA = 0.005  # m L²
-SERVO_STIFFNESS = 4.0  # m g L a radian: the weight bends a standing leg by a few degrees
-SERVO_DAMPING = 0.4  # m g L sqrt(L / g)
+# Stiffness in m g L a radian, and damping in that times sqrt(L / g).
+SERVO_GAINS = (4.0, 0.4)  # soft enough that an offset of the position sets the torque
+HOBBY_SERVO_GAINS = (16.0, 0.8)  # these stall within a few degrees of their target
 _ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
 
 
@@ -64,6 +65,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         stated = (overrides.of_joint(joint.name, key) for joint in skeleton.joints)
         return np.array([default if value is None else value for value in stated], dtype=float)
 
+    stiff = implies_hobby_servos(mass, len(legs)) and overrides.preferences.servo_mode != "dynamic"
+    stiffness, damping = HOBBY_SERVO_GAINS if stiff else SERVO_GAINS
     torque = mass * GRAVITY * length
     return Robot(
         name=description.name,
@@ -76,8 +79,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         mass=mass,
         forward=axes[0].copy(),
         leg_length=length,
-        kp=per_joint("kp", SERVO_STIFFNESS * torque),
-        kd=per_joint("kd", SERVO_DAMPING * torque * math.sqrt(length / GRAVITY)),
+        kp=per_joint("kp", stiffness * torque),
+        kd=per_joint("kd", damping * torque * math.sqrt(length / GRAVITY)),
         model=model,
         T_body_base=T_body_base,
         T_body_imu=T_body_link[imu_link],

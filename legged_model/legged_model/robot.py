@@ -14,6 +14,8 @@ import pinocchio as pin
 
 from legged_model.arrays import GRAVITY, Array, Indices, Vector2, Vector3
 
+HOBBY_MASS = 5.0  # kg
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -128,3 +130,12 @@ class Robot:
     @property
     def has_soles(self) -> bool:
         return self.legs[0].sole is not None
+
+    @property
+    def has_hobby_servos(self) -> bool:
+        return implies_hobby_servos(self.mass, len(self.legs))
+
+
+def implies_hobby_servos(mass: float, leg_count: int) -> bool:
+    """A light robot has stiff, geared servos, unless it is a biped, which could not balance so."""
+    return mass < HOBBY_MASS and leg_count > 2
