@@ -16,7 +16,7 @@ from legged_balance.estimation.rest import RestDetector
 from legged_model.arrays import GRAVITY, Array, Flags, Rotation, Vector3
 from legged_model.compiled import cross, kernel
 from legged_model.robot import Robot
-from legged_model.small_matrices import add_scaled, apply, apply_transposed, norm, put
+from legged_model.small_matrices import add_scaled, apply, apply_transposed, put
 
 LEG_ODOMETRY_NOISE = 0.04  # in sqrt(g L), for one firm foot and one usual tick
 ADRIFT = 1.0  # s with no firm foot, after which the robot is taken to be held or lying still
