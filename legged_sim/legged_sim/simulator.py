@@ -18,7 +18,7 @@ from legged_model.terrain import Ground, Terrain
 from legged_sim.conditions import TICK, Conditions
 from legged_sim.scenes import slope_ahead
 
-SIMULATORS = ("mujoco", "kinematic")
+SIMULATORS = ("mujoco", "kinematic", "gazebo")
 UPRIGHT = math.cos(math.radians(60))  # a robot that tilts further has fallen
 MAX_PUSH = 100.0  # m/s; the physics is not to be trusted with more
 
@@ -96,6 +96,10 @@ def make_simulator(
         from legged_sim.kinematic import KinematicSimulator
 
         return KinematicSimulator(robot, ground, conditions, seed, tick)
+    if name == "gazebo":
+        from legged_sim.gazebo.simulator import GazeboSimulator
+
+        return GazeboSimulator(robot, ground, conditions, seed, actuation, tick)
     from legged_sim.physics.simulator import MujocoSimulator
 
     return MujocoSimulator(robot, ground, conditions, seed, actuation, tick)

@@ -1,0 +1,1 @@
+"""Gazebo Sim as a second engine. It runs its own stock systems, and is stepped tick by tick."""

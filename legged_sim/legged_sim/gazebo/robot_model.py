@@ -1,0 +1,128 @@
+"""A robot as an SDF model: one link for each rigid body, and the shapes that `load_robot` found.
+
+Gazebo starts every joint at zero, so the model is posed at the stance, and its joint angles are
+offsets from the stance. The trunk's frame is the body frame.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pinocchio as pin
+import trimesh
+
+from legged_model.arrays import Array
+from legged_model.description.rigid_bodies import TRUNK
+from legged_model.robot import Robot
+from legged_sim.conditions import Conditions
+from legged_sim.gazebo.inertias import loaded_inertias
+from legged_sim.gazebo.sdf import Element, add, add_solid, add_system, primitive, saved_mesh
+
+TRUNK_LINK = "legged_trunk"
+LEAST_MASS = 1e-4  # of the robot's mass: Gazebo needs some in every link
+LEAST_GYRATION = 0.01  # L
+GREY = 0.8
+
+
+class GazeboModel:
+    def __init__(self, robot: Robot, conditions: Conditions, random: np.random.Generator) -> None:
+        self._robot, self._friction = robot, conditions.friction
+        self.model = model = pin.Model(robot.model)
+        stance = np.concatenate((pin.neutral(model)[:7], robot.stance))
+        data = model.createData()
+        self._motions = np.array(
+            [pin.computeJointJacobian(model, data, stance, j)[:, j + 4] for j in self._joints()]
+        )
+        rotors = [0.0, *(conditions.rotor_inertia * model.armature[6:])]
+        axes = [np.zeros(3), *self._motions[:, 3:]]
+        bodies = zip(loaded_inertias(robot, conditions, random), rotors, axes, strict=True)
+        for joint, body in enumerate(bodies, TRUNK):
+            model.inertias[joint] = self._with_rotor(*body)
+        model.armature[:] = 0.0
+        self._inertia = np.array(pin.crba(model, data, stance))
+        pin.forwardKinematics(model, data, stance)
+        self._placements = [pin.SE3(each) for each in data.oMi]
+
+    def fastest_decay(self, kd: Array) -> float:
+        """Of the lightest motion under this damping (1/s). Gazebo's PID is explicit."""
+        mobility = np.linalg.inv(self._inertia)[6:, 6:]
+        return float(np.abs(np.linalg.eigvals(mobility * kd)).max())
+
+    def add_to(
+        self, world: Element, name: str, pose: pin.SE3, gains: tuple[Array, Array], folder: Path
+    ) -> None:
+        robot = self._robot
+        element = add(world, "model", {"pose": pose}, name=name, canonical_link=TRUNK_LINK)
+        links = {joint: self._add_link(element, joint) for joint in (TRUNK, *self._joints())}
+        for joint in self._joints():
+            self._add_joint(element, joint)
+        for shape in robot.shapes:
+            frame = self.model.frames[self.model.getFrameId(shape.link, pin.FrameType.BODY)]
+            if shape.vertices is None:
+                geometry = primitive(shape.kind, shape.size)
+            else:
+                geometry = saved_mesh(trimesh.convex.convex_hull(shape.vertices), folder)
+            placement = frame.placement * shape.T_link_shape
+            add_solid(links[frame.parentJoint], placement, geometry, self._friction, GREY)
+        imu = {"pose": robot.T_body_imu, "always_on": 1, "topic": f"/model/{name}/imu"}
+        add(links[TRUNK], "sensor", imu, name="imu", type="imu")
+        published = {
+            "publish_link_pose": 0,
+            "publish_model_pose": 1,
+            "publish_nested_model_pose": 1,
+        }
+        add_system(element, "PosePublisher", published)
+        add_system(element, "JointStatePublisher", {"topic": f"/model/{name}/joint_states"})
+        controller = add_system(element, "JointTrajectoryController")
+        for values in zip(joint_names(robot), *gains, strict=True):
+            for tag, value in zip(("joint_name", "position_p_gain", "velocity_p_gain"), values):
+                add(controller, tag, value)
+
+    def _joints(self) -> range:
+        return range(TRUNK + 1, self.model.njoints)
+
+    def _with_rotor(self, body: pin.Inertia, rotor: float, axis: Array) -> pin.Inertia:
+        """SDF has no rotor inertia, so the link carries it, as a disc about the joint's axis."""
+        mass = max(body.mass, LEAST_MASS * self._robot.mass)
+        moments, axes = np.linalg.eigh(body.inertia)
+        moments = np.maximum(moments, mass * (LEAST_GYRATION * self._robot.leg_length) ** 2)
+        moments[0] = max(moments[0], 1.001 * moments[2] - moments[1])  # or SDF refuses them
+        disc = rotor * (np.eye(3) + np.outer(axis, axis)) / 2 * axis.any()
+        inertia = axes @ np.diag(moments) @ axes.T + disc
+        return pin.Inertia(mass, body.lever, (inertia + inertia.T) / 2)
+
+    def _add_link(self, element: Element, joint: int) -> Element:
+        body = self.model.inertias[joint]
+        pairs = [(i, j) for i in range(3) for j in range(i, 3)]
+        inertial = {
+            "pose": pin.SE3(np.eye(3), body.lever),
+            "mass": body.mass,
+            "inertia": {f"i{'xyz'[i]}{'xyz'[j]}": body.inertia[i, j] for i, j in pairs},
+        }
+        content = {"pose": self._placements[joint], "inertial": inertial}
+        return add(element, "link", content, name=_link_name(joint))
+
+    def _add_joint(self, element: Element, joint: int) -> None:
+        robot, model, i = self._robot, self.model, joint - TRUNK - 1
+        limits, (slide, turn) = robot.limits, self._motions[i].reshape(2, 3)
+        axis = {
+            "xyz": slide + turn,
+            "limit": {
+                "lower": min(limits.lower[i] - robot.stance[i], 0.0),
+                "upper": max(limits.upper[i] - robot.stance[i], 0.0),
+                "effort": limits.effort[i],
+                "velocity": limits.velocity[i],
+            },
+            "dynamics": {"damping": model.damping[6 + i], "friction": model.friction[6 + i]},
+        }
+        links = {"parent": _link_name(model.parents[joint]), "child": _link_name(joint)}
+        kind = "revolute" if turn.any() else "prismatic"
+        add(element, "joint", links | {"axis": axis}, name=joint_names(robot)[i], type=kind)
+
+
+def joint_names(robot: Robot) -> list[str]:
+    """Numbered, because SDF forbids names that URDF allows."""
+    return [f"joint_{number}" for number in range(len(robot.joint_names))]
+
+
+def _link_name(joint: int) -> str:
+    return TRUNK_LINK if joint == TRUNK else f"link_{joint - TRUNK - 1}"

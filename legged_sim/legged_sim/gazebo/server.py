@@ -1,0 +1,93 @@
+"""The processes of one Gazebo world: the server, its relay and, with ros_gz, the bridge."""
+
+import json
+import os
+import select
+import subprocess
+import sys
+import time
+import weakref
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from legged_model.errors import InputError
+from legged_sim.gazebo.install import Install
+
+PATIENCE = 120.0  # wall seconds for a tick, of which the first includes loading
+POLL_PERIOD = 0.5  # s between looks at whether the processes live
+LOG_LINES = 4
+
+
+class Server:
+    def __init__(self, install: Install, world: Path, name: str) -> None:
+        self._log = world.with_suffix(".log")
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self.close = weakref.finalize(self, _end, self._processes)
+        # The world is ours alone and stays on this host, unless the user has said otherwise.
+        environment = {"GZ_PARTITION": name, "GZ_IP": "127.0.0.1", **os.environ}
+        for_gazebo = {**environment, "PATH": install.search_path, "GZ_HOMEDIR": str(world.parent)}
+        self._start([str(install.gz), "sim", "-s", "-v", "1", str(world)], for_gazebo)
+        if install.bridge:
+            environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+            self._start([str(install.bridge), *bridged(name)], environment)
+            relay = [sys.executable, "-P", "-m", "legged_sim.ros.gazebo_relay"]
+        else:
+            relay = [install.python, "-I", str(Path(__file__).with_name("relay.py"))]
+        self._relay = self._start([*relay, name], environment, talks=True)
+
+    def exchange(self, request: Mapping[str, object]) -> Any:
+        relay, deadline = self._relay, time.monotonic() + PATIENCE
+        assert relay.stdin and relay.stdout
+        try:
+            os.write(relay.stdin.fileno(), json.dumps(request).encode() + b"\n")
+        except BrokenPipeError:
+            raise self._failure("has ended") from None
+        while not select.select([relay.stdout], [], [], POLL_PERIOD)[0]:
+            if any(process.poll() is not None for process in self._processes):
+                raise self._failure("has ended")
+            if time.monotonic() > deadline:
+                raise self._failure(f"did not answer in {PATIENCE:.0f} s")
+        if not (line := relay.stdout.readline()):
+            raise self._failure("has ended")
+        return json.loads(line)
+
+    def _start(
+        self, command: list[str], environment: Mapping[str, str], talks: bool = False
+    ) -> subprocess.Popen[bytes]:
+        with self._log.open("ab") as log:
+            process = subprocess.Popen(
+                ["setpriv", "--pdeathsig", "KILL", *command],  # should we be killed
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE if talks else log,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C is for us, and we end it
+            )
+        self._processes.append(process)
+        return process
+
+    def _failure(self, what: str) -> InputError:
+        self.close()
+        last_words = self._log.read_text(errors="replace").splitlines()[-LOG_LINES:]
+        return InputError("\n".join([f"Gazebo {what}; check that `gz sim -s` runs", *last_words]))
+
+
+def bridged(name: str) -> list[str]:
+    """The arguments of ros_gz's bridge. Each topic goes one way: [ to ROS, ] to Gazebo."""
+    return [
+        f"/model/{name}/joint_states@sensor_msgs/msg/JointState[gz.msgs.Model",
+        f"/model/{name}/imu@sensor_msgs/msg/Imu[gz.msgs.IMU",
+        f"/model/{name}/pose@geometry_msgs/msg/PoseStamped[gz.msgs.Pose",
+        f"/model/{name}/joint_trajectory@trajectory_msgs/msg/JointTrajectory]gz.msgs.JointTrajectory",
+        f"/world/{name}/wrench@ros_gz_interfaces/msg/EntityWrench]gz.msgs.EntityWrench",
+        f"/world/{name}/control@ros_gz_interfaces/srv/ControlWorld",
+    ]
+
+
+def _end(processes: list[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        process.kill()
+        process.wait()
+        for pipe in filter(None, (process.stdin, process.stdout)):
+            pipe.close()

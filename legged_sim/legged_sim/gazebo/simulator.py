@@ -1,0 +1,154 @@
+"""Gazebo behind the same face as MuJoCo."""
+
+import math
+import os
+import secrets
+import shutil
+import tempfile
+import weakref
+import xml.etree.ElementTree as ET
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+import pinocchio as pin
+from numpy.typing import ArrayLike
+
+from legged_balance.control.fixed_gains import folded_efforts
+from legged_balance.signals import Actuation, JointCommand, Sensors
+from legged_gait.plan import GaitPlan
+from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.errors import InputError
+from legged_model.robot import Robot
+from legged_model.terrain import Ground
+from legged_sim.conditions import PUSH_DURATION, Conditions
+from legged_sim.gazebo.install import find_gazebo
+from legged_sim.gazebo.robot_model import TRUNK_LINK, GazeboModel, joint_names
+from legged_sim.gazebo.server import Server
+from legged_sim.gazebo.truth import TruthKeeper
+from legged_sim.gazebo.world import add_ground, add_world, check_terrain
+from legged_sim.sensing import SensorModel
+from legged_sim.simulator import Truth, checked_push, start_position
+
+TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000)  # ns
+STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit damping diverges
+
+
+class GazeboSimulator:
+    """See `Simulator`. Until the first command, joints hold the stance as position servos."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        ground: Ground,
+        conditions: Conditions,
+        seed: int,
+        actuation: Actuation,
+        tick: float,
+    ) -> None:
+        check_terrain(ground.terrain)
+        if conditions.foot_sensors != "none":
+            raise InputError("Gazebo has no foot sensors here: use MuJoCo, or foot_sensors none")
+        if round(tick * 1e9) % TIMESTEPS[0]:
+            raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
+        self._install, self.terrain = find_gazebo(), ground.terrain
+        self._robot, self._ground, self._conditions = robot, ground, conditions
+        self._actuation, self._tick, self._ticks = actuation, tick, 0
+        random = np.random.default_rng(seed)
+        self._sensors = SensorModel(len(robot.joint_names), conditions, random)
+        self._model = GazeboModel(robot, conditions, random)
+        # Gazebo's own gains are fixed. What a command wants beyond them goes into its effort.
+        self._servo_kp = conditions.servo_stiffness * robot.kp
+        self._gains = (self._servo_kp * (actuation == "position"), robot.kd)
+        longest = 1e9 * STABLE_DECAY / self._model.fastest_decay(robot.kd)
+        self._timestep = next((each for each in TIMESTEPS if each <= longest), TIMESTEPS[-1])
+        self._substeps = round(tick * 1e9) // self._timestep
+        self._folder = Path(tempfile.mkdtemp(prefix="legged-gazebo-"))
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._server: Server | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        """Gazebo's own reset reloads its systems as it runs; a new server leaves no doubt."""
+        robot, conditions = self._robot, self._conditions
+        start = start_position(robot, self._ground, conditions)
+        start[2] += conditions.drop_height
+        self._name, self._steps = f"legged_{secrets.token_hex(4)}", 0
+        self.close()
+        self.world = self._write_world(pin.SE3(np.eye(3), start))
+        self._server = Server(self._install, self.world, self._name)
+        self._truth = TruthKeeper(robot, self._model.model, self._ground, start)
+        self._q, self._dq = robot.stance.copy(), np.zeros(len(robot.stance))
+        self._imu = np.concatenate((np.zeros(3), GRAVITY * robot.T_body_imu.rotation[2]))
+        self._command = self._servo(robot.stance)
+        waiting = 1 + round(conditions.delay / self._tick)
+        self._on_the_way: deque[JointCommand | None] = deque([None] * waiting)
+        self._pushes: list[tuple[int, Vector3]] = []  # the tick at which each ends, and its force
+        self._run(np.zeros(3))  # so that a world which does not load says so now
+
+    def close(self) -> None:
+        """End Gazebo's processes. They also end with this object, and with this process."""
+        if self._server:
+            self._server.close()
+
+    def sense(self) -> Sensors:
+        values = np.concatenate((self._imu, self._q, self._dq))
+        return self._sensors.read(self._ticks * self._tick, values, None)
+
+    def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        self._on_the_way.append(self._accept(command))
+        self._command = self._on_the_way.popleft() or self._command
+        self._pushes = [push for push in self._pushes if push[0] > self._ticks]
+        self._run(sum((push[1] for push in self._pushes), np.zeros(3)))
+        self._ticks += 1
+
+    def push(self, delta_v: ArrayLike) -> None:
+        ticks = max(1, round(PUSH_DURATION / self._tick))
+        force = pin.computeTotalMass(self._model.model) * checked_push(delta_v) / self._tick / ticks
+        self._pushes.append((self._ticks + ticks, force))
+
+    def truth(self) -> Truth:
+        return self._truth.describe(self._ticks * self._tick, self._q, self._dq)
+
+    def _write_world(self, start: pin.SE3) -> Path:
+        root, folder = ET.Element("sdf", version="1.10"), self._folder
+        for old in filter(Path.is_file, folder.iterdir()):
+            old.unlink()
+        world = add_world(root, self._name, self._timestep / 1e9, "GZ_PARTITION" in os.environ)
+        add_ground(world, self.terrain, self._conditions.friction, folder)
+        self._model.add_to(world, self._name, start, self._gains, folder)
+        ET.indent(root)
+        ET.ElementTree(root).write(folder / "world.sdf")
+        return folder / "world.sdf"
+
+    def _servo(self, positions: Array) -> JointCommand:
+        zeros = np.zeros(len(positions))
+        return JointCommand(positions, zeros, zeros, self._servo_kp, self._robot.kd)
+
+    def _accept(self, command: JointCommand | None) -> JointCommand | None:
+        share = self._conditions.command_rate * self._tick
+        due = math.floor(self._ticks * share + 1e-9) > math.floor((self._ticks - 1) * share + 1e-9)
+        if command is None or not due or self._sensors.loses_message():
+            return None
+        return self._servo(command.positions) if self._actuation == "position" else command
+
+    def _run(self, force: Vector3) -> None:
+        assert self._server
+        command, stance = self._command, self._robot.stance
+        efforts = folded_efforts(command, self._q, self._dq, *self._gains)
+        self._steps += self._substeps
+        request = {
+            "names": joint_names(self._robot),
+            "targets": np.array([command.positions - stance, command.velocities, efforts]).tolist(),
+            "link": f"{self._name}::{TRUNK_LINK}",
+            "force": (force * self._substeps).tolist(),  # it acts for one step
+            "steps": self._substeps,
+            "until": self._steps * self._timestep,
+        }
+        reply = self._server.exchange(request)
+        offsets, self._dq = np.array(reply["joints"]).T.copy()
+        self._q = stance + offsets
+        if reply["imu"]:  # a rigid impact lasts one step, so a single sample would miss most
+            self._imu = np.mean(reply["imu"], axis=0)
+        if reply["pose"]:
+            self._truth.move(pin.XYZQUATToSE3(np.array(reply["pose"][0])), self._tick)
