@@ -10,7 +10,9 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>legged_balance</exec_depend>
+  <exec_depend>legged_cockpit</exec_depend>
   <exec_depend>legged_gait</exec_depend>
+  <exec_depend>legged_logs</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
   <exec_depend>legged_sim</exec_depend>

@@ -13,6 +13,7 @@ COMMANDS = {
     "drive": "Drive, push or change the gait of a robot that is up.",
     "inspect": "Show what was understood of a robot.",
     "simulate": "Make one repeatable run, without ROS.",
+    "analyze": "Explain a bag or a CSV file: gait, margins, slips and falls.",
 }
 BAD_INPUT = 2
 

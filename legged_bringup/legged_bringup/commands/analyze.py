@@ -1,0 +1,79 @@
+"""`legged analyze`: balance from a bag or a CSV file."""
+
+import io
+import json
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from legged_balance.state import BalanceState
+from legged_logs.analysis.findings import Findings
+from legged_logs.analysis.run import analyze_log
+from legged_logs.output.files import REPORT_START, SERIES_START, free_name, written
+from legged_logs.output.series import SeriesWriter
+from legged_logs.output.summary import summary, summary_text
+from legged_logs.reading import open_log
+from legged_logs.reading.log import Log
+from legged_model.errors import InputError
+
+QUIET_TIME = 5.0  # s between lines of progress, where there is no terminal for a bar
+
+
+def analyze(
+    log: Annotated[Path, typer.Argument(help="A bag (MCAP, SQLite or ROS 1) or a CSV file.")],
+    robot: Annotated[
+        str | None, typer.Option(help="A name or a file; a bag may carry its own description.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(help="Write the HTML report here.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write the state of every tick here.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
+    imu_topic: Annotated[str | None, typer.Option(help="For a bag with several.")] = None,
+    joints_topic: Annotated[str | None, typer.Option(help="For a bag with several.")] = None,
+) -> None:
+    """Find the gait, the margins, the slips and what led to a fall, from the IMU and the joints.
+
+    With none of --report, --csv and --json, the report goes to a new file in this folder.
+    """
+    if not (report or csv or as_json):
+        report = free_name(f"{log.resolve().stem}-report", ".html")
+    if report and csv and report.resolve() == csv.resolve():
+        raise InputError(f"--report and --csv are both {csv}; give two names")
+    with ExitStack() as stack:
+        source = stack.enter_context(open_log(log, robot, imu_topic, joints_topic))
+        page = report and stack.enter_context(written(report, REPORT_START))
+        table = csv and stack.enter_context(written(csv, SERIES_START))
+        findings = _with_progress(source, SeriesWriter(table, source.robot).add if table else None)
+        if page:
+            from legged_logs.output.report import report as report_of  # matplotlib loads slowly
+
+            page.write(report_of(findings, log.resolve().name))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
+    facts = summary(findings)
+    print(json.dumps(facts, indent=2) if as_json else summary_text(facts), flush=True)
+    for path in filter(None, (report, csv)):
+        print(f"wrote {path}", file=sys.stderr)
+
+
+def _with_progress(log: Log, on_state: Callable[[BalanceState], None] | None) -> Findings:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task, said_at = bar.add_task("Analyzing", total=1.0), bar.get_time()
+
+        def follow(state: BalanceState) -> None:
+            nonlocal said_at
+            if on_state:
+                on_state(state)
+            if console.is_terminal:
+                bar.update(task, completed=log.progress)
+            elif bar.get_time() > said_at + QUIET_TIME:
+                said_at = bar.get_time()
+                print(f"analyzing: {log.progress:.0%}", file=sys.stderr)
+
+        return analyze_log(log, follow)

@@ -1,0 +1,1 @@
+"""Records, replays and explains runs. `legged analyze` and `legged replay` are the way in."""

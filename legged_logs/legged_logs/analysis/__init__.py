@@ -1,0 +1,1 @@
+"""Finds steps, gaits, slips and falls in a stream of balance states, in bounded memory."""

@@ -1,0 +1,132 @@
+"""Tells a fall, and looks through the moments before it for what led to it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_balance.state import BalanceState
+from legged_model.arrays import Vector3
+from legged_model.compiled import yaw_of
+from legged_model.robot import Robot
+
+LOOK_BACK = 12.0  # sqrt(L / g)
+STANDING, COLLAPSED = 0.8, 0.5  # of the standing height
+COLLAPSE_TIME = 4.0  # sqrt(L / g) from one to the other; lying down takes longer
+UPRIGHT = math.radians(20)
+PUSH, PUSH_TIME = 0.25, 0.6  # sqrt(g L) gained in sqrt(L / g): more than feet give on level ground
+LOST = -0.3  # L: a capture margin that no ordinary step has to make up for
+AT_LIMIT = 0.01  # rad
+DIRECTIONS = ("forward", "to the left", "backward", "to the right")
+
+
+@dataclass(frozen=True)
+class Clue:
+    time: float
+    text: str
+    is_cause: bool = True  # and not just a sign that the fall was under way
+
+
+@dataclass(frozen=True, eq=False)
+class Fall:
+    time: float
+    manner: str
+    clues: tuple[Clue, ...]  # in order
+    states: Sequence[BalanceState]  # up to the fall
+
+    @property
+    def cause(self) -> str:
+        """The first thing that went wrong."""
+        causes = (clue.text for clue in self.clues if clue.is_cause)
+        return next(causes, "no push, slip or sensor fault was found; the feet did not catch it")
+
+
+def tilt(state: BalanceState) -> float:
+    return math.acos(min(max(state.body_rotation[2, 2], -1.0), 1.0))
+
+
+class FallWatch:
+    """A robot that was never seen standing has not fallen."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._stood_at = -math.inf
+        self.is_up = False
+
+    def falls(self, state: BalanceState) -> bool:
+        robot = self._robot
+        height = ((state.com - state.feet) @ state.body_rotation[:, 2]).max() / robot.com_height
+        if height > STANDING:
+            self._stood_at = state.time
+        if not self.is_up:
+            self.is_up = bool(height > COLLAPSED and tilt(state) < UPRIGHT)
+            return False
+        sudden = state.time - self._stood_at < COLLAPSE_TIME * robot.time_scale
+        fell = state.strategy == "fallen" or (height < COLLAPSED and sudden)
+        self.is_up = not fell and bool(height >= COLLAPSED)
+        self._stood_at = -math.inf if fell else self._stood_at
+        return bool(fell)
+
+
+def explain(robot: Robot, states: Sequence[BalanceState], known: Iterable[Clue]) -> Fall:
+    """`states` end with the fall. `known` are the slips, gaps and remarks so far."""
+    last = states[-1]
+    states = [each for each in states if last.time - each.time <= LOOK_BACK * robot.time_scale]
+    clues = [clue for clue in known if clue.time >= states[0].time]
+    clues += filter(None, (find(robot, states) for find in (_push, _limit, _lost, _tipping)))
+    manner = "collapsed"
+    if tilt(last) > UPRIGHT:
+        level = next((each for each in reversed(states) if tilt(each) < UPRIGHT), states[0])
+        manner = f"fell {_direction(last.body_rotation[:, 2], level)}"
+    return Fall(last.time, manner, tuple(sorted(clues, key=lambda clue: clue.time)), states)
+
+
+def _direction(vector: Vector3, state: BalanceState) -> str:
+    bearing = math.atan2(vector[1], vector[0]) - yaw_of(state.body_rotation)
+    return DIRECTIONS[round(bearing / (math.pi / 2)) % 4]
+
+
+def _push(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
+    times = np.array([each.time for each in states])
+    velocities = np.array([each.com_velocity for each in states])
+    later = np.searchsorted(times, times + PUSH_TIME * robot.time_scale).clip(0, len(times) - 1)
+    changes = velocities[later] - velocities
+    sizes = np.linalg.norm(changes[:, :2], axis=1) * [tilt(each) < UPRIGHT for each in states]
+    if sizes.max() < PUSH * robot.speed_scale:
+        return None
+    first = int(np.argmax(sizes >= PUSH * robot.speed_scale))
+    peak = first + int(np.argmax(sizes[first : later[first] + 1]))
+    direction = _direction(changes[peak], states[peak])
+    text = f"a push or a collision added {sizes[peak]:.2f} m/s {direction}"
+    return Clue(states[peak].time, text)
+
+
+def _limit(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
+    angles, limits = np.array([each.joint_positions for each in states]), robot.limits
+    joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+    stopped = (np.minimum(angles - limits.lower, limits.upper - angles) < AT_LIMIT)[:, joints]
+    for moment, joint in np.argwhere(stopped & ~stopped[0])[:1]:
+        state, name = states[moment], robot.joint_names[joints[joint]]
+        return Clue(state.time, f"the joint {name} reached its limit", tilt(state) < UPRIGHT)
+    return None
+
+
+def _lost(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
+    lost = None
+    for state in reversed([each for each in states if each.contacts.any()]):
+        if state.capture_margin > LOST * robot.leg_length:
+            break
+        lost = state
+    if lost is None:
+        return None
+    direction = _direction(lost.capture_point - lost.support_polygon.mean(axis=0), lost)
+    return Clue(lost.time, f"the capture point ran away {direction}, for good", is_cause=False)
+
+
+def _tipping(_: Robot, states: Sequence[BalanceState]) -> Clue | None:
+    level = [each for each in states if tilt(each) < UPRIGHT]
+    if not level or level[-1] is states[-1]:
+        return None
+    text = f"the body tipped past {math.degrees(UPRIGHT):.0f}°"
+    return Clue(level[-1].time, text, is_cause=False)

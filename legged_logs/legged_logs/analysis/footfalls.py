@@ -1,0 +1,110 @@
+"""Steps and slips, from contacts that bounce and feet that slide.
+
+A foot that is off the ground makes a step only if it clears the ground. Whatever else moves it is
+a slip. Lengths are in L, and durations in sqrt(L / g).
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_balance.state import BalanceState
+from legged_model.arrays import Vector3
+from legged_model.robot import Robot
+
+SHORTEST_SWING = 0.35
+CLEARANCE = 0.025
+SHUFFLE = 1.5  # a swing this long is a step, however low
+EDGE = 0.3  # at each end of a stance, where the foot may really be in the air
+SLIP = 0.1  # on top of what a round foot rolls
+SLIP_MEMORY = 3.0  # slower creep is the estimate's drift
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    leg: int
+    lifted: float
+    landed: float
+    place: Vector3
+
+
+@dataclass(eq=False)
+class Slip:
+    """It grows for as long as the foot slides."""
+
+    leg: int
+    time: float
+    place: Vector3
+    distance: float
+
+
+@dataclass
+class _Foot:
+    landed: float
+    lifted: float | None = None
+    origin: Vector3 | None = None  # of the swing
+    top: float = 0.0  # above that
+    anchor: Vector3 | None = None
+    anchored: float = -math.inf
+    slip: Slip | None = None
+
+
+class Footfalls:
+    def __init__(self, robot: Robot, start: float) -> None:
+        self._robot = robot
+        self._feet = [_Foot(start) for _ in robot.legs]
+        self._recent: deque[BalanceState] = deque()
+
+    def add(self, state: BalanceState) -> list[Step | Slip]:
+        """The steps that end now, and the slips that begin."""
+        self._recent.append(state)
+        while state.time - self._recent[0].time > EDGE * self._robot.time_scale:
+            self._recent.popleft()
+        earlier, up = self._recent[0], state.body_rotation[:, 2]
+        found: list[Step | Slip | None] = []
+        for leg, (foot, touching) in enumerate(zip(self._feet, state.contacts.tolist())):
+            if foot.lifted is None and not touching:
+                foot.lifted, foot.origin, foot.top = state.time, earlier.feet[leg], 0.0
+            if foot.lifted is None:
+                found.append(self._slip(leg, earlier))
+                continue
+            foot.top = max(foot.top, float((state.feet[leg] - foot.origin) @ up))
+            if touching:
+                found.append(self._land(leg, state))
+        return [each for each in found if each]
+
+    def finish(self) -> list[Step | Slip]:
+        """Of the feet that are in the air at the end."""
+        last = self._recent[-1] if self._recent else None
+        found = [self._land(leg, last) for leg in range(len(self._feet)) if last]
+        return [each for each in found if each]
+
+    def _land(self, leg: int, state: BalanceState) -> Step | None:
+        foot, robot = self._feet[leg], self._robot
+        lifted, foot.lifted = foot.lifted, None
+        if lifted is None:
+            return None
+        swing = (state.time - lifted) / robot.time_scale
+        drop = max(float((foot.origin - state.feet[leg]) @ state.body_rotation[:, 2]), 0.0)
+        cleared = foot.top + drop > CLEARANCE * robot.leg_length
+        if swing < (SHORTEST_SWING if cleared else SHUFFLE):
+            return None
+        self._feet[leg] = _Foot(state.time)
+        return Step(leg, lifted, state.time, state.feet[leg])
+
+    def _slip(self, leg: int, state: BalanceState) -> Slip | None:
+        foot, robot, place = self._feet[leg], self._robot, state.feet[leg]
+        if state.time - foot.landed < EDGE * robot.time_scale or not state.contacts[leg]:
+            return None
+        new = None
+        if foot.anchor is not None:
+            moved = (place - foot.anchor) @ state.body_rotation[:, :2]
+            if math.hypot(*moved) > SLIP * robot.leg_length + robot.legs[leg].radius:
+                if foot.slip is None:
+                    new = foot.slip = Slip(leg, state.time, foot.anchor, 0.0)
+                foot.slip.distance = float(np.linalg.norm(place - foot.slip.place))
+        if state.time - foot.anchored > SLIP_MEMORY * robot.time_scale:
+            foot.anchor, foot.anchored = place, state.time
+        return new

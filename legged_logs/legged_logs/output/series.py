@@ -1,0 +1,48 @@
+"""The balance state of every tick, as CSV."""
+
+import csv
+from typing import TextIO
+
+import pinocchio as pin
+
+from legged_balance.state import BalanceState
+from legged_logs.analysis.tallies import MARGINS
+from legged_logs.output.summary import printable
+from legged_model.robot import Robot
+
+COLUMNS = (
+    "time",
+    *(f"{name}_{axis}" for name in ("com", "com_velocity") for axis in "xyz"),
+    *(f"{name}_{axis}" for name in ("zmp", "capture_point") for axis in "xy"),
+    *(f"body_{axis}" for axis in ("x", "y", "z", "roll", "pitch", "yaw")),
+    *MARGINS,
+    "zmp_valid",
+)
+
+
+class SeriesWriter:
+    def __init__(self, file: TextIO, robot: Robot) -> None:
+        self._file = file
+        # A fixed word comes first, so that no name from a URDF can start a spreadsheet's formula.
+        names = [printable(leg.name).replace(";", "_") for leg in robot.legs]
+        feet = [f"foot_{name}_{axis}" for name in names for axis in "xyz"]
+        titles = [*COLUMNS, *(f"contact_{name}" for name in names), *feet]
+        csv.writer(file, lineterminator="\n").writerow(titles)
+
+    def add(self, state: BalanceState) -> None:
+        values = [
+            *state.com.tolist(),
+            *state.com_velocity.tolist(),
+            *state.zmp[:2].tolist(),
+            *state.capture_point[:2].tolist(),
+            *state.body_position.tolist(),
+            *pin.rpy.matrixToRpy(state.body_rotation).tolist(),
+            *(getattr(state, name) for name in MARGINS),
+        ]
+        cells = [
+            f"{state.time:.6f}",
+            *(f"{value:.5f}" for value in values),
+            *(f"{flag:d}" for flag in (state.zmp_valid, *state.contacts.tolist())),
+            *(f"{value:.5f}" for value in state.feet.ravel().tolist()),
+        ]
+        self._file.write(",".join(cells) + "\n")

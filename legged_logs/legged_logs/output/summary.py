@@ -1,0 +1,107 @@
+"""The findings as JSON, and as a few lines of text."""
+
+from typing import Any
+
+from legged_logs.analysis.findings import Findings
+from legged_logs.analysis.gaits import IRREGULAR, Stretch
+from legged_logs.analysis.tallies import MARGINS
+
+VERSION = 1
+LOW = 0.05  # the share of the time that a margin is under its "low" value
+MARGIN_TITLES = dict(zip(MARGINS, ("Centre of mass", "ZMP", "Capture point")))
+
+
+def summary(findings: Findings) -> dict[str, Any]:
+    """What `--json` prints. The gait's figures are those of its longest stretch."""
+    robot, longest, quantile = findings.robot, findings.longest, findings.margins.quantile
+    gait = {"gait": IRREGULAR if findings.steps else "stand", "duty_factors": None}
+    result = {
+        "version": VERSION,
+        "robot": robot.name,
+        "start": findings.start,
+        "duration": findings.duration,
+        "readings": findings.counts["readings"],
+        "steps": findings.counts["steps"],
+        "distance": findings.odometer.distance,
+        **gait,
+        **{"stride_period": None, "speed": 0.0, "froude": 0.0},
+        **(_figures(findings, longest) if longest else {}),
+        "stretches": [
+            {"start": each.start, "end": each.end, **_figures(findings, each)}
+            for each in findings.stretches
+        ],
+        "margins": {m: {"median": quantile(m, 0.5), "low": quantile(m, LOW)} for m in MARGINS},
+        "slip_count": findings.counts["slips"],
+        "slips": [
+            {"time": slip.time, "foot": robot.legs[slip.leg].foot, "distance": slip.distance}
+            for slip in findings.slips
+        ],
+        "fell": bool(findings.falls),
+        "fall_count": findings.counts["falls"],
+        "falls": [
+            {
+                "time": fall.time,
+                "manner": fall.manner,
+                "cause": fall.cause,
+                "clues": [{"time": clue.time, "text": clue.text} for clue in fall.clues],
+            }
+            for fall in findings.falls
+        ],
+        "remarks": [{"time": each.time, "text": each.text} for each in findings.remarks],
+        "notes": findings.notes,
+    }
+    return dict(_rounded(result))
+
+
+def verdict(facts: dict[str, Any]) -> str:
+    if not facts["fell"]:
+        return "No fall."
+    fall, count = facts["falls"][0], facts["fall_count"]
+    more = f" It fell {count} times in all." if count > 1 else ""
+    return f"It {fall['manner']} at {fall['time']:.2f} s. First sign: {fall['cause']}.{more}"
+
+
+def summary_text(facts: dict[str, Any]) -> str:
+    rows = [
+        ("Robot", facts["robot"]),
+        ("Log", f"{facts['duration']:.2f} s, {facts['readings']} readings"),
+        ("Walked", f"{facts['distance']:.2f} m in {facts['steps']} steps"),
+        ("Gait", facts["gait"]),
+    ]
+    if facts["duty_factors"]:
+        speed = f"{facts['speed']:.2f} m/s (Froude {facts['froude']:.3f})"
+        rows[-1] = ("Gait", f"{facts['gait']} at {speed}, {facts['stride_period']:.2f} s a stride")
+        rows.append(("Duty", ", ".join(f"{n} {d:.2f}" for n, d in facts["duty_factors"].items())))
+    for name, margin in facts["margins"].items():
+        if margin["median"] is not None:
+            figures = f"median {margin['median']:+.3f} m, low {margin['low']:+.3f} m"
+            rows.append(("Margin", f"{MARGIN_TITLES[name]}: {figures}"))
+    rows += [("Slips", str(facts["slip_count"] or "none")), ("Outcome", verdict(facts))]
+    for fall in facts["falls"][:1]:
+        rows += [("", f"{clue['time']:8.2f} s  {clue['text']}") for clue in fall["clues"]]
+    rows += [("Note", note) for note in facts["notes"]]
+    return "\n".join(f"{title:9}{printable(text)}" for title, text in rows)
+
+
+def printable(text: str) -> str:
+    """With no control character, which a terminal would obey and SVG forbids."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def _figures(findings: Findings, stretch: Stretch) -> dict[str, Any]:
+    robot = findings.robot
+    return {
+        "gait": stretch.gait,
+        "duty_factors": dict(zip((leg.name for leg in robot.legs), stretch.duty_factors.tolist())),
+        "stride_period": stretch.period,
+        "speed": stretch.speed,
+        "froude": (stretch.speed / robot.speed_scale) ** 2,
+    }
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_rounded(each) for each in value]
+    return round(value, 6) if isinstance(value, float) else value

@@ -1,0 +1,137 @@
+"""Opens a bag of any kind: MCAP, SQLite or ROS 1, whole or as an interrupted recorder left it."""
+
+import re
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from rosbags.highlevel import AnyReader
+from rosbags.interfaces import Connection
+from rosbags.typesys import Stores, get_typestore
+
+from legged_logs.mcap_ending import copy_whole_records, is_cut_short
+from legged_model import load_robot
+from legged_model.errors import InputError, unknown
+from legged_model.robot import Robot
+
+STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
+
+
+class Bag:
+    """Times are the recorder's, in nanoseconds."""
+
+    def __init__(self, path: Path, reader: AnyReader, folder: Path, notes: list[str]) -> None:
+        self.path, self.reader, self.notes, self._folder = path, reader, notes, folder
+
+    def topics(self, kind: str, name: str = "") -> list[str]:
+        """Those that carry a type, and whose names end in `name`."""
+        found = {c.topic for c in self.reader.connections if c.msgtype == kind and c.msgcount}
+        return sorted(topic for topic in found if not name or f"/{topic}".endswith(f"/{name}"))
+
+    def choose(self, kind: str, usual: str, asked: str | None, option: str) -> str:
+        """The topic that the user asked for, or else the obvious one."""
+        topics = self.topics(kind)
+        if not topics:
+            raise InputError(f"{self.path} has no {kind} messages; record the topic {usual} too")
+        if asked is not None:
+            for topic in topics:
+                if topic.strip("/") == asked.strip("/"):
+                    return topic
+            raise unknown(option, asked, topics)
+        likely = self.topics(kind, usual) or topics
+        if len(likely) > 1:
+            raise InputError(f"{self.path} has {', '.join(likely)}; choose one with {option}")
+        return likely[0]
+
+    def beside(self, topic: str, kind: str, name: str) -> str | None:
+        """The topic called `name` in the nearest namespace round `topic`: the same robot's."""
+        around = [
+            each
+            for each in self.topics(kind, name)
+            if topic.lstrip("/").startswith(each.removesuffix(name).lstrip("/"))
+        ]
+        return max(around, key=len, default=None)
+
+    def packed(
+        self, topics: Collection[str | None], start: int | None = None, stop: int | None = None
+    ) -> Iterator[tuple[Connection, int, bytes]]:
+        connections = [each for each in self.reader.connections if each.topic in topics]
+        if connections:
+            with (
+                _blamed_on(self.path),
+                closing(self.reader.messages(connections, start, stop)) as m,
+            ):
+                yield from m
+
+    def unpack(self, connection: Connection, data: bytes) -> Any:
+        with _blamed_on(self.path):
+            return self.reader.deserialize(data, connection.msgtype)
+
+    def first(self, topic: str | None) -> Any:
+        """None if there is none."""
+        return next((self.unpack(each, data) for each, _, data in self.packed([topic])), None)
+
+    def robot(self, given: str | None, topic: str) -> Robot:
+        """The given robot, or else the one that is described beside `topic`."""
+        if given is not None:
+            return load_robot(given)
+        message = self.first(self.beside(topic, "std_msgs/msg/String", "robot_description"))
+        if message is None:
+            raise InputError(f"{self.path} has no robot_description; add --robot ROBOT")
+        if re.search(r"<\s*xacro:", re.sub(r"(?s)<!--.*?-->", "", message.data)):
+            # Expanding it would run expressions from a file that may be a stranger's.
+            raise InputError(f"the description in {self.path} is xacro; add --robot ROBOT")
+        file = self._folder / "robot_description.urdf"
+        file.write_text(message.data, encoding="utf-8")
+        try:
+            return load_robot(file)
+        except InputError as error:
+            cause = str(error).replace(str(file), "robot_description")
+            raise InputError(f"{self.path}: {cause}; or add --robot ROBOT") from None
+
+
+@contextmanager
+def open_bag(path: Path) -> Iterator[Bag]:
+    """`path` is a rosbag2 folder, one of its files, or a ROS 1 bag."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist; give a bag's folder or file")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="legged-bag-")))
+        notes: list[str] = []
+        with _blamed_on(path):
+            parts = _parts(path.parent if path.name == "metadata.yaml" else path, folder, notes)
+            # Bags from before Iron hold no definitions; the sensors' have not changed since.
+            reader = AnyReader(parts, default_typestore=get_typestore(Stores.ROS2_HUMBLE))
+            stack.enter_context(reader)
+        yield Bag(path, reader, folder, notes)
+
+
+def _parts(path: Path, spare: Path, notes: list[str]) -> Sequence[Path]:
+    """What the library can open: the bag itself, or its files, with mended copies of cut ones."""
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    files = [file for file in files if file.suffix in STORAGE_SUFFIXES]
+    cut = [file for file in files if file.suffix == ".mcap" and is_cut_short(file)]
+    if (path / "metadata.yaml").is_file() and not cut:
+        return [path]
+    if not files:
+        raise InputError(f"{path} is not a bag: it has no {', '.join(STORAGE_SUFFIXES)} file")
+    for file in cut:
+        copy_whole_records(file, spare / file.name)
+        notes.append(f"{file.name} is cut short; it was read as far as it goes.")
+    return [spare / file.name if file in cut else file for file in files]
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # damage comes out of the decoders as almost any kind of error
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        raise InputError(
+            f"cannot read the bag {path}: {cause.rstrip('.')}. If it is damaged, try "
+            "`ros2 bag reindex`, `mcap recover` or `rosbag reindex` on a copy"
+        ) from None

@@ -1,0 +1,161 @@
+"""A CSV file of joint angles and IMU readings, as loggers and spreadsheets save it."""
+
+import codecs
+import csv
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from legged_balance.sensor_merger import LATEST, SensorMerger
+from legged_balance.signals import Sensors
+from legged_logs.reading.csv_columns import Column, Layout, find_layout, is_header, with_units
+from legged_logs.reading.log import SHORTEST_TICK
+from legged_model import load_robot
+from legged_model.arrays import Array
+from legged_model.errors import InputError, listed
+
+DELIMITERS = ",;\t| "
+MAX_LINE = 1_000_000  # characters
+MAX_PREAMBLE = 200  # lines above the header
+WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "null", "none", "-"), math.nan)
+WORDS |= {"true": 1.0, "false": 0.0}
+
+
+class CsvLog:
+    """See `Log`."""
+
+    def __init__(self, path: Path, robot: str) -> None:
+        self.path, self.robot = path, load_robot(robot)
+        self.notes: list[str] = []
+        self.progress = 0.0
+        self._line = 0
+        self._marks: dict[str, str] = {}  # each decimal mark that was met, and where
+
+    def entries(self) -> Iterator[Sensors]:
+        try:
+            with self.path.open("rb") as probe:
+                wide = probe.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            # Only names and numbers are read, so a stray byte in a title or a note does no harm.
+            with self.path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace") as f:
+                yield from self._readings(self._lines(f))
+        except OSError as error:
+            raise InputError(f"cannot read {self.path}: {error.strerror}") from None
+        except (InputError, csv.Error) as error:
+            raise InputError(f"{self.path}, line {self._line}: {error}") from None
+
+    def _lines(self, file: TextIO) -> Iterator[str]:
+        size = self.path.stat().st_size
+        while line := file.readline(MAX_LINE):
+            self._line, self.progress = self._line + 1, file.buffer.tell() / size
+            if len(line) == MAX_LINE:
+                raise InputError(f"a line is over the limit of {MAX_LINE} characters; is it CSV?")
+            yield line
+
+    def _readings(self, lines: Iterator[str]) -> Iterator[Sensors]:
+        titles, delimiter = _find_header(lines)
+        rows: Iterator[list[str]] = (
+            cells
+            for cells in _split(lines, delimiter)
+            if any(map(str.strip, cells)) and not cells[0].startswith("#") and cells != titles
+        )
+        layout = find_layout(titles, self.robot)
+        first = list(itertools.islice(rows, 1))
+        if first and (titled := with_units(titles, first[0])):
+            layout, first = find_layout(titled, self.robot), []
+        if absent := [name for name in self.robot.joint_names if name not in layout.joints]:
+            self.notes.append(f"Taken to rest at the stance: the {listed('joint', absent)}.")
+        yield from self._merge(self._numbers(itertools.chain(first, rows), titles, layout), layout)
+
+    def _merge(self, rows: Iterable[Array], layout: Layout) -> Iterator[Sensors]:
+        merger, joints = SensorMerger(self.robot, SHORTEST_TICK), len(layout.joints)
+        moving = [layout.joints.index(name) for name in layout.moving]
+        latest = -math.inf
+        for row in rows:
+            time, positions, rest = float(row[0]), row[7 : 7 + joints], row[7 + joints :]
+            if not math.isfinite(time):
+                raise InputError("the time is missing; fill it in or remove the row")
+            if time < latest - LATEST:
+                raise InputError(
+                    f"the time goes back from {latest:g} to {time:g} s; sort the rows by time, "
+                    "or give each run a file of its own"
+                )
+            latest = max(latest, time)
+            velocities = np.full(joints, math.nan)
+            velocities[moving], contacts = rest[: len(moving)], rest[len(moving) :]
+            if layout.has_contacts and np.isfinite(contacts).all():
+                merger.add_contacts((), (contacts > 0.5).tolist())
+            if np.isfinite(row[1:7]).all():
+                merger.add_imu(time, row[1:4], row[4:7])
+            if np.isfinite(positions).any():
+                merger.add_joints(time, layout.joints, positions.tolist(), velocities.tolist())
+            if sensors := merger.take(hurry=True):
+                yield sensors
+
+    def _numbers(
+        self, rows: Iterator[list[str]], titles: Sequence[str], layout: Layout
+    ) -> Iterator[Array]:
+        """The values of `layout.columns`, in SI units."""
+        columns, width = layout.columns, len(titles)
+        factors = np.array([column.factor for column in columns])
+        needed = max(column.place for column in columns) + 1
+        for cells in rows:
+            if len(cells) < needed or any(map(str.strip, cells[width:])):
+                line = self._line
+                if len(cells) < needed and next(rows, None) is None:
+                    self.notes.append(f"Line {line}, the last, is cut short and was left out.")
+                    return
+                self._line = line
+                raise InputError(
+                    f"it has {len(cells)} cells and the header {width}; mend the row, and if "
+                    "numbers have decimal commas, put semicolons between cells"
+                )
+            texts = [cells[column.place] for column in columns]
+            self._check_marks(texts)
+            try:
+                values = [float(text.replace(",", ".")) for text in texts]
+            except ValueError:
+                values = [_number(text, column) for text, column in zip(texts, columns)]
+            yield np.array(values) * factors
+
+    def _check_marks(self, texts: Sequence[str]) -> None:
+        joined = "".join(texts)
+        for mark in ".,":
+            if mark not in self._marks and mark in joined:
+                example = next(text for text in texts if mark in text)
+                self._marks[mark] = f"{example[:30]!r} (line {self._line})"
+        if len(self._marks) > 1:
+            raise InputError(
+                f"both {' and '.join(self._marks.values())} occur, so the decimal mark is "
+                "unclear; use one mark, and no thousands separators"
+            )
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _find_header(lines: Iterator[str]) -> tuple[list[str], str]:
+    for line in itertools.islice(lines, MAX_PREAMBLE):
+        for delimiter in DELIMITERS:
+            cells = next(_split([line], delimiter), [])
+            # A title may well have the word "time" in it, but no x axis of a sensor as well.
+            if is_header(cells) and (delimiter != " " or "_x" in line):
+                return cells, delimiter
+    raise InputError(
+        "no header so far; a row must name the columns: time, JOINT.position, gyro_x to gyro_z "
+        "and accel_x to accel_z"
+    )
+
+
+def _number(text: str, column: Column) -> float:
+    text = text.strip().replace("−", "-")
+    try:
+        return WORDS[text.lower()] if text.lower() in WORDS else float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(
+            f"{text[:30]!r} in the column {column.title!r} is not a number; mend or empty the cell"
+        ) from None
