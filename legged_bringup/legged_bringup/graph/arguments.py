@@ -33,6 +33,7 @@ class Arguments(Conditions):
     )
     stabilizer: bool = parameter(True, "Off, the joints play the plan with no feedback.")
     viewer: str = parameter("web", "What shows the robot.", choices=("web", "rviz", "none"))
+    host: str = parameter("127.0.0.1", "Where the web viewer listens; a network needs its token.")
     port: int = parameter(8080, "Of the web viewer.", (0, 65535))
     record: str = parameter("", "The path of a new bag to record.")
     namespace: str = parameter("", "Put before every topic, service and frame.")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import yaml
 
-from legged_bringup.graph.spec import Context, NodeSpec, installed
+from legged_bringup.graph.spec import Context, NodeSpec, installed, python_module
+from legged_cockpit.settings import CockpitOptions
 from legged_model.errors import InputError
 
 RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
@@ -14,7 +15,17 @@ VIEW_DISTANCE = 6.0  # in L
 def viewer(context: Context) -> list[NodeSpec]:
     if context.arguments.viewer == "rviz":
         return [_rviz(context)]
-    return []
+    return [_cockpit(context)] if context.arguments.viewer == "web" else []
+
+
+def _cockpit(context: Context) -> NodeSpec:
+    arguments = context.arguments
+    return NodeSpec(
+        "cockpit",
+        python_module("legged_cockpit.ros.cockpit_node"),
+        {"robot": arguments.robot} | arguments.changed("host", "port", "cmd_vel_stamped"),
+        settings=(CockpitOptions,),
+    )
 
 
 def _rviz(context: Context) -> NodeSpec:

@@ -1,0 +1,1 @@
+"""A page in the browser that shows, drives, pushes and tunes a robot."""

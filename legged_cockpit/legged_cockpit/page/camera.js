@@ -1,0 +1,92 @@
+// viser's page in our frame, and its camera. The node keeps the robot at the scene's origin.
+
+import { on } from "./link.js";
+import { color } from "./pen.js";
+import { byId, element, onChoice, press } from "./widgets.js";
+
+const FIELD_OF_VIEW = 38; // degrees
+const FOG = [1.5, 6.5]; // where it starts and ends, in distances to the robot
+// The bearing is from the robot's heading, the tilt from straight down, the distance in its sizes.
+const VIEWS = {
+  follow: { bearing: -2.25, tilt: 1.13, distance: 5.2, turns: true },
+  side: { bearing: -Math.PI / 2, tilt: 1.45, distance: 4.6, turns: true },
+  top: { bearing: Math.PI, tilt: 0.001, distance: 9, turns: false },
+};
+const TERRAIN = "/map/terrain";
+const SEEN_THROUGH = ["/map/odom/carried/com_spheres"]; // it is inside the trunk
+
+/** Gives viser's window, and `rayAt(x, y)` and `lock(locked)` for the pointer. */
+export async function startCamera(robot) {
+  const frame = byId("scene");
+  const viewer = await loadViewer(frame);
+  const { camera, cameraControl: orbit, nodeRefFromName: nodes } = viewer;
+  const size = Math.max(robot.span + 0.45 * robot.length, 0.95 * robot.height);
+  const north = mapAxes(viewer).north;
+  let [view, heading] = [VIEWS.follow, 0];
+
+  Object.assign(camera, { fov: FIELD_OF_VIEW, near: 0.1 * size, far: 500 * size });
+  camera.updateProjectionMatrix();
+  Object.assign(orbit, { maxPolarAngle: 0.62 * Math.PI, minDistance: size, dollySpeed: 0.6 });
+  viewer.configuredMaxOrbitDistance = 100 * size;
+
+  function look(name) {
+    view = VIEWS[name];
+    const narrowness = Math.max(1, 1.15 * frame.clientHeight / frame.clientWidth);
+    orbit.moveTo(0, -0.25 * robot.height, 0, false);
+    orbit.rotateTo(north + view.bearing + (view.turns ? heading : 0), view.tilt, false);
+    orbit.dollyTo(view.distance * size * narrowness, false);
+    press("view", name);
+  }
+
+  on("frame", (message) => {
+    if (view.turns) orbit.rotate(message.heading - heading, 0, true);
+    heading = message.heading;
+    // The camera comes nearer rather than go through these. From above, walls hide nothing.
+    const solids = [TERRAIN, "/map/floor/plane"].flatMap((name) => meshesOf(nodes[name]));
+    orbit.colliderMeshes = view.turns ? solids : [];
+    for (const mesh of SEEN_THROUGH.flatMap((name) => meshesOf(nodes[name]))) {
+      mesh.material.depthTest = false;
+      mesh.renderOrder = 1;
+    }
+    const distance = Math.max(orbit.distance, VIEWS.follow.distance * size);
+    if (viewer.scene.fog) [viewer.scene.fog.near, viewer.scene.fog.far] = FOG.map((f) => f * distance);
+  });
+  onChoice("view", look);
+  look("follow");
+  frame.classList.add("ready");
+
+  return {
+    window: frame.contentWindow,
+    lock: (locked) => (orbit.enabled = !locked),
+    rayAt(x, y) {
+      const onScreen = [(2 * x) / frame.clientWidth - 1, 1 - (2 * y) / frame.clientHeight, 0.5];
+      const direction = camera.position.clone().set(...onScreen).unproject(camera);
+      const { toMap } = mapAxes(viewer);
+      return { start: toMap(camera.position), direction: toMap(direction.sub(camera.position).normalize()) };
+    },
+  };
+}
+
+async function loadViewer(frame) {
+  await new Promise((resolve) => Object.assign(frame, { onload: resolve, src: "scene" }));
+  const { contentDocument: page, contentWindow: inner } = frame;
+  page.head.append(element("link", { rel: "stylesheet", href: "/scene.css" }));
+  page.documentElement.style.setProperty("--sky", color("sky"));
+  // viser has no public way to its camera from the page, which is why its version is pinned.
+  while (!inner.__viserMutable?.cameraControl || !inner.__viserMutable.nodeRefFromName["/map/goal"]) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return inner.__viserMutable;
+}
+
+/** `north` is the camera's azimuth when it stands on the map's x axis. */
+function mapAxes({ camera, nodeRefFromName: nodes }) {
+  const rotation = nodes[""].quaternion;
+  const x = camera.position.clone().set(1, 0, 0).applyQuaternion(rotation);
+  const toMap = (vector) => vector.clone().applyQuaternion(rotation.clone().invert()).toArray();
+  return { north: Math.atan2(x.x, x.z), toMap };
+}
+
+function meshesOf(node) {
+  return node?.getObjectsByProperty("isMesh", true) ?? [];
+}

@@ -1,0 +1,59 @@
+"""How the cockpit acts: through the topics and services that any other program has."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pinocchio as pin
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from std_srvs.srv import Trigger
+
+from legged_model.arrays import Vector3
+from legged_model.errors import InputError
+from legged_model.ros.conversions import put_pose
+from legged_model.ros.node import RobotNode
+from legged_msgs.srv import Push, SetGait, SetTerrain
+
+SERVICES = {
+    **dict.fromkeys(("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"), Trigger),
+    "set_gait": SetGait,
+    "push": Push,
+    "sim/set_terrain": SetTerrain,
+}
+
+Reply = Callable[[bool, str], None]
+
+
+class Controls:
+    def __init__(self, node: RobotNode, stamped: bool) -> None:
+        self._node, self._stamped = node, stamped
+        self._velocities = node.create_publisher(TwistStamped if stamped else Twist, "cmd_vel", 1)
+        self._goals = node.create_publisher(PoseStamped, "goal_pose", 1)
+        self._clients = {name: node.create_client(kind, name) for name, kind in SERVICES.items()}
+
+    def available(self) -> list[str]:
+        """A real robot has none of the simulator's services, and a replay has none at all."""
+        return [name for name, client in self._clients.items() if client.service_is_ready()]
+
+    def call(self, service: str, reply: Reply, **fields: Any) -> None:
+        client = self._clients[service]
+        if not client.service_is_ready():
+            raise InputError(f"no node offers {service} now")
+        answer = client.call_async(SERVICES[service].Request(**fields))
+        answer.add_done_callback(lambda done: reply(done.result().success, done.result().message))
+
+    def drive(self, velocity: Vector3) -> None:
+        message = twist = Twist()
+        twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
+        if self._stamped:
+            message = TwistStamped(twist=twist)
+            self._stamp(message, self._node.frame(self._node.robot.base_link))
+        self._velocities.publish(message)
+
+    def go_to(self, goal: pin.SE3, frame: str) -> None:
+        message = PoseStamped()
+        put_pose(message.pose, goal)
+        self._stamp(message, frame)
+        self._goals.publish(message)
+
+    def _stamp(self, message: Any, frame: str) -> None:
+        message.header.stamp, message.header.frame_id = self._node.get_clock().now().to_msg(), frame

@@ -1,0 +1,100 @@
+"""Carries out what pages ask of the robot."""
+
+import math
+import time
+
+import numpy as np
+from geometry_msgs.msg import Vector3
+
+from legged_cockpit.driving import ANIMAL_GAIT, Driving
+from legged_cockpit.ros.controls import Controls, Reply
+from legged_cockpit.ros.inputs import Inputs
+from legged_cockpit.ros.parameters import RemoteParameters
+from legged_cockpit.scene.world import World
+from legged_cockpit.web import requests
+from legged_cockpit.web.server import Page
+from legged_gait.tables import available_gaits
+from legged_model.errors import InputError, unknown
+from legged_model.ros.node import RobotNode
+
+TUNED_NODES = ("gait", "balance", "simulator")
+COMMAND_PERIOD = 0.04  # s between two messages on cmd_vel, at least
+MOTIONLESS = ("stopped", "passive", "lying_down")  # modes in which a held stage would lie in wait
+
+
+class Pilot:
+    def __init__(self, node: RobotNode, inputs: Inputs, world: World, stamped: bool) -> None:
+        self._node, self._inputs, self._world = node, inputs, world
+        self.controls = Controls(node, stamped)
+        self.nodes = {name: RemoteParameters(node, name) for name in TUNED_NODES}
+        self.driving = Driving(node.robot, available_gaits(node.robot))
+        self._shifted = False  # we have put the animal's gait in the place of `auto`
+        self._was_walking = False
+        self._commanded_at = -math.inf
+
+    def obey(self, page: Page, request: requests.Request, reply: Reply) -> None:
+        now, driving, controls = time.monotonic(), self.driving, self.controls
+        match request:
+            case requests.Drive(forward=forward, left=left, turn=turn):
+                driving.steer(page, (forward, left, turn), now)
+            case requests.Halt():
+                driving.halt()
+            case requests.Goal(start=start, direction=direction):
+                goal = self._world.mark_goal(np.array(start), np.array(direction))
+                driving.follow_goal(page, now)
+                controls.go_to(goal, self._inputs.map_frame)
+            case requests.Call(service=service):
+                driving.halt()
+                controls.call(service, reply)
+            case requests.Choose(kind="gait", name=name):
+                self._shifted = False
+                self.nodes["gait"].values.pop("gait", None)  # unknown until it answers
+                controls.call("set_gait", reply, gait=name)
+            case requests.Choose(kind="terrain", name=name):
+                driving.halt()
+                controls.call("sim/set_terrain", reply, terrain=name)
+            case requests.Push(forward=forward, left=left):
+                push = complex(forward, left) * self._node.robot.speed_scale
+                push *= complex(math.cos(self._world.heading), math.sin(self._world.heading))
+                controls.call("push", reply, delta_v=Vector3(x=push.real, y=push.imag))
+            case requests.Tune(node=node, name=name, value=value):
+                if node not in self.nodes:
+                    raise unknown("node", node, self.nodes)
+                self.nodes[node].set(name, value, reply)
+
+    def act(self, mode: str, status: str) -> None:
+        """`mode` is the robot's, and `status` what has become of the goal."""
+        now, driving = time.monotonic(), self.driving
+        if mode in MOTIONLESS and driving.driver is not None:
+            driving.halt()
+        is_walking = status.startswith("walking")
+        if self._was_walking and not is_walking:
+            driving.forget_goal()
+        self._was_walking = is_walking
+        self._shift_gait()
+        if now - self._commanded_at >= COMMAND_PERIOD:
+            self._commanded_at = now
+            if (velocity := driving.command(now)) is not None:
+                self.controls.drive(velocity)
+
+    def values(self) -> dict[str, dict[str, requests.Value]]:
+        """As the user has chosen them."""
+        values = {name: dict(node.values) for name, node in self.nodes.items()}
+        if self._shifted and values["gait"].get("gait") == ANIMAL_GAIT:
+            values["gait"]["gait"] = "auto"
+        return values
+
+    def _shift_gait(self) -> None:
+        """Stages choose the gait only while nobody else has."""
+        gait, wanted = self.nodes["gait"], self.driving.wants_animal_gait
+        before, after = ("auto", ANIMAL_GAIT) if wanted else (ANIMAL_GAIT, "auto")
+        if wanted == self._shifted:
+            return
+        if gait.values.get("gait") != before:
+            self._shifted = False
+            return
+        try:
+            gait.set("gait", after, lambda *_: None)
+        except InputError as error:
+            self._node.warn("no change of gait", error)
+        gait.values["gait"], self._shifted = after, wanted

@@ -1,0 +1,122 @@
+"""A robot's visuals as coloured triangles, gathered by the joint that moves them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pinocchio as pin
+import trimesh
+
+from legged_model.description.meshes import MAX_MESH_BYTES
+from legged_model.robot import Robot, Shape, Visual
+
+Rgb = tuple[int, int, int]
+
+PLAIN: Rgb = (190, 196, 206)
+CREASE = np.radians(35)  # a sharper edge is drawn as one
+ROD_RADIUS = 0.03  # in L
+
+
+def rgb_of(color: Any) -> Rgb:
+    red, green, blue = (round(255 * min(max(float(each), 0.0), 1.0)) for each in color[:3])
+    return red, green, blue
+
+
+def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], list[str]]:
+    """One mesh for each joint and colour, in the joint's frame, and the files that were no use.
+
+    A link with nothing else to show shows its collision shapes, and a bare limb a rod.
+    """
+    model, unread = robot.model, []
+    parts: defaultdict[tuple[int, Rgb], list[trimesh.Trimesh]] = defaultdict(list)
+
+    def add(shape: Visual | Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
+        frame = model.frames[model.getFrameId(shape.link, pin.BODY)]
+        mesh.apply_transform((frame.placement * shape.T_link_shape).homogeneous)
+        parts[frame.parentJoint, color].append(shaded(mesh))
+
+    for visual in robot.visuals:
+        try:
+            found = list(_visual_meshes(visual))
+        except Exception:  # trimesh's readers raise whatever their parsers do
+            unread.append(str(visual.mesh))
+            continue
+        for mesh, color in found:
+            add(visual, mesh, color)
+    dressed = {joint for joint, _ in parts}
+    for shape in robot.shapes:
+        if model.frames[model.getFrameId(shape.link, pin.BODY)].parentJoint not in dressed:
+            is_hull = shape.vertices is not None
+            add(
+                shape,
+                trimesh.convex.convex_hull(shape.vertices) if is_hull else _solid(shape),
+                PLAIN,
+            )
+    for joint, rod in _rods(robot, dressed):
+        parts[joint, PLAIN].append(shaded(rod))
+    return {key: trimesh.util.concatenate(meshes) for key, meshes in parts.items()}, unread
+
+
+def _visual_meshes(visual: Visual) -> Iterator[tuple[trimesh.Trimesh, Rgb]]:
+    given = rgb_of(visual.rgba) if visual.rgba else PLAIN
+    if visual.mesh is None:
+        yield _solid(visual), given
+        return
+    if visual.mesh.stat().st_size > MAX_MESH_BYTES:
+        raise ValueError("too large")
+    scene = trimesh.load(visual.mesh, force="scene")
+    unit = trimesh.units.unit_conversion(scene.units, "meters") if _has_unit(visual, scene) else 1
+    meshes = [each for each in scene.dump() if len(getattr(each, "faces", ()))]
+    if not meshes:
+        raise ValueError("empty")
+    for mesh in meshes:
+        plain = trimesh.Trimesh(mesh.vertices, mesh.faces)
+        plain.apply_transform(np.diag([*np.multiply(visual.size, unit), 1.0]))
+        yield plain, _own_color(mesh) or given
+
+
+def _has_unit(visual: Visual, scene: trimesh.Scene) -> bool:
+    """ROS honours the unit of a COLLADA file, and of no other."""
+    return bool(visual.mesh and visual.mesh.suffix.lower() == ".dae" and scene.units)
+
+
+def _own_color(mesh: trimesh.Trimesh) -> Rgb | None:
+    """As in RViz, a file's own material comes before the URDF's. A texture gives its mean."""
+    material = getattr(mesh.visual, "material", None)
+    if material is None:
+        return None
+    if image := getattr(material, "baseColorTexture", None) or getattr(material, "image", None):
+        return rgb_of(np.divide(image.convert("RGB").resize((1, 1)).getpixel((0, 0)), 255))
+    return rgb_of(np.divide(material.main_color, 255))
+
+
+def _solid(shape: Visual | Shape) -> trimesh.Trimesh:
+    if shape.kind == "box":
+        return trimesh.creation.box(extents=2 * np.array(shape.size))
+    if shape.kind == "sphere":
+        return trimesh.creation.icosphere(subdivisions=2, radius=shape.size[0])
+    return trimesh.creation.cylinder(shape.size[0], 2 * shape.size[1], sections=20)
+
+
+def _rods(robot: Robot, dressed: set[int]) -> Iterator[tuple[int, trimesh.Trimesh]]:
+    model, radius = robot.model, ROD_RADIUS * robot.leg_length
+    ends = [(model.parents[j], model.jointPlacements[j]) for j in range(2, model.njoints)]
+    ends += [
+        (foot.parentJoint, foot.placement) for foot in (model.frames[g.frame] for g in robot.legs)
+    ]
+    for joint, end in ends:
+        if joint not in dressed and np.linalg.norm(end.translation) > radius:
+            segment = [np.zeros(3), end.translation]
+            yield joint, trimesh.creation.cylinder(radius, segment=segment, sections=12)
+
+
+def shaded(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
+    """viser averages normals at shared vertices, so faces that meet at a crease must share none."""
+    corners = mesh.faces.ravel()
+    smooth = mesh.face_adjacency[mesh.face_adjacency_angles < CREASE]
+    patches = trimesh.graph.connected_component_labels(smooth, len(mesh.faces))
+    group = np.repeat(patches.astype(np.int64), 3)
+    kept, faces = np.unique(group * len(mesh.vertices) + corners, return_inverse=True)
+    vertices = mesh.vertices[kept % len(mesh.vertices)]
+    return trimesh.Trimesh(vertices, faces.reshape(-1, 3), process=False)

@@ -1,0 +1,105 @@
+"""All that is drawn. The world slides under a camera that stays where the user has put it.
+
+So the robot and the view of it move in the same frame of the page, whatever the network does.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pinocchio as pin
+import trimesh
+import viser
+
+from legged_balance.state import BalanceState
+from legged_cockpit.scene.body import Body, wxyz_of
+from legged_cockpit.scene.footprints import Footprints
+from legged_cockpit.scene.land import Land
+from legged_cockpit.scene.overlay import Overlay
+from legged_model.arrays import Vector3
+from legged_model.compiled import yaw_of
+from legged_model.errors import InputError
+from legged_model.robot import Robot
+
+FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob
+TURN_TIME = 4.0  # in sqrt(L / g)
+FARTHEST_GOAL = 200.0  # in L, from the camera
+GOAL_COLOR = (255, 176, 59)
+GOAL_RADIUS = 0.25  # in L
+ARMS_LENGTH = 0.6  # in L, past the front feet: a wall this near has been walked into
+
+
+class World:
+    def __init__(self, scene: viser.SceneApi, robot: Robot) -> None:
+        self._robot, length = robot, robot.leg_length
+        self._map = scene.add_frame("/map", show_axes=False)
+        self._odom = scene.add_frame("/map/odom", show_axes=False)
+        self.land = Land(scene, "/map", length)
+        self.body = Body(scene, "/map/odom", robot)
+        self.overlay = Overlay(scene, "/map/odom")
+        self._footprints = Footprints(scene, "/map/footprints", robot)
+        ring = trimesh.creation.annulus(0.75, 1.0, height=0.1).apply_scale(GOAL_RADIUS * length)
+        self._goal = scene.add_mesh_simple(
+            "/map/goal", ring.vertices, ring.faces, color=GOAL_COLOR, flat_shading=True
+        )
+        self._goal.visible = False
+        self.T_map_odom = pin.SE3.Identity()
+        self.view_heading = self.heading = 0.0
+        self._focus = np.array([0.0, 0.0, robot.com_height])
+        self._map.position = -self._focus
+        self._time = -math.inf
+        self._reach = max(leg.home[0] for leg in robot.legs) + ARMS_LENGTH * length
+        self._at_wall = False
+
+    def restart(self) -> None:
+        self._footprints.clear()
+        self._time = -math.inf
+
+    def add_footprints(self, state: BalanceState, legs: Sequence[int]) -> None:
+        ground = self.land.ground
+        for leg in legs:
+            point = self.T_map_odom.act(state.feet[leg])
+            normal, gap = ground.normal(point), float(ground.distance(point))
+            if abs(gap) < GOAL_RADIUS * self._robot.leg_length:  # or the map does not know it
+                point = point - gap * normal
+            self._footprints.add(point, normal, self.heading)
+
+    def follow(self, state: BalanceState) -> None:
+        pose = self.T_map_odom * pin.SE3(state.body_rotation, state.body_position)
+        elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
+        self._focus = self._focus - np.expm1(-elapsed / FOLLOW_TIMES) * (
+            pose.translation - self._focus
+        )
+        if pose.rotation[2, 2] > math.cos(math.pi / 3):  # on a wall or on its back it has none
+            self.heading = yaw_of(pose.rotation)
+        turn = math.remainder(self.heading - self.view_heading, math.tau)
+        self.view_heading -= math.expm1(-elapsed / TURN_TIME) * turn
+
+    def show(self, state: BalanceState | None, has_goal: bool) -> None:
+        self._map.position = -self._focus
+        self._odom.position = self.T_map_odom.translation.copy()
+        self._odom.wxyz = wxyz_of(self.T_map_odom.rotation)
+        self._goal.visible = has_goal
+        self.land.show(self._focus)
+        self._footprints.show()
+        if state:
+            self.body.show(state)
+            self.overlay.carry(state.com)
+
+    def meets_wall(self) -> bool:
+        """True once, when the robot has come up against something as high as its body."""
+        ahead = (math.cos(self.heading), math.sin(self.heading), 0.0)
+        reach = self._reach * (1.2 if self._at_wall else 1.0)
+        was, self._at_wall = self._at_wall, self.land.ground.ray(self._focus, ahead, reach) < reach
+        return self._at_wall and not was
+
+    def mark_goal(self, start: Vector3, direction: Vector3) -> pin.SE3:
+        """Where a ray from the camera meets the ground, facing away from the robot."""
+        start, size = start + self._focus, float(np.linalg.norm(direction))
+        limit = FARTHEST_GOAL * self._robot.leg_length
+        distance = self.land.ground.ray(start, direction, limit) if size > 0.5 else math.inf
+        if not math.isfinite(distance):
+            raise InputError("hold the pointer on the ground to set a goal")
+        self._goal.position = point = start + distance * direction / size
+        away = point - self._focus
+        return pin.SE3(pin.rpy.rpyToMatrix(0.0, 0.0, math.atan2(away[1], away[0])), point)

@@ -1,0 +1,15 @@
+"""The `cockpit` node's parameters."""
+
+from dataclasses import dataclass
+
+from legged_model.parameters import Settings, parameter
+
+
+@dataclass(frozen=True)
+class CockpitOptions(Settings):
+    """Read once, at the start."""
+
+    host: str = parameter("127.0.0.1", "The address to listen on; beyond loopback needs a token.")
+    port: int = parameter(8080, "The port to listen on; 0 takes a free one.", (0, 65535))
+    require_token: bool = parameter(False, "Ask for a token on loopback too: a shared computer.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel carries TwistStamped, not Twist.")
