@@ -13,7 +13,7 @@ from legged_balance.safety.plan_keeper import PlanKeeper
 from legged_balance.safety.supervisor import Outcome
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
-from legged_balance.state import BalanceState, Diagnostic
+from legged_balance.state import BalanceState, Diagnostic, Mode
 from legged_gait.plan import GaitPlan
 from legged_model.errors import unknown
 from legged_model.robot import Robot
@@ -51,6 +51,15 @@ class Balancer:
     def time(self) -> float:
         """Of the last reading that was taken."""
         return self._reading.time
+
+    @property
+    def mode(self) -> Mode:
+        return self._driver.supervisor.mode
+
+    @property
+    def reading(self) -> Reading:
+        """The last one that was taken, with its gaps filled."""
+        return self._reading
 
     def set_plan(self, plan: GaitPlan) -> None:
         self._plans.offer(plan)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_balance.support import capture_point
+from legged_balance.support import capture_point, stability_margin
 from legged_model.arrays import GRAVITY, Vector2
 from legged_model.errors import InputError
 from legged_model.parameters import Settings, parameter
@@ -120,20 +120,20 @@ class PendulumWalker:
 
     def _stand(self) -> None:
         capture, middle = self._capture_point, (self._stance + self._other) / 2
-        wanted = middle + ANKLE_GAIN * (capture - middle)
-        self._zmp, self._strategy = self._within_both_soles(wanted), "ankle"
-        escaping = np.linalg.norm(self._within_both_soles(capture) - capture) > 1e-9
-        if escaping or self.walking:
+        self._strategy = "ankle"
+        for gain in (ANKLE_GAIN, 2.0, 1.5, 1.2, 1.05, 1.0):  # straight behind it, as far as fits
+            self._zmp = middle + gain * (capture - middle)
+            if self._is_supported(self._zmp):
+                break
+        if self.walking or not self._is_supported(capture):
             self._swing_time = 0.0
             if (capture - middle)[1] * self._side < 0:  # step on the side that it falls toward
                 self._swap_feet()
 
-    def _within_both_soles(self, point: Vector2) -> Vector2:
-        """The nearest point of the area that a sole sweeps between the two feet."""
-        along = self._other - self._stance
-        centres = self._stance + np.linspace(0, 1, 101)[:, None] * along
-        nearest = np.clip(point, centres - self._half_sole, centres + self._half_sole)
-        return np.asarray(nearest[np.argmin(((nearest - point) ** 2).sum(axis=1))])
+    def _is_supported(self, point: Vector2) -> bool:
+        corners = self._half_sole * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+        soles = np.vstack((self._stance + corners, self._other + corners))
+        return stability_margin(point, soles) >= 0
 
     def _swing(self, elapsed: float) -> None:
         settings, capture = self.settings, self._capture_point
@@ -169,7 +169,7 @@ class PendulumWalker:
             self._strategy = "fallen"
         self._other, self._steps = self._foothold, self._steps + 1
         self._swap_feet()
-        held = np.linalg.norm(self._within_both_soles(capture) - capture) < 1e-9
+        held = self._is_supported(capture)
         self._swing_time = None if held and not self.walking else 0.0
 
     def _swap_feet(self) -> None:

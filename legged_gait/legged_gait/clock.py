@@ -19,6 +19,7 @@ class GaitClock:
     def __init__(self, legs: int) -> None:
         self.liftoff = np.full((legs, STEPS_AHEAD), np.inf)
         self.touchdown = np.full((legs, STEPS_AHEAD), np.inf)
+        self.landed_at = np.full(legs, -np.inf)
         self.running = False
         self.duty = 1.0
         self.period = 1.0
@@ -36,6 +37,7 @@ class GaitClock:
         self._time = time
         landed: Flags = self.touchdown[:, 0] <= time
         if landed.any():
+            self.landed_at[landed] = self.touchdown[landed, 0]
             self._landing += landed
             for events in (self.liftoff, self.touchdown):
                 events[landed, :-1] = events[landed, 1:]
@@ -77,8 +79,8 @@ class GaitClock:
     def shift(self, seconds: float) -> None:
         """Carry on as before in a time base that has jumped."""
         self._time += seconds
-        self.liftoff += seconds
-        self.touchdown += seconds
+        for events in (self.liftoff, self.touchdown, self.landed_at):
+            events += seconds
 
 
 @kernel

@@ -12,9 +12,9 @@ gaits:
   - {name: walk, left: [0.25, 0], right: [0.75, 0.5], duty: 0.75, fast_duty: 0.55, period: 3.6, top_froude: 0.6}
   - {name: diagonal_walk, left: [0, 0.25], right: [0.5, 0.75], duty: 0.75, period: 3.6, top_froude: 0.2}
   - {name: pace, left: [0, 0], right: [0.5, 0.5], duty: 0.6, fast_duty: 0.55, period: 1.8, top_froude: 0.8}
-  - {name: bound, left: [0.5, 0], right: [0.5, 0], duty: 0.55, fast_duty: 0.36, period: 1.7, top_froude: 1.5}
-  - {name: canter, left: [0.3, 0], right: [0.6, 0.3], duty: 0.55, fast_duty: 0.28, period: 2.0, top_froude: 1.8, leads: true}
-  - {name: gallop, left: [0.5, 0], right: [0.6, 0.1], duty: 0.55, fast_duty: 0.28, period: 1.9, leads: true}
+  - {name: bound, left: [0.5, 0], right: [0.5, 0], duty: 0.55, fast_duty: 0.35, period: 1.7, top_froude: 1.5}
+  - {name: canter, left: [0.3, 0], right: [0.6, 0.3], duty: 0.55, fast_duty: 0.22, period: 2.0, top_froude: 1.8, leads: true}
+  - {name: gallop, left: [0.5, 0], right: [0.6, 0.1], duty: 0.55, fast_duty: 0.27, period: 1.9, leads: true}
 
   # Six legs
   - {name: tripod, left: [0, 0.5, 0], right: [0.5, 0, 0.5], duty: 0.58, fast_duty: 0.5, period: 2.8}

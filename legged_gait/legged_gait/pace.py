@@ -9,7 +9,7 @@ import numpy as np
 
 from legged_gait.limits import BACKWARD_SHARE, leg_limits
 from legged_gait.settings import GaitSettings
-from legged_gait.tables import Gait
+from legged_gait.tables import FAST, Gait
 from legged_gait.travel import ramp
 from legged_model.arrays import GRAVITY, Vector2, Vector3
 from legged_model.robot import Robot
@@ -25,7 +25,7 @@ SHORTEST_SWING_SECONDS = 0.1  # a tiny robot's swing still needs enough commands
 LIFT_SPEED = 3.1  # a swing's top upward speed, in lifts per swing
 TOLERATED_ERROR = 0.12  # speed error within a normal stride
 HURRY = 3.0  # extra stride frequency for each unit of speed error beyond that
-MOST_HURRY = 1.7
+MOST_HURRY = 2.2
 ERROR_MEMORY = 2.0
 TRIM_RATE = 0.15  # integral action on speed, for slip and for a wrong model
 MOST_TRIM = 0.15
@@ -94,8 +94,8 @@ class Pace:
         self, gait: Gait, settings: GaitSettings, lift: float, playback: bool
     ) -> tuple[float, float]:
         """The duty factor, and the period in seconds."""
-        robot, speed = self._robot, self.speed
-        duty = gait.duty(max(speed, min(self.error, 0.5) * 0.7))
+        robot, speed = self._robot, max(self.speed, self.error)  # a push sets the pace too
+        duty = gait.duty(max(self.speed, FAST * min(self.error, 1.0)))
         if not gait.static:  # slow joints need a longer share of the stride to swing in
             strain = min(1.0, speed * robot.speed_scale / (self.limits.strained_speed + 1e-9))
             duty = min(duty, gait.slow_duty + (max(gait.fast_duty, 0.5) - gait.slow_duty) * strain)

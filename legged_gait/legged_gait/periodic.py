@@ -31,7 +31,7 @@ STATIC_PREPARATION = 2.5
 CROUCH = 0.15  # for each unit of speed, which gives a longer stride its reach
 TRACK = 0.6  # of the standing width, for soles that walk: less sway from foot to foot
 STATIC_MARGIN = 0.16  # of the wanted ZMP inside the support
-FREEDOM = (0.9, 0.7)  # how far a foothold may move, ahead and aside, with no map
+FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
 MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does not wind up
 REGISTRATION = 0.5  # time constant of the slide toward the estimate
 LEAD_TURN = 0.02  # a turn this fast picks the lead
@@ -98,7 +98,8 @@ class PeriodicPlanner:
         pace.aim(command * may_move, gait, settings, playback)
         lift = pace.limits.lift * settings.step_height * self._need.high_stepping
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
-        height = robot.com_height * settings.ride_height - CROUCH * robot.leg_length * pace.speed
+        crouch = CROUCH * robot.leg_length * max(pace.speed, min(pace.error, 1.0))
+        height = robot.com_height * settings.ride_height - crouch
         self._offset.target = pose_offset + np.array([0, 0, height, 0, 0, 0])
         return self._plan(time, settings, lift, playback)
 
@@ -196,10 +197,13 @@ class PeriodicPlanner:
         neutrals, headings = neutral_points(times, poses, velocities, homes, self._midstance(time))
         steps = self._steps(neutrals, headings, lift, settings.leg_reach)
         static = self._gait.static and clock.running
+        if static:  # the sway is planned over these very footholds, so they suit the path best
+            steps.neutrals[:] = steps.footholds
         zmp = np.zeros((len(times), 2))
         if static or playback:
             margin = STATIC_MARGIN * robot.leg_length
-            zmp = zmp_offsets(times, poses, steps.liftoff, steps.touchdown, steps.footholds, margin)
+            events = (clock.landed_at, steps.liftoff, steps.touchdown)
+            zmp = zmp_offsets(times, poses, *events, steps.footholds, margin)
         omega = math.sqrt(GRAVITY / robot.com_height)
         self._sway_path, sway_rate = follow_zmp(times, zmp, self._sway, omega)
         self._path = self._offset.path(times, poses, velocities, self._sway_path, sway_rate)

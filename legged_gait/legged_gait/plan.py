@@ -27,7 +27,8 @@ class Steps:
     """Each leg's next steps. Step k leaves foothold k and lands on foothold k + 1.
 
     Foothold 0 is where the foot stands, or last stood. A step that is not planned has infinite
-    times and stays on its foothold.
+    times and stays on its foothold. With no map a foothold goes along with the body, so its
+    `freedom` counts from the foot's home under the body at touchdown.
     """
 
     liftoff: Array  # (legs, STEPS_AHEAD)

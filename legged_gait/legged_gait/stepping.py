@@ -19,6 +19,7 @@ SLIDING_SPEED = 0.35  # faster than this, friction can't stop the body over plan
 RESTLESS_SPEED = 0.15  # a robot that steps to recover goes on until it is slower than this
 SETTLING_STRIDES = 1.5  # in place, so that every foot ends at home
 TRIP_LIFT = 2.2  # times the usual lift
+SCRAMBLING = 0.3  # a speed error at which feet scuff anyway, and a higher swing would be too slow
 TRIP_MEMORY = 10.0
 TRIP_FADE = 3.0
 
@@ -45,7 +46,8 @@ class SteppingNeed:
         self, elapsed: float, feedback: Feedback | None, clock: GaitClock, pace: Pace
     ) -> None:
         self._strides_left -= elapsed / clock.period
-        self._since_trip = 0.0 if feedback and feedback.tripped else self._since_trip + elapsed
+        tripped = feedback and feedback.tripped and pace.error < SCRAMBLING
+        self._since_trip = 0.0 if tripped else self._since_trip + elapsed
         self._may_step = feedback is None or feedback.may_step
         self.upset = False
         if feedback and feedback.steers_feet:

@@ -12,41 +12,46 @@ from legged_model.arrays import Array, Vector2
 from legged_model.compiled import kernel
 from legged_model.polygon import hull_indices, pull_inside
 
+TOGETHER = 1e-3  # s between legs that swing as a group
+
 
 @kernel
 def zmp_offsets(
-    times: Array, poses: Array, liftoff: Array, touchdown: Array, footholds: Array, margin: float
+    times: Array,
+    poses: Array,
+    landed_at: Array,
+    liftoff: Array,
+    touchdown: Array,
+    footholds: Array,
+    margin: float,
 ) -> Array:
-    """From the body's way to the wanted ZMP, (knots, 2)."""
+    """From the body's way to the wanted ZMP, (knots, 2).
+
+    While all feet are down, the support is that of the nearest swing, past or to come. So the
+    weight crosses over in the middle of that time.
+    """
     legs, steps = liftoff.shape
     offsets, support = np.zeros((len(times), 2)), np.empty((legs, 2))
-    for knot in range(len(times)):
-        time = _nearest_swing_time(times[knot], liftoff, touchdown)
-        standing = 0
+    to_swing, holds = np.empty(legs), np.empty(legs, np.int64)
+    for knot, time in enumerate(times if np.isfinite(touchdown).any() else times[:0]):
         for leg in range(legs):
             hold = 0
             while hold < steps and touchdown[leg, hold] <= time:
                 hold += 1
-            if hold == steps or time < liftoff[leg, hold]:
-                support[standing, 0] = footholds[leg, hold, 0]
-                support[standing, 1] = footholds[leg, hold, 1]
+            since = time - (touchdown[leg, hold - 1] if hold else landed_at[leg])
+            until = liftoff[leg, hold] - time if hold < steps else math.inf
+            to_swing[leg], holds[leg] = max(min(since, until), 0.0), hold
+        standing, nearest = 0, to_swing.min()
+        for leg in range(legs):
+            if to_swing[leg] > nearest + TOGETHER:
+                support[standing, 0] = footholds[leg, holds[leg], 0]
+                support[standing, 1] = footholds[leg, holds[leg], 1]
                 standing += 1
-        if 0 < standing < legs:
+        if standing:
             polygon = support[hull_indices(support[:standing])]
             zmp = pull_inside(poses[knot, 0], poses[knot, 1], polygon, margin)
             offsets[knot, 0], offsets[knot, 1] = zmp[0] - poses[knot, 0], zmp[1] - poses[knot, 1]
     return offsets
-
-
-@kernel
-def _nearest_swing_time(time: float, liftoff: Array, touchdown: Array) -> float:
-    """`time` if a foot swings then; else the start of the next swing, which is prepared for."""
-    nearest = math.inf
-    for leg in range(liftoff.shape[0]):
-        for step in range(liftoff.shape[1]):
-            if time < touchdown[leg, step]:
-                nearest = min(nearest, max(time, liftoff[leg, step]))
-    return nearest if nearest < math.inf else time
 
 
 @kernel

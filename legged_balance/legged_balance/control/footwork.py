@@ -24,7 +24,7 @@ FREE_SWING = (0.25, 0.6)  # progress between which a foot should touch nothing
 TRIP_WINDOW = (0.25, 0.85)  # later than this, being pushed back is just landing
 TRIP_LOAD = 0.5  # in even shares of the weight
 LANDING_SPEED = 0.1  # downward, so that the foot finds the ground on time
-LANDING_DEPTH = 0.01
+LANDING_DEPTH = 0.002
 
 
 class Swings(NamedTuple):

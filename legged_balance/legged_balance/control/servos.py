@@ -5,16 +5,13 @@ import numpy as np
 from legged_balance.signals import JointCommand
 from legged_model.robot import Robot
 
-HOBBY_MASS = 5.0  # kg; lighter robots have stiff, geared servos whose torque can't be set
-
 
 def plays_kinematically(robot: Robot, position_only: bool) -> bool:
     """Whether the robot gets the kinematic mode even when it has every sensor."""
     if min(len(leg.joints) for leg in robot.legs) < 3:  # such a leg can't aim its force
         return True
     mode = robot.preferences.servo_mode
-    hobby = robot.mass < HOBBY_MASS and len(robot.legs) > 2
-    return position_only and (mode == "kinematic" or (mode == "auto" and hobby))
+    return position_only and (mode == "kinematic" or (mode == "auto" and robot.has_hobby_servos))
 
 
 def as_positions(command: JointCommand, robot: Robot) -> JointCommand:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_balance.estimation.estimator import Estimator
+from legged_balance.estimation.estimator import WRENCH_LAG, Estimator
 from legged_balance.estimation.ground import height_at
 from legged_balance.support import zero_moment_point
 from legged_model.arrays import GRAVITY, Array, Vector3
@@ -46,8 +46,7 @@ def assess(robot: Robot, estimator: Estimator) -> Assessment:
     projection = on_ground(com[0], com[1])
     height = max(com[2] - projection[2], LOWEST_PENDULUM * robot.com_height)
     capture = on_ground(*(com + estimate.com_velocity * math.sqrt(height / GRAVITY))[:2])
-    force, torque = estimator.wrench[:3], estimator.wrench[3:]
-    point = zero_moment_point(com, force, torque, projection[2], robot.weight)
+    point = zero_moment_point(*_ground_wrench(estimator), projection[2], robot.weight)
     zmp = on_ground(*point) if point is not None and len(polygon) else None
     return Assessment(
         com_projection=projection,
@@ -59,3 +58,19 @@ def assess(robot: Robot, estimator: Estimator) -> Assessment:
         zmp_margin=0.0 if zmp is None else signed_margin(zmp[0], zmp[1], polygon),
         capture_margin=signed_margin(capture[0], capture[1], polygon),
     )
+
+
+def _ground_wrench(estimator: Estimator) -> tuple[Vector3, Vector3, Vector3]:
+    """A point, the ground's force, and its torque about that point.
+
+    Foot forces tell it sooner than the body's motion does, where the torques are known.
+    """
+    estimate, touching = estimator.estimate, estimator.contacts.touching
+    if not estimator.observer.sharp:
+        then = estimate.com - estimate.com_velocity * WRENCH_LAG
+        return then, estimator.wrench[:3], estimator.wrench[3:]
+    wrenches = estimator.observer.forces[touching]
+    moments = (estimate.feet[touching] - estimate.com).T @ wrenches[:, :3]
+    torque = (moments - moments.T)[(1, 2, 0), (2, 0, 1)]
+    total = wrenches.sum(axis=0)
+    return estimate.com, total[:3], torque + total[3:] if len(total) > 3 else torque

@@ -35,8 +35,8 @@ class Contacts:
     def liars(self) -> Flags:
         return self._suspicion >= 1
 
-    def from_loads(self, loads: Array, speeds: Array, expected: Flags) -> None:
-        _from_loads(loads, speeds, expected, self.touching, self.firmness)
+    def from_loads(self, loads: Array, speeds: Array, expected: Flags, free: Flags) -> None:
+        _from_loads(loads, speeds, expected, free, self.touching, self.firmness)
 
     def from_schedule(self, expected: Flags) -> None:
         self.touching[:] = self.firmness[:] = expected
@@ -58,14 +58,17 @@ def foot_speeds(body_velocity: Array, relative_velocities: Array, unit: float) -
 
 @kernel
 def _from_loads(
-    loads: Array, speeds: Array, expected: Flags, touching: Flags, firmness: Array
+    loads: Array, speeds: Array, expected: Flags, free: Flags, touching: Flags, firmness: Array
 ) -> None:
     for leg in range(len(loads)):
         firmness[leg] = clamp(
             (loads[leg] - TOUCH_LOAD / 2) / (FIRM_LOAD - TOUCH_LOAD / 2), 0.0, 1.0
         )
-        resting = touching[leg] and speeds[leg] < LEAVING_SPEED
-        touching[leg] = expected[leg] and (loads[leg] > TOUCH_LOAD or resting)
+        loaded, slow = loads[leg] > TOUCH_LOAD, speeds[leg] < LEAVING_SPEED
+        if expected[leg]:
+            touching[leg] = loaded or (touching[leg] and slow)
+        else:
+            touching[leg] = loaded and slow and not free[leg]
 
 
 @kernel

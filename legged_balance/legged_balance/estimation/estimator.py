@@ -24,6 +24,7 @@ ADRIFT_WEIGHT = 0.01
 WRENCH_SMOOTHING = 0.006  # s, twice over: momentum is differentiated, and encoders are noisy
 WRENCH_TICKS = 2.5  # more of it, for each second by which a tick is longer than usual
 MOVING_JOINT = 0.15  # rad in sqrt(L / g): the robot was found in mid-stride
+WRENCH_LAG = 2 * WRENCH_SMOOTHING + USUAL_TICK / 2
 
 
 class Estimate(NamedTuple):
@@ -106,7 +107,7 @@ class Estimator:
         free = self._no_legs if free is None else free
         self.observer.update(terms, reading.joint_positions, acceleration, free, seconds)
         self.foot_speeds = foot_speeds(velocity, terms.feet.velocities, robot.speed_scale)
-        self._find_contacts(reading, expected, velocity)
+        self._find_contacts(reading, expected, free, velocity)
         self._correct(seconds)
         if expected is None and not self.rest.at_rest:
             origin, weights = inertial.position - rotation @ self._imu_arm, self.contacts.weights
@@ -116,15 +117,19 @@ class Estimator:
         self.estimate = estimate = self._assemble(rotation, spin)
         firmness = self.contacts.firmness * self.contacts.touching
         self.ground.update(estimate.feet, terms.feet.rotations, firmness, seconds)
+        if not self.rest.at_rest:
+            self._filter.position[2] -= self.ground.remove_height_drift(seconds)
         self._track_wrench(seconds)
         return estimate
 
-    def _find_contacts(self, reading: Reading, expected: Flags | None, velocity: Vector3) -> None:
+    def _find_contacts(
+        self, reading: Reading, expected: Flags | None, free: Flags, velocity: Vector3
+    ) -> None:
         robot, contacts, normal = self._robot, self.contacts, self.ground.normal
         if self.observer.informed:
             self.loads = self.observer.forces[:, :3] @ normal * (len(robot.legs) / robot.weight)
         if self.observer.sharp and expected is not None:
-            contacts.from_loads(self.loads, self.foot_speeds, expected)
+            contacts.from_loads(self.loads, self.foot_speeds, expected, free)
         elif expected is not None:
             contacts.from_schedule(expected)
         else:

@@ -9,6 +9,9 @@ from legged_model.small_matrices import clamp, put
 
 RESPONSE = 1.0  # in sqrt(L / g)
 LEVEL_PRIOR = 0.01  # in L²: feet in a row say nothing of the slope across it
+DRIFT_RESPONSE = 2.0
+SAME_FLOOR = 0.08  # of L
+LEVEL = 0.998  # the normal's z: within 3.6°
 STEEPEST = 1.2  # tangent
 
 
@@ -18,6 +21,7 @@ class Ground:
         self.anchors = feet.copy()
         self.plane = np.zeros(5)  # a point on it, then its gradient
         self.plane[:3] = feet.mean(axis=0)
+        self._floor = float(self.plane[2])
         self.normal: Vector3 = np.array([0.0, 0.0, 1.0])
 
     def update(self, feet: Array, rotations: Array, firmness: Array, seconds: float) -> None:
@@ -27,6 +31,20 @@ class Ground:
         self.normal = _fit(
             self.anchors, self.plane, feet, rotations, firmness, robot.has_soles, prior, share
         )
+
+    def remove_height_drift(self, seconds: float) -> float:
+        """Lower the ground toward the floor that it is level with, and return by how much.
+
+        Feet sink into the floor and skid on it, which leg odometry reads as a steady climb.
+        """
+        robot, plane = self._robot, self.plane
+        drift = float(plane[2]) - self._floor
+        if abs(drift) > SAME_FLOOR * robot.leg_length or self.normal[2] < LEVEL:
+            self._floor = float(plane[2])
+            return 0.0
+        drift *= min(1.0, seconds / (DRIFT_RESPONSE * robot.time_scale))
+        self.anchors[:, 2] -= drift
+        return drift
 
 
 @kernel

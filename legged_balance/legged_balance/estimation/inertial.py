@@ -9,7 +9,7 @@ import numpy as np
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.compiled import kernel, skew
 from legged_model.rotations import from_vector, surface_frame
-from legged_model.small_matrices import add_scaled, apply, product, put, solve
+from legged_model.small_matrices import add_scaled, apply, norm, product, put, solve
 
 # Variance gained each second: rad², (m/s)² and (m/s²)². They allow for impacts, not only noise.
 ATTITUDE_DRIFT = 5e-6
@@ -17,6 +17,8 @@ VELOCITY_DRIFT = 1e-3
 BIAS_DRIFT = 2.5e-7
 FINE_TICK = 0.004  # s; slower samples miss impacts and the ripple of held commands
 SERVO_RIPPLE = 50.0  # on the velocity's: stiff servos jerk in step with the samples, a false bias
+SMOOTH_CHANGE = 0.5 * GRAVITY  # between samples; more is an impact, sampled too coarsely
+MISSED_SHARE = 0.3  # of such a change, as the doubt that it adds
 START_TILT = (0.02, 0.06)  # rad, after a sample at rest and after a shaken one
 START_SPEED = (0.01, 2.0)  # m/s, standing and found in mid-stride
 START_BIAS = 0.055  # m/s²
@@ -33,6 +35,7 @@ class InertialFilter:
             self.rotation = np.diag([1.0, -1.0, -1.0])
         self.position, self.velocity = np.zeros(3), np.zeros(3)
         self.acceleration = np.zeros(3)
+        self._last_force = specific_force
         self._bias = np.zeros(3)
         tilt = START_TILT[0 if at_rest else 1]
         self._covariance = np.diag(
@@ -41,6 +44,8 @@ class InertialFilter:
 
     def predict(self, spin: Vector3, specific_force: Vector3, seconds: float, servos: bool) -> None:
         aliasing = max(SERVO_RIPPLE if servos else 1.0, (seconds / FINE_TICK) ** 4)
+        jolt = max(0.0, norm(specific_force - self._last_force) - SMOOTH_CHANGE)
+        self._last_force = specific_force
         self.rotation, self.acceleration, self._covariance = _predict(
             self.rotation,
             self.position,
@@ -49,7 +54,7 @@ class InertialFilter:
             spin,
             specific_force - self._bias,
             seconds,
-            VELOCITY_DRIFT * aliasing,
+            VELOCITY_DRIFT * aliasing + (MISSED_SHARE * jolt) ** 2 * seconds,
         )
 
     def correct(self, foot_velocity: Vector3, variance: float) -> None:

@@ -9,12 +9,14 @@ from legged_balance.mpc.model import Centroidal
 from legged_balance.mpc.prediction import Prediction
 from legged_balance.mpc.reference import BodyReference, FootReference, PlanArrays
 from legged_model.arrays import Array
-from legged_model.compiled import kernel
-from legged_model.small_matrices import add_scaled
+from legged_model.compiled import kernel, yaw_rotation
+from legged_model.small_matrices import add_scaled, apply, norm
 
 UNBOUNDED = 1e30
 MOST_FORCE = 2.0  # on one foot, in weights
-REACH = (0.55, 0.41)  # from home at touchdown, ahead and aside
+MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
+SLANTED = 0.25  # sine: under a more upright leg, moving the foot does not shorten it
+FOOTHOLD_ROWS = 6
 
 
 @kernel
@@ -32,7 +34,7 @@ def constraints(
     """The matrix, and the upper and lower bounds."""
     size, stances = horizon.size, horizon.stances
     contacts, footholds = horizon.forces // model.axes, (size - horizon.forces) // 2
-    count = contacts * len(contact_limits) + 3 * footholds
+    count = contacts * len(contact_limits) + FOOTHOLD_ROWS * footholds
     matrix = np.zeros((count, size))
     upper, lower = np.full(size + count, UNBOUNDED), np.full(size + count, -UNBOUNDED)
     row = 0
@@ -45,32 +47,63 @@ def constraints(
     for stance, column in enumerate(stances.column):
         if column < 0:
             continue
-        leg, knot = stances.leg[stance], 0
-        while knot < len(horizon.times) - 1 and horizon.times[knot] < stances.begin[stance] - 0.02:
-            knot += 1
-        cosine, sine = math.cos(body.tilt[knot, 2]), math.sin(body.tilt[knot, 2])
-        x, y = model.homes[leg, 0], model.homes[leg, 1]
-        for axis, home in enumerate((cosine * x - sine * y, sine * x + cosine * y)):
-            freedom = plan.freedom[leg, stances.hold[stance], axis] / model.length
-            lower[column + axis], upper[column + axis] = -freedom - 1e-6, freedom + 1e-6
-            if keeps_reach:
-                add_scaled(matrix[row], states.com[knot, axis, :size], -1.0)
-                matrix[row, column + axis] += 1.0
-                stretch = feet.points[stance, axis] - states.com[knot, axis, size] - home
-                lower[size + row], upper[size + row] = -REACH[axis] - stretch, REACH[axis] - stretch
+        freedom = plan.freedom[stances.leg[stance], stances.hold[stance]] / model.length + 1e-6
+        for axis in range(2 if plan.mapped else 0):
+            lower[column + axis], upper[column + axis] = -freedom[axis], freedom[axis]
+        if keeps_reach:
+            reach = MAPPED_REACH if plan.mapped else (freedom[0], freedom[1])
+            rows = _foothold_rows(model, horizon, body, feet, states, stance, reach)
+            for limit in rows:  # each is at most zero
+                add_scaled(matrix[row], limit[:size], 1.0)
+                upper[size + row] = -limit[size]
                 row += 1
-        other = _other_sole(model, horizon, stance)
-        if other >= 0 and keeps_reach:
-            side = 1.0 if y > 0 else -1.0
-            gap = 0.0
-            for axis, across in enumerate((-sine * side, cosine * side)):
-                gap += across * (feet.points[stance, axis] - feet.points[other, axis])
-                matrix[row, column + axis] = across
-                if stances.column[other] >= 0:
-                    matrix[row, stances.column[other] + axis] = -across
-            lower[size + row] = model.sole_gap - gap
-            row += 1
     return matrix[:row], upper[: size + row], lower[: size + row]
+
+
+@kernel
+def _foothold_rows(
+    model: Centroidal,
+    horizon: Horizon,
+    body: BodyReference,
+    feet: FootReference,
+    states: Prediction,
+    stance: int,
+    reach: tuple[float, float],
+) -> Array:
+    """A foot lands near its home, with its knee bent, and not across the other foot."""
+    stances, rows = horizon.stances, np.zeros((FOOTHOLD_ROWS, horizon.size + 1))
+    leg, column, knot = stances.leg[stance], stances.column[stance], 0
+    while knot < len(horizon.times) - 1 and horizon.times[knot] < stances.begin[stance] - 0.02:
+        knot += 1
+    heading = yaw_rotation(body.tilt[knot, 2])
+    from_com = -states.com[knot]
+    add_scaled(from_com[:, -1], feet.points[stance], 1.0)
+    home = apply(heading[:, :2], model.homes[leg])
+    for axis in range(2):
+        from_com[axis, column + axis] += 1.0
+        for row, sign in ((2 * axis, 1.0), (2 * axis + 1, -1.0)):
+            add_scaled(rows[row], from_com[axis], sign)
+            rows[row, -1] -= sign * home[axis] + reach[axis]
+    count, hip = 4, apply(heading, model.hips[leg])
+    along = feet.points[stance] - body.nominal[knot] - hip
+    along /= norm(along)
+    if math.hypot(along[0], along[1]) > SLANTED:  # the plane that touches the sphere of reach
+        for axis in range(3):
+            add_scaled(rows[count], from_com[axis], along[axis])
+            rows[count, -1] -= along[axis] * hip[axis]
+        rows[count, -1] -= model.extents[leg]
+        count += 1
+    other = _other_sole(model, horizon, stance)
+    if other >= 0:
+        for axis in range(2):
+            inward = -heading[axis, 1] * math.copysign(1.0, model.homes[leg, 1])
+            rows[count, -1] += inward * (feet.points[stance, axis] - feet.points[other, axis])
+            rows[count, column + axis] = inward
+            if stances.column[other] >= 0:
+                rows[count, stances.column[other] + axis] = -inward
+        rows[count, -1] += model.sole_gap
+        count += 1
+    return rows[:count]
 
 
 @kernel

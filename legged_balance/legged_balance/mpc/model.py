@@ -1,14 +1,16 @@
 """What the MPC knows of a robot, in its units."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array
-from legged_model.robot import Robot
+from legged_model.robot import Leg, Robot
 
 SOLE_USE = 0.85  # share of a sole in which the centre of pressure may lie, so that it stays flat
+EXTENSION = 0.96  # of a leg's reach: on a straighter knee a landing is a pole vault
 SOLE_GAP = 2.1  # half widths between the soles' centres, so that one never lands on the other
 
 
@@ -23,6 +25,8 @@ class Centroidal(NamedTuple):
     per_linear: Array  # (3, 3)
     per_foot: Array  # (legs, 3, 3)
     homes: Array  # (legs, 2)
+    hips: Array  # (legs, 3)
+    extents: Array  # (legs,): the furthest that a contact point should be from its hip
     axes: int
     sole_gap: float  # 0 for round feet
     length: float  # L, m
@@ -51,12 +55,18 @@ def centroidal_model(robot: Robot) -> Centroidal:
         per_linear=spin[:, :3] * mass * length,
         per_foot=np.array([-spin @ foot[:, :3] * length for foot in by_foot]),
         homes=np.array([leg.home[:2] for leg in robot.legs]) / length,
+        hips=np.array([leg.hip for leg in robot.legs]) / length,
+        extents=np.array([_extent(leg) for leg in robot.legs]) / length,
         axes=axes,
         sole_gap=0.0 if sole is None else float(SOLE_GAP * sole[1] / length),
         length=float(length),
         time_scale=float(robot.time_scale),
         mass=float(mass),
     )
+
+
+def _extent(leg: Leg) -> float:
+    return max(EXTENSION * leg.reach + leg.radius, math.dist(leg.hip, leg.home))
 
 
 def contact_limits(robot: Robot, friction: float) -> Array:

@@ -15,7 +15,7 @@ FALLEN_HEIGHT = 0.35  # of the standing height, over the lowest foot
 PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
 PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
 UNLOADED, LOADED = 0.08, 0.3  # of the weight, on all feet together
-AIRBORNE_AFTER = 0.3  # in sqrt(L / g), with feet that should stand and bear nothing
+AIRBORNE_AFTER = 0.5  # in sqrt(L / g), with feet that should stand and bear nothing
 LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
 
 
