@@ -11,9 +11,11 @@ import typer
 COMMANDS = {
     "up": "Start the nodes: a robot stands, ready to be driven.",
     "drive": "Drive, push or change the gait of a robot that is up.",
+    "doctor": "Listen to a real robot before it moves, and name what is wrong.",
     "inspect": "Show what was understood of a robot.",
     "simulate": "Make one repeatable run, without ROS.",
     "analyze": "Explain a bag or a CSV file: gait, margins, slips and falls.",
+    "bench": "Measure every figure that the manual states.",
 }
 BAD_INPUT = 2
 

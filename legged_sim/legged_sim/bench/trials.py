@@ -1,7 +1,9 @@
 """The contract's trials. Speeds are Froude numbers, pushes in sqrt(g L), and heights in L."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from legged_gait.tables import gait_table
 from legged_model.robot import Robot
@@ -24,9 +26,9 @@ def speed_at(robot: Robot, froude: float) -> float:
     return math.sqrt(froude) * robot.speed_scale
 
 
-def walk(scenario: Scenario, froude: float) -> Run:
+def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] | None = None) -> Run:
     speed = speed_at(_robot(scenario), froude)
-    return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS))
+    return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
 
 
 def speed_share(result: Run, froude: float) -> float:

@@ -1,0 +1,46 @@
+"""`legged bench`"""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.progress import MofNCompleteColumn, Progress
+
+from legged_model.errors import InputError, unknown
+from legged_sim.bench import cost, going, locomotion, report, robustness
+from legged_sim.bench.figures import Section
+from legged_sim.bench.runner import measure, trial_count
+
+
+def bench(
+    only: Annotated[list[str] | None, typer.Option(help="A section; may be repeated.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="For most cases.")] = 3,
+    jobs: Annotated[int, typer.Option(min=1, max=256, help="Processes.")] = os.cpu_count() or 1,
+    output: Annotated[Path, typer.Option(help="Folder for figures.md and plots.")] = Path("bench"),
+) -> None:
+    """Measure every figure that the manual states. All of it takes about an hour on two cores."""
+    sections = {section.name: section for section in _sections()}
+    for name in only or ():
+        if name not in sections:
+            raise unknown("section", name, sections)
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"can't make the folder {output}: {error.strerror}") from None
+    report.read_page(output)  # refuses now, and not after an hour
+    for section in (sections[name] for name in only or sections):
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True)) as progress:
+            task = progress.add_task(section.name, total=trial_count(section, seeds))
+            results = measure(section, seeds, jobs, partial(progress.advance, task))
+        report.write_section(output, list(sections), section, results)
+        Console().print(Markdown(report.section_text(section, results)))
+    print(f"Wrote {output / 'figures.md'}")
+
+
+def _sections() -> list[Section]:
+    return [*locomotion.sections(), *robustness.sections(), *going.sections(), cost.section()]

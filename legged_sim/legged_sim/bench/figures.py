@@ -1,0 +1,60 @@
+"""What the benchmark is made of: sections of cases, each a trial whose figures have targets."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Figures = Mapping[str, float | bool]
+
+
+class Unavailable(Exception):
+    """A trial can't run on this machine. The message says what is missing."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Bounds on a number on every seed, or on the share of seeds on which a claim holds."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+
+ALWAYS = Target(low=1.0)
+
+
+@dataclass(frozen=True)
+class Case:
+    """`trial` takes a seed. It runs in another process, so it is a function or a partial of one."""
+
+    label: str
+    trial: Callable[[int], Figures]
+    targets: Mapping[str, Target] = field(default_factory=dict)
+    seeds: int | None = None  # None takes the run's
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    figures: Sequence[Figures]  # one a seed
+    unavailable: str = ""
+
+    def values(self, name: str) -> list[float | bool]:
+        return [figures[name] for figures in self.figures if name in figures]
+
+    def meets(self, name: str) -> bool:
+        target, values = self.case.targets[name], self.values(name)
+        if values and isinstance(values[0], bool):
+            return sum(values) / len(values) >= target.low
+        return bool(values) and all(target.low <= value <= target.high for value in values)
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    method: str
+    cases: Sequence[Case]
+    timed: bool = False  # its trials run one at a time, so that they don't slow each other
+    plot: Callable[[Sequence[Result], Path], None] | None = None
+    tabulates: Callable[[str], bool] = lambda name: True  # figures that the plot alone shows: False
