@@ -106,7 +106,7 @@ def _stop(children: Iterable[Child], patience: float) -> None:
     deadline = time.monotonic() + patience
     for child in children:
         if child.process.poll() is None:
-            child.signal(signal.SIGINT)
+            child.signal(signal.SIGTERM)  # SIGINT would make one that still imports print a trace
     for child in children:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.process.wait(max(deadline - time.monotonic(), 0.0))

@@ -82,7 +82,7 @@ def test_servos_with_no_sensors_run_open_loop_and_lie_down_on_ctrl_c():
         servos = probe.listen(JointTrajectory, "joint_trajectory")
         joints = probe.listen(JointState, "joint_states")
         diagnostics = probe.listen(DiagnosticArray, "/diagnostics")
-        probe.until(lambda: len(states) > 5 and diagnostics)
+        probe.until(lambda: states and diagnostics and len(diagnostics[-1].status) > 1)
         assert states[-1].mode == "passive" and not servos
         assert any("open loop" in status.message for status in diagnostics[-1].status)
 

@@ -14,7 +14,6 @@ from tf2_msgs.msg import TFMessage
 
 from legged_balance.ros.state_message import state_message
 from legged_balance.state import BalanceState, Diagnostic
-from legged_model.compiled import cross
 from legged_model.ros.conversions import floats, put_motion, stamp_of, transform_message
 from legged_model.ros.node import TF_DEPTH, RobotNode
 from legged_msgs import msg
@@ -59,7 +58,9 @@ class Reports:
             self._tf.publish(TFMessage(transforms=[transform]))
         if self._odometry.get_subscription_count():
             spin = state.angular_velocity
-            velocity = state.body_velocity + cross(spin, base.translation - state.body_position)
+            velocity = state.body_velocity + pin.skew(spin) @ (
+                base.translation - state.body_position
+            )
             odom.header.stamp = stamp
             put_motion(odom, base, velocity, spin)
             self._odometry.publish(odom)

@@ -40,7 +40,7 @@ class GaitNode(RobotNode):
             assign(self.declare_settings(kind, assign))
         self._drive(self.declare_settings(DrivingSettings, self._drive, {"gait": generator.gaits}))
         self._motion = JointMotion(self.robot)
-        self._stream = StreamClock(self)
+        self._stream = StreamClock(self, options.simulated)
         self._time = self._state_time = -math.inf  # of the last plan, and of the last state
         self._silence: float | None = None  # on cmd_vel; None once we have stopped for it
         self._origin, self._mode, self._ending = Time(), "", False

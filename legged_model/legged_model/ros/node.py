@@ -170,14 +170,15 @@ def run_node(make_node: Callable[[], BaseNode]) -> None:
     def note_signal(*_: object) -> None:
         signalled.append(time.monotonic())
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, note_signal)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # while it starts, there is nothing to wind down
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make_node()
     except (InputError, ParameterException) as error:
         print(f"legged: {error}", file=sys.stderr)
         sys.exit(2)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, note_signal)
     executor = Executor()
     executor.add_node(node)
     gc.freeze()  # a full collection over all that was imported would take several ticks

@@ -140,7 +140,8 @@ class SimulatorNode(RobotNode):
         elif self._lockstep.should_repeat(wall):
             self._publish()
             if self._time == self._start_time and wall > self._started_wall + SLOW_START:
-                self.warn("waiting for a node", self._lockstep.awaited(wall))
+                self._started_wall = wall
+                self.warn(f"waiting for {self._lockstep.awaited(wall)}", "a first start compiles")
 
     def _sense(self) -> None:
         self._reading = reading = self._simulator.sense()
