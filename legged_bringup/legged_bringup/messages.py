@@ -79,7 +79,7 @@ def _build(package: str) -> None:
     print(f"legged: building {package}, once", file=sys.stderr)
     record = RECORDS / package
     record.write_text("unfinished")  # so that an interrupted install is done again
-    _mend_wheels()
+    mend_wheels()
     environment = dict(os.environ)
     for name in ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH"):
         environment[name] = os.pathsep.join(filter(None, [os.environ.get(name), str(PREFIX)]))
@@ -106,7 +106,7 @@ def _build(package: str) -> None:
     record.write_text(_digest(package))
 
 
-def _mend_wheels() -> None:
+def mend_wheels() -> None:
     """The ROS wheels name the include folders of the machine that built them: name ours."""
     includes = f'"{sysconfig.get_path("include")};{np.get_include()}"'
     for file in PREFIX.glob("share/*/cmake/*_rosidl_generator_pyExport.cmake"):
