@@ -15,6 +15,7 @@ COMMANDS = {
     "inspect": "Show what was understood of a robot.",
     "simulate": "Make one repeatable run, without ROS.",
     "analyze": "Explain a bag or a CSV file: gait, margins, slips and falls.",
+    "replay": "Play a bag in the cockpit or RViz.",
     "bench": "Measure every figure that the manual states.",
 }
 BAD_INPUT = 2

@@ -12,6 +12,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from legged_balance.balancer import Balancer
 from legged_balance.state import BalanceState
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
@@ -66,10 +67,10 @@ def _with_progress(log: Log, on_state: Callable[[BalanceState], None] | None) ->
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task, said_at = bar.add_task("Analyzing", total=1.0), bar.get_time()
 
-        def follow(state: BalanceState) -> None:
+        def follow(balancer: Balancer) -> None:
             nonlocal said_at
             if on_state:
-                on_state(state)
+                on_state(balancer.state)
             if console.is_terminal:
                 bar.update(task, completed=log.progress)
             elif bar.get_time() > said_at + QUIET_TIME:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from legged_balance.signals import Actuation
+from legged_logs.replay.settings import NAMESPACE as REPLAY_NAMESPACE
 from legged_model.errors import InputError, unknown
 from legged_model.parameters import Parameter, parameter
 from legged_sim import SIMULATORS, Conditions
@@ -31,11 +32,16 @@ class Arguments(Conditions):
     actuation: str = parameter(
         "impedance", "What the joints take; `none` only watches.", choices=get_args(Actuation)
     )
+    controllers: str = parameter("", "With sim:=none: a ros2_control YAML file to send commands by.")
+    controller_names: str = parameter("", "Which of that file's controllers, with commas between.")
     stabilizer: bool = parameter(True, "Off, the joints play the plan with no feedback.")
     viewer: str = parameter("web", "What shows the robot.", choices=("web", "rviz", "none"))
     host: str = parameter("127.0.0.1", "Where the web viewer listens; a network needs its token.")
     port: int = parameter(8080, "Of the web viewer.", (0, 65535))
     record: str = parameter("", "The path of a new bag to record.")
+    recorder: str = parameter(
+        "auto", "What records; auto: `ros2 bag`, if it is installed.", choices=("auto", "builtin")
+    )
     namespace: str = parameter("", "Put before every topic, service and frame.")
     seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
     params_file: str = parameter("", "A ROS parameter file for the nodes.")
@@ -66,6 +72,8 @@ class Arguments(Conditions):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "namespace", checked_namespace(self.namespace))
+        if self.namespace == REPLAY_NAMESPACE and self.actuation != "none":
+            raise InputError(f"the namespace {self.namespace} is kept for replays; choose another")
         for field in dataclasses.fields(self):
             if field.name.endswith("_topic"):
                 _check_name(field.name, getattr(self, field.name))

@@ -22,6 +22,7 @@ class NodeSpec:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # `params_file` wins over these
     settings: tuple[type[Settings], ...] = ()  # what `params_file` is checked against
     essential: bool = False  # on a real robot its end is the graph's; in simulation, any node's
+    expendable: bool = False  # its end is never the graph's
     stops_first: bool = False  # the others run on until it has ended
     is_ros_node: bool = True  # if not, `command` is run just as it is
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -44,7 +45,7 @@ class Graph:
     notes: tuple[str, ...] = ()  # for the user
 
     def is_vital(self, node: NodeSpec) -> bool:
-        return node.essential or self.context.arguments.simulated
+        return node.essential or (self.context.arguments.simulated and not node.expendable)
 
 
 def python_module(name: str) -> tuple[str, ...]:

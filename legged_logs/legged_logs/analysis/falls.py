@@ -14,8 +14,9 @@ from legged_model.robot import Robot
 LOOK_BACK = 12.0  # sqrt(L / g)
 STANDING, COLLAPSED = 0.8, 0.5  # of the standing height
 COLLAPSE_TIME = 4.0  # sqrt(L / g) from one to the other; lying down takes longer
-UPRIGHT = math.radians(20)
+UPRIGHT = math.radians(25)
 PUSH, PUSH_TIME = 0.25, 0.6  # sqrt(g L) gained in sqrt(L / g): more than feet give on level ground
+ONSET = 0.05  # of a push's effect, by which it has begun
 LOST = -0.3  # L: a capture margin that no ordinary step has to make up for
 AT_LIMIT = 0.01  # rad
 DIRECTIONS = ("forward", "to the left", "backward", "to the right")
@@ -99,7 +100,8 @@ def _push(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
     peak = first + int(np.argmax(sizes[first : later[first] + 1]))
     direction = _direction(changes[peak], states[peak])
     text = f"a push or a collision added {sizes[peak]:.2f} m/s {direction}"
-    return Clue(states[peak].time, text)
+    gains = (velocities[peak : later[peak] + 1] - velocities[peak]) @ changes[peak]
+    return Clue(states[peak + int(np.argmax(gains > ONSET * gains[-1]))].time, text)
 
 
 def _limit(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:

@@ -43,7 +43,6 @@ class Findings:
 
     def add(self, state: BalanceState) -> None:
         self.duration = state.time
-        self.counts["readings"] += 1
         self.overview.add(state)
         recent = self._recent
         if not recent or state.time - recent[-1].time >= CLOSE_UP_TICK * self.robot.time_scale:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from legged_balance.state import BalanceState
-from legged_model.arrays import Vector3
+from legged_model.arrays import GRAVITY, Vector3
 from legged_model.robot import Robot
 
 SHORTEST_SWING = 0.35
@@ -20,6 +20,8 @@ SHUFFLE = 1.5  # a swing this long is a step, however low
 EDGE = 0.3  # at each end of a stance, where the foot may really be in the air
 SLIP = 0.1  # on top of what a round foot rolls
 SLIP_MEMORY = 3.0  # slower creep is the estimate's drift
+STILL = 0.2  # sqrt(g L)
+SKID = 1.2  # with no still foot: longer than between two stances, unless the body falls freely
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Footfalls:
         self._robot = robot
         self._feet = [_Foot(start) for _ in robot.legs]
         self._recent: deque[BalanceState] = deque()
+        self._held: BalanceState | None = None  # the last in which a foot kept still
 
     def add(self, state: BalanceState) -> list[Step | Slip]:
         """The steps that end now, and the slips that begin."""
@@ -63,7 +66,7 @@ class Footfalls:
         while state.time - self._recent[0].time > EDGE * self._robot.time_scale:
             self._recent.popleft()
         earlier, up = self._recent[0], state.body_rotation[:, 2]
-        found: list[Step | Slip | None] = []
+        found: list[Step | Slip | None] = [self._skid(state, earlier)]
         for leg, (foot, touching) in enumerate(zip(self._feet, state.contacts.tolist())):
             if foot.lifted is None and not touching:
                 foot.lifted, foot.origin, foot.top = state.time, earlier.feet[leg], 0.0
@@ -93,6 +96,23 @@ class Footfalls:
             return None
         self._feet[leg] = _Foot(state.time)
         return Step(leg, lifted, state.time, state.feet[leg])
+
+    def _skid(self, state: BalanceState, earlier: BalanceState) -> Slip | None:
+        """If the weight is borne and no foot keeps still, then the one that bears it slides."""
+        robot, held = self._robot, self._held
+        moved = np.square(state.feet - earlier.feet).sum(axis=1).min() ** 0.5
+        if moved <= STILL * robot.speed_scale * (state.time - earlier.time):
+            self._held = state
+            return None
+        if held is None or state.time - held.time < SKID * robot.time_scale:
+            return None
+        self._held = None
+        if held.com_velocity[2] - state.com_velocity[2] > GRAVITY * (state.time - held.time) / 2:
+            return None
+        leg = int(np.argmin(state.feet[:, 2] + held.feet[:, 2]))
+        distance = math.dist(state.feet[leg, :2], held.feet[leg, :2])
+        is_new = self._feet[leg].slip is None and distance > SLIP * robot.leg_length
+        return Slip(leg, held.time, held.feet[leg], distance) if is_new else None
 
     def _slip(self, leg: int, state: BalanceState) -> Slip | None:
         foot, robot, place = self._feet[leg], self._robot, state.feet[leg]

@@ -5,21 +5,21 @@ import math
 from collections.abc import Callable
 
 from legged_balance.balancer import Balancer
-from legged_balance.state import BalanceState
 from legged_logs.analysis.findings import Findings
 from legged_logs.reading.log import Log, Remark, Restart
 from legged_logs.reading.plausibility import SLOWEST_TICK, Plausibility
 from legged_model.errors import InputError
 
 SILENCE = 2 * SLOWEST_TICK  # s
+FINEST = 0.03  # sqrt(L / g) between the states that are searched: each costs half a tick
 
 
-def analyze_log(log: Log, on_state: Callable[[BalanceState], None] | None = None) -> Findings:
-    """`on_state` is given the state of each tick, with the log's own stamp."""
+def analyze_log(log: Log, on_tick: Callable[[Balancer], None] | None = None) -> Findings:
+    """`on_tick` may ask for the state of each tick, which has the log's own stamp."""
     robot = log.robot
     balancer, findings = Balancer(robot, "none"), Findings(robot)
     plausibility = Plausibility(robot, str(log.path))
-    stamp, origin = math.nan, 0.0
+    stamp, origin, due = math.nan, 0.0, 0.0
     heard: dict[str, float] = {}
     for entry in log.entries():
         if isinstance(entry, Remark):
@@ -42,16 +42,22 @@ def analyze_log(log: Log, on_state: Callable[[BalanceState], None] | None = None
             heard[sensor] = stamp
         plausibility.add(entry)
         balancer.step(entry)
-        if not balancer.open_loop:
+        if balancer.open_loop:
+            continue
+        findings.counts["readings"] += 1
+        if stamp - origin >= due:
             findings.add(dataclasses.replace(balancer.state, time=stamp - origin))
-            if on_state:
-                on_state(balancer.state)
+            due = findings.duration + FINEST * robot.time_scale
+        if on_tick:
+            on_tick(balancer)
     plausibility.finish()
     if findings.counts["readings"] < 2:
         raise InputError(
             f"{log.path} has no two readings with both the IMU and every joint of the legs; "
             "check that it is not empty, and that its stamps advance"
         )
+    if stamp - origin > findings.duration and not balancer.open_loop:
+        findings.add(dataclasses.replace(balancer.state, time=stamp - origin))
     findings.finish()
     findings.notes = log.notes
     return findings

@@ -35,7 +35,7 @@ def report(findings: Findings, log_name: str) -> str:
 <title>{title}</title>
 <style>{Path(__file__).with_name("report.css").read_text(encoding="utf-8")}</style></head>
 <body><main><h1>{title}</h1>
-<p>{facts["duration"]:.1f} s and {facts["readings"]} readings, estimated from the IMU and the joints.
+<p>{facts["duration"]:.1f} s and {facts["readings"]} readings of the IMU and the joints.
 Times count from the first reading, stamped {facts["start"]:.3f}.</p>
 <p class="verdict{" fell" * facts["fell"]}">{_text(verdict(facts))}</p>
 <div class="tiles">{_tiles(facts)}</div>

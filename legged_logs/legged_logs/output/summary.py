@@ -14,7 +14,11 @@ MARGIN_TITLES = dict(zip(MARGINS, ("Centre of mass", "ZMP", "Capture point")))
 def summary(findings: Findings) -> dict[str, Any]:
     """What `--json` prints. The gait's figures are those of its longest stretch."""
     robot, longest, quantile = findings.robot, findings.longest, findings.margins.quantile
-    gait = {"gait": IRREGULAR if findings.steps else "stand", "duty_factors": None}
+    no_gait = {
+        "gait": IRREGULAR if findings.steps else "stand",
+        **dict.fromkeys(("duty_factors", "stride_period"), None),
+        **dict.fromkeys(("speed", "froude"), 0.0),
+    }
     result = {
         "version": VERSION,
         "robot": robot.name,
@@ -23,9 +27,7 @@ def summary(findings: Findings) -> dict[str, Any]:
         "readings": findings.counts["readings"],
         "steps": findings.counts["steps"],
         "distance": findings.odometer.distance,
-        **gait,
-        **{"stride_period": None, "speed": 0.0, "froude": 0.0},
-        **(_figures(findings, longest) if longest else {}),
+        **(_figures(findings, longest) if longest else no_gait),
         "stretches": [
             {"start": each.start, "end": each.end, **_figures(findings, each)}
             for each in findings.stretches

@@ -1,6 +1,5 @@
 """Opens a bag of any kind: MCAP, SQLite or ROS 1, whole or as an interrupted recorder left it."""
 
-import re
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -11,8 +10,9 @@ from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_typestore
 
-from legged_logs.mcap_ending import copy_whole_records, is_cut_short
+from legged_logs.recording.mcap_ending import copy_whole_records, is_cut_short
 from legged_model import load_robot
+from legged_model.description.files import parse_xml, read_xml_text
 from legged_model.errors import InputError, unknown
 from legged_model.robot import Robot
 
@@ -73,18 +73,24 @@ class Bag:
         """None if there is none."""
         return next((self.unpack(each, data) for each, _, data in self.packed([topic])), None)
 
+    def save_description(self, topic: str, folder: Path) -> Path:
+        """Of the robot that `topic` belongs to."""
+        message = self.first(self.beside(topic, "std_msgs/msg/String", "robot_description"))
+        if message is None:
+            raise InputError(f"{self.path} has no robot_description; add --robot ROBOT")
+        # Expanding xacro would run expressions from a file that may be a stranger's.
+        file = folder / "robot_description.urdf"
+        file.write_text(message.data, encoding="utf-8")
+        root = parse_xml(read_xml_text(file), Path(self.path, "robot_description"))
+        if any(element.tag.startswith("xacro:") for element in root.iter()):
+            raise InputError(f"the description in {self.path} is xacro; add --robot ROBOT")
+        return file
+
     def robot(self, given: str | None, topic: str) -> Robot:
         """The given robot, or else the one that is described beside `topic`."""
         if given is not None:
             return load_robot(given)
-        message = self.first(self.beside(topic, "std_msgs/msg/String", "robot_description"))
-        if message is None:
-            raise InputError(f"{self.path} has no robot_description; add --robot ROBOT")
-        if re.search(r"<\s*xacro:", re.sub(r"(?s)<!--.*?-->", "", message.data)):
-            # Expanding it would run expressions from a file that may be a stranger's.
-            raise InputError(f"the description in {self.path} is xacro; add --robot ROBOT")
-        file = self._folder / "robot_description.urdf"
-        file.write_text(message.data, encoding="utf-8")
+        file = self.save_description(topic, self._folder)
         try:
             return load_robot(file)
         except InputError as error:

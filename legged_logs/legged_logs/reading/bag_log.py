@@ -15,6 +15,7 @@ from legged_model.robot import Robot
 
 IMU, JOINTS = "sensor_msgs/msg/Imu", "sensor_msgs/msg/JointState"
 DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
+STATE = "legged_msgs/msg/BalanceState"
 TRUNK = 1  # the floating joint of `Robot.model`
 MOST_NAMES = 1000  # of diagnostics and joints that are remembered
 
@@ -34,7 +35,7 @@ class BagLog:
         self._imu, self._joints = sensor_topics(bag, imu, joints)
         self.robot = self._with_imu_placed(bag.robot(robot, self._joints))
         self._contacts = bag.beside(self._joints, "legged_msgs/msg/FootContacts", "foot_contacts")
-        self._states = bag.beside(self._joints, "legged_msgs/msg/BalanceState", "balance/state")
+        self._states = bag.beside(self._joints, STATE, "balance/state")
         self._diagnostics = bag.beside(self._joints, DIAGNOSTICS, "diagnostics")
         self._levels: dict[str, int] = {}
 

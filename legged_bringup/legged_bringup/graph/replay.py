@@ -1,0 +1,57 @@
+"""The graph of `legged replay`: a player and a viewer, shut off from every robot."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from legged_bringup.graph.arguments import Arguments
+from legged_bringup.graph.nodes import build_graph
+from legged_bringup.graph.spec import Graph, NodeSpec, python_module
+from legged_bringup.graph.viewers import viewer
+from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
+
+GLOBAL_TOPICS = ("tf", "tf_static", "diagnostics", "clock")
+
+
+@dataclass(frozen=True)
+class _Enclosed(Arguments):
+    """With the topics that a namespace does not move by itself moved too."""
+
+    @property
+    def frame_prefix(self) -> str:
+        return ""
+
+    @property
+    def remappings(self) -> dict[str, str]:
+        return {f"/{name}": name for name in GLOBAL_TOPICS}
+
+
+def replay_graph(
+    shown: Arguments,
+    options: PlayerOptions,
+    settings: PlayerSettings,
+    needs_estimator: bool,
+    folder: Path,
+) -> Graph:
+    """`shown` names the robot and the viewer, and the namespace that the bag was recorded in."""
+    enclosed = _Enclosed(
+        robot=shown.robot,
+        sim="none",
+        actuation="none",
+        viewer="none",
+        namespace=NAMESPACE,
+        use_sim_time="true",
+        discovery="localhost",
+    )
+    graph = build_graph(enclosed, folder)
+    shared = {"use_sim_time": True, "frame_prefix": shown.frame_prefix}
+    viewers = [
+        dataclasses.replace(node, parameters={**node.parameters, **shared}, essential=True)
+        for node in viewer(dataclasses.replace(graph.context, arguments=shown))
+    ]
+    parameters = {**dataclasses.asdict(options), **dataclasses.asdict(settings)}
+    command = python_module("legged_logs.ros.player_node")
+    player = NodeSpec("player", command, parameters, essential=True)
+    nodes = (player, *viewers, *(graph.nodes if needs_estimator else ()))
+    environment = {**graph.environment, "ROS_STATIC_PEERS": ""}
+    return dataclasses.replace(graph, nodes=nodes, environment=environment)

@@ -1,0 +1,1 @@
+"""Writes a rosbag2 that is valid at every moment."""
