@@ -13,8 +13,10 @@ from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
 from legged_balance.ros.commands import Commands
+from legged_balance.ros.controller_output import ControllerOutput
 from legged_balance.ros.reports import COMMANDED, Reports
 from legged_balance.ros.settings import BalanceOptions
+from legged_balance.ros2_control.configuration import read_controllers
 from legged_balance.sensor_merger import PATIENCE, SensorMerger
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
@@ -30,6 +32,7 @@ from legged_msgs import msg
 DISCOVERY = 2.0  # s for a sensor to be heard, before we start without it
 PROBLEM_MEMORY = 2.0  # s for which a dropped reading stays in the diagnostics
 LATE_PLAN = 2 * PLAN_PERIOD  # a simulator may be waiting for us to have a newer one
+WAITING = Diagnostic("start", "ok", "waiting for the sensors")
 ABSENT = -1  # in the first place of a covariance
 
 
@@ -39,10 +42,15 @@ class BalanceNode(RobotNode):
         self._options = options = self.declare_settings(BalanceOptions)
         self._settings = self.declare_settings(BalanceSettings, self._on_settings)
         self._actuation = cast(Actuation, options.actuation)
+        self._controllers: ControllerOutput | None = None
+        if options.controllers and self._actuation != "none":
+            found = read_controllers(options.controllers, self.robot, options.controller_names)
+            self._controllers = ControllerOutput(self, found)
+            self._actuation = self._actuation if self._controllers.takes_efforts else "position"
         warm_up(self.robot, self._actuation)
         self._reports = Reports(self, options.odom_tf)
         self._commands = Commands(self) if self._actuation != "none" else None
-        self._stream = StreamClock(self)
+        self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
         self._restart()
 
@@ -88,7 +96,10 @@ class BalanceNode(RobotNode):
         self._settings = self._balancer.settings = settings
 
     def _trigger(self, name: str, _: object, response: Trigger.Response) -> Trigger.Response:
-        response.success, response.message = getattr(self._balancer, name)()
+        if name == "stand_up" and self._controllers:
+            response.message = self._controllers.obstacle(self._merger.hears_joints)
+        if not response.message:
+            response.success, response.message = getattr(self._balancer, name)()
         return response
 
     def _on_plan(self, message: msg.GaitPlan) -> None:
@@ -114,7 +125,7 @@ class BalanceNode(RobotNode):
         if message.header.frame_id == COMMANDED:
             return
         self._stamp, now = message.header.stamp, self._time_of(message.header.stamp)
-        if now == self._merger.time and self._options.simulated:
+        if now == self._merger.time and (self._options.simulated or self._stream.is_sim_time):
             self._answer_again()
         self._merger.add_joints(now, message.name, message.position, message.velocity)
         self._tick_if_due()
@@ -125,7 +136,7 @@ class BalanceNode(RobotNode):
 
     def _time_of(self, stamp: Time) -> float:
         """Some drivers do not stamp their messages."""
-        return seconds_of(stamp) or self._stream.now()
+        return seconds_of(stamp) or self.clock_time()
 
     def _answer_again(self) -> None:
         """A simulator in lockstep repeats a reading when an answer to it was lost."""
@@ -156,7 +167,7 @@ class BalanceNode(RobotNode):
         if silent and self._is_ready():
             self._tick(self._merger.take_at(now))
         self._ticked = False
-        found = list(self._balancer.diagnostics())
+        found = [WAITING] if self._origin is None else list(self._balancer.diagnostics())
         if time.monotonic() < self._problem_until:
             found.append(Diagnostic("messages", "warning", self._problem))
         self._reports.diagnose(found)
@@ -169,10 +180,13 @@ class BalanceNode(RobotNode):
         self._origin = self._origin or stamp
         if self._commands and command is not None:
             self._commands.send(command, stamp, self._passive)
+            if self._controllers and not self._passive:
+                self._controllers.send(command, self._balancer.reading)
         # Short of a whole period, so that jitter does not put a report off by a tick.
         if not 0 <= now - self._reported_at < 0.85 * PLAN_PERIOD:
             self._reported_at, state = now, self._balancer.state
-            self._passive = state.mode == "passive"
+            if state.mode != "stopped":  # a stop must not wake servos that were told nothing
+                self._passive = state.mode == "passive"
             self._reports.state(state, self._origin)
             self._reports.motion(state)
             if command is not None and not self._merger.hears_joints:

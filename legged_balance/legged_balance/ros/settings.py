@@ -14,5 +14,9 @@ class BalanceOptions(Settings):
     actuation: str = parameter("impedance", "What the joints take.", choices=get_args(Actuation))
     simulated: bool = parameter(False, "Start active, obey sim/reset, and end without lying down.")
     odom_tf: bool = parameter(True, "Publish the transform from odom to the base.")
+    controllers: str = parameter(
+        "", "A ros2_control YAML file, whose controllers get the commands."
+    )
+    controller_names: str = parameter("", "Which of that file's, with commas between.")
     max_rate: float = parameter(280.0, "Faster sensors share ticks (Hz).", (20.0, 2000.0))
     servo_feedback: bool = parameter(False, "joint_states has servo angles, trim and all.")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from legged_bringup.inspection.ros2_control import KINDS, controllers_text, urdf_block
 from legged_bringup.inspection.summary import show, summary
 from legged_model.errors import InputError, unknown
 from legged_model.loading import YAML_SUFFIXES, build_robot, gather_overrides
@@ -28,13 +30,21 @@ def inspect(
     save: Annotated[Path | None, typer.Option(help="Write a new settings file to edit.")] = None,
     srdf: Annotated[Path | None, typer.Option(help="Stand in this SRDF's standing pose.")] = None,
     champ: Annotated[Path | None, typer.Option(help="A folder with CHAMP's YAML files.")] = None,
+    ros2_control: Annotated[
+        Path | None,
+        typer.Option(help="Write new controllers' YAML, and beside it the URDF's block as .xml."),
+    ] = None,
+    controller: Annotated[str, typer.Option(help=f"One of {', '.join(KINDS)}.")] = KINDS[0],
+    per_leg: Annotated[bool, typer.Option("--per-leg", help="One controller a leg.")] = False,
 ) -> None:
     """Show the legs, feet, stance and gaits that were found, and what had to be guessed."""
-    for path, suffixes in ((plot, PICTURES), (save, YAML_SUFFIXES)):
+    for path, suffixes in ((plot, PICTURES), (save, YAML_SUFFIXES), (ros2_control, YAML_SUFFIXES)):
         if path is not None and path.suffix.lower() not in suffixes:
             raise InputError(f"cannot write {path}: {unknown('suffix', path.suffix, suffixes)}")
     overrides = gather_overrides(robot, _pairs(xacro_args or []), srdf, champ)
     loaded = build_robot(overrides)
+    if ros2_control is not None:
+        _write_ros2_control(loaded, ros2_control, controller, per_leg)
     if save is not None:
         _write(save, settings_text(loaded, overrides, save.parent).encode(), "xb")
     if plot is not None:
@@ -52,6 +62,16 @@ def _pairs(arguments: list[str]) -> dict[str, str]:
         if ":=" not in argument:
             raise InputError(f"a xacro argument is written NAME:=VALUE, not {argument!r}")
     return dict(argument.split(":=", 1) for argument in arguments)
+
+
+def _write_ros2_control(robot: Robot, path: Path, kind: str, per_leg: bool) -> None:
+    texts = {
+        path: controllers_text(robot, kind, per_leg),
+        path.with_suffix(".xml"): urdf_block(robot, kind),
+    }
+    # One that exists goes first, so that its refusal leaves nothing half written.
+    for each in sorted(texts, key=os.path.lexists, reverse=True):
+        _write(each, texts[each].encode(), "xb")
 
 
 def _picture(robot: Robot, kind: str) -> bytes:

@@ -28,7 +28,7 @@ def up(
             choices = f" [{', '.join(each.choices)}]" if each.choices else ""
             print(f"{name}:={each.default}\n    {each.description}{choices}")
         return
-    arguments = parse_arguments(dict(map(_split, words or ())))
+    arguments = parse_arguments(dict(map(split_word, words or ())))
     with tempfile.TemporaryDirectory(prefix="legged-") as folder:
         graph = build_graph(arguments, Path(folder))
         ensure_messages()
@@ -36,7 +36,7 @@ def up(
         raise typer.Exit(run_graph(graph))
 
 
-def _split(word: str) -> tuple[str, str]:
+def split_word(word: str) -> tuple[str, str]:
     name, separator, value = word.partition(":=")
     if not separator:
         raise InputError(f"{word!r} is not NAME:=VALUE; `legged up --show-args` lists the names")

@@ -32,7 +32,9 @@ class Arguments(Conditions):
     actuation: str = parameter(
         "impedance", "What the joints take; `none` only watches.", choices=get_args(Actuation)
     )
-    controllers: str = parameter("", "With sim:=none: a ros2_control YAML file to send commands by.")
+    controllers: str = parameter(
+        "", "With sim:=none: a ros2_control YAML file to send commands by."
+    )
     controller_names: str = parameter("", "Which of that file's controllers, with commas between.")
     stabilizer: bool = parameter(True, "Off, the joints play the plan with no feedback.")
     viewer: str = parameter("web", "What shows the robot.", choices=("web", "rviz", "none"))

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from legged_balance.ros.settings import BalanceOptions
+from legged_balance.ros2_control.configuration import read_controllers
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.params_file import read_params_file
+from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed, python_module
 from legged_bringup.graph.viewers import viewer
 from legged_gait.generator import GaitGenerator
@@ -44,7 +46,7 @@ def _control(context: Context) -> list[NodeSpec]:
         python_module("legged_balance.ros.balance_node"),
         shared
         | {"actuation": "none" if played_back else arguments.actuation}
-        | arguments.changed("stabilizer", "odom_tf"),
+        | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names"),
         settings=(BalanceSettings, BalanceOptions),
         essential=True,
         stops_first=not arguments.simulated,
@@ -73,12 +75,6 @@ def _simulator(context: Context) -> list[NodeSpec]:
     return [NodeSpec("simulator", command, parameters, settings=settings)]
 
 
-def _recorder(context: Context) -> list[NodeSpec]:
-    if context.arguments.record:
-        raise InputError("this version cannot record: use `ros2 bag record`")
-    return []
-
-
 def _display(context: Context) -> list[NodeSpec]:
     markers = python_module("legged_balance.ros.markers_node")
     nodes = [NodeSpec("markers", markers, {"robot": context.arguments.robot})]
@@ -94,7 +90,7 @@ PARTS: tuple[Callable[[Context], list[NodeSpec]], ...] = (
     _control,
     _display,
     viewer,
-    _recorder,
+    recorder,
 )
 
 
@@ -120,6 +116,7 @@ def build_graph(arguments: Arguments, folder: Path) -> Graph:
         for n in nodes
     ]
     _check_gait(context, next((n.parameters for n in nodes if n.name == "gait"), {}))
+    notes += _check_controllers(context, nodes)
     environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
     return Graph(context, _chosen(nodes, arguments.nodes), environment, tuple(notes))
 
@@ -128,6 +125,19 @@ def _check_gait(context: Context, parameters: Any) -> None:
     name, file = parameters.get("gait", context.arguments.gait), parameters.get("gaits_file")
     if name != "auto" or file:
         GaitGenerator(context.robot, None, file or None).set_gait(name)
+
+
+def _check_controllers(context: Context, nodes: list[NodeSpec]) -> list[str]:
+    """Gives notes for the user."""
+    parameters = next(node.parameters for node in nodes if node.name == "balance")
+    file, names = parameters.get("controllers"), parameters.get("controller_names", "")
+    if not file:
+        return []
+    if context.arguments.simulated:
+        raise InputError("controllers are those of a real robot: add sim:=none")
+    lasting = [c.name for c in read_controllers(file, context.robot, names) if not c.times_out]
+    risk = "no cmd_timeout, so the driver needs a watchdog for when `balance` dies"
+    return [f"{', '.join(lasting)}: {risk}"] if lasting else []
 
 
 def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:

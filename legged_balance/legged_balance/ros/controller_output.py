@@ -1,0 +1,42 @@
+"""Commands on their way to ros2_control's controllers."""
+
+from collections.abc import Sequence
+
+from std_msgs.msg import Float64MultiArray
+from trajectory_msgs.msg import JointTrajectory
+
+from legged_balance.estimation.intake import Reading
+from legged_balance.ros2_control.configuration import JointController
+from legged_balance.ros2_control.targets import Targets
+from legged_balance.signals import JointCommand
+from legged_model.ros.conversions import floats, streamed_positions
+from legged_model.ros.node import RobotNode
+
+
+class ControllerOutput:
+    def __init__(self, node: RobotNode, controllers: Sequence[JointController]) -> None:
+        self._controllers, self._targets = controllers, Targets(node.robot, controllers)
+        self.takes_efforts = self._targets.takes_efforts
+        kinds = {True: JointTrajectory, False: Float64MultiArray}
+        self._publishers = [
+            node.create_publisher(kinds[each.takes_trajectories], each.topic, 1)
+            for each in controllers
+        ]
+
+    def obstacle(self, hears_joints: bool) -> str:
+        """Why the robot must not start to move. A controller that joined late would jump."""
+        for publisher in self._publishers:
+            if not publisher.get_subscription_count():
+                return f"no controller listens on {publisher.topic_name}; activate it first"
+        return "efforts need joint states" if self.takes_efforts and not hears_joints else ""
+
+    def send(self, command: JointCommand, reading: Reading) -> None:
+        targets = self._targets.of(command, reading.joint_positions, reading.joint_velocities)
+        for controller, publisher, target in zip(self._controllers, self._publishers, targets):
+            if controller.takes_trajectories:
+                message = streamed_positions(controller.joints, target.positions)
+                if target.efforts is not None:
+                    message.points[0].effort = floats(target.efforts)
+            else:
+                message = Float64MultiArray(data=floats(target.positions))
+            publisher.publish(message)

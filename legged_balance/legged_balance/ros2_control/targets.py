@@ -1,0 +1,53 @@
+"""What each controller is sent for a command."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from legged_balance.control.impedance import tracking_gains
+from legged_balance.ros2_control.configuration import JointController
+from legged_balance.signals import JointCommand
+from legged_model.arrays import Array
+from legged_model.robot import Robot
+
+# Seconds from a reading to the middle of its command's effect, at the least. Too little adds
+# damping to the controller's spring; too much takes damping away, and the robot shakes.
+LEAD = 0.002
+
+
+class Target(NamedTuple):
+    """In the order of the controller's joints. It has no velocity, which most would reject."""
+
+    positions: Array
+    efforts: Array | None
+
+
+class Targets:
+    def __init__(self, robot: Robot, controllers: Sequence[JointController]) -> None:
+        self._robot = robot
+        self._indices = [list(map(robot.joint_names.index, each.joints)) for each in controllers]
+        self.takes_efforts = controllers[0].interface == "effort"
+        self._p, self._d = np.zeros((2, len(robot.joint_names)))
+        if self.takes_efforts:
+            for indices, each in zip(self._indices, controllers):
+                self._p[indices], self._d[indices] = each.p, each.d
+        # Gains beyond the controller's own act through our late loop, which can't bear high ones.
+        self._most_kd = self._d + tracking_gains(robot).kd
+
+    def of(self, command: JointCommand, q: Array, dq: Array) -> list[Target]:
+        """One a controller, given the joint states that the command answers."""
+        robot, positions, efforts = self._robot, command.positions, None
+        if self.takes_efforts:
+            positions, efforts = self._folded(command, q + LEAD * dq, dq)
+            efforts = robot.servo_direction * efforts
+        angles = robot.servo_direction * positions + robot.servo_trim
+        return [Target(angles[i], None if efforts is None else efforts[i]) for i in self._indices]
+
+    def _folded(self, command: JointCommand, q: Array, dq: Array) -> tuple[Array, Array]:
+        """The controller adds p (position - q) - d dq. Its spring is put where the joint is."""
+        limits, kd = self._robot.limits, np.minimum(command.kd, self._most_kd)
+        torque = command.kp * (command.positions - q) + kd * (command.velocities - dq)
+        torque = np.clip(torque + command.efforts, -limits.effort, limits.effort)
+        positions = np.clip(q, limits.lower, limits.upper)
+        return positions, torque - self._p * (positions - q) + self._d * dq

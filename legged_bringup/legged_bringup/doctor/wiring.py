@@ -1,0 +1,95 @@
+"""Are the topics there, can they connect, and do messages come often and on time?"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from legged_balance.ros2_control.configuration import JointController
+from legged_balance.settings import BalanceSettings
+from legged_bringup.doctor.samples import Finding, ImuSample, JointSample, Link, Samples
+from legged_bringup.graph.arguments import Arguments
+
+GOOD_RATE, LEAST_RATE = 200.0, 45.0  # Hz: for torques, and for position servos
+MOST_SKEW = 0.05  # s; TF and a second machine's nodes need stamps that agree to about this
+TRAJECTORY = "trajectory_msgs/msg/JointTrajectory"
+
+
+def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[Link]:
+    """With full names: the IMU, the joint states, then the others."""
+
+    def link(topic: str, kind: str, we_publish: bool, argument: str = "", risk: str = "") -> Link:
+        if not topic.startswith("/"):
+            topic = f"/{arguments.frame_prefix}{topic}"
+        end = "subscribes to" if we_publish else "publishes"
+        absent = Finding("error", "topic", f"nothing {end} {topic}, so {risk}") if risk else None
+        return Link(topic, kind, we_publish, argument, absent)
+
+    def named(argument: str, kind: str, we_publish: bool, risk: str = "") -> Link:
+        return link(getattr(arguments, argument), kind, we_publish, argument, risk)
+
+    blind, idle = "the robot would run open loop", "no joint would move"
+    found = [
+        named("imu_topic", "sensor_msgs/msg/Imu", False, blind),
+        named("joint_states_topic", "sensor_msgs/msg/JointState", False, blind),
+        named("foot_contacts_topic", "legged_msgs/msg/FootContacts", False),
+        link("terrain", "legged_msgs/msg/Terrain", False),
+    ]
+    for each in controllers:
+        kind = TRAJECTORY if each.takes_trajectories else "std_msgs/msg/Float64MultiArray"
+        found.append(link(each.topic, kind, True, "", idle))
+    if not controllers and arguments.actuation == "position":
+        found.append(named("joint_trajectory_topic", TRAJECTORY, True, idle))
+    elif not controllers and arguments.actuation == "impedance":
+        found.append(named("joint_command_topic", "legged_msgs/msg/JointCommand", True, idle))
+    return found
+
+
+def check_link(link: Link, samples: Samples) -> Iterator[Finding]:
+    others = [each for each in samples.endpoints if each.publishes != link.we_publish]
+    partners = [each for each in others if each.topic == link.topic]
+    if not partners and link.if_absent:
+        alike = sorted({each.topic for each in others if each.kind == link.kind})
+        fix = "start the driver, and check ROS_DOMAIN_ID and the namespace"
+        if alike and link.argument:
+            fix = "try " + " or ".join(f"{link.argument}:={topic}" for topic in alike[:3])
+        yield link.if_absent._replace(message=f"{link.if_absent.message}; {fix}")
+    for each in partners:
+        where = f"{each.node} on {link.topic}"
+        if each.kind != link.kind:
+            yield Finding("error", "type", f"{where} uses {each.kind}; it must use {link.kind}")
+        elif each.mismatch:
+            yield Finding("error", "qos", f"{where} can't connect: {each.mismatch}; change its QoS")
+        else:
+            yield Finding("ok", "topic", f"{link.topic} connects to {each.node}")
+
+
+def check_timing(
+    link: Link, stream: Sequence[ImuSample | JointSample], samples: Samples, needs_torques: bool
+) -> Iterator[Finding]:
+    """`stream` has one sample a reading, where a reading is split over several messages."""
+    topic = link.topic
+    if not stream:
+        if any(each.topic == topic and each.publishes for each in samples.endpoints):
+            yield Finding("error", "rate", f"no message came on {topic}; check its driver")
+        return
+    stamps, arrivals = np.array([(each.stamp, each.arrived) for each in stream]).T
+    if not stamps.any():
+        yield Finding("warning", "clock", f"{topic} has no stamps; stamp each reading when taken")
+    elif len(stamps) > 1 and np.ptp(stamps) == 0:
+        yield Finding("error", "clock", f"the stamp of {topic} never changes; stamp each reading")
+    elif abs(skew := (stamps - arrivals).max()) > MOST_SKEW and not samples.simulated_clock:
+        side = "ahead of" if skew > 0 else "behind"
+        fault = f"the stamps of {topic} are {abs(skew):.3g} s {side} this machine's clock"
+        yield Finding("warning", "clock", f"{fault}; synchronise the clocks, with chrony or PTP")
+    # By stamps where there are some, so that our own lateness is not blamed on the robot.
+    times = np.sort(stamps) if np.ptp(stamps) > 0 else arrivals
+    rate = (len(times) - 1) / np.ptp(times) if np.ptp(times) > 0 else 1 / samples.seconds
+    heard = f"{topic} comes at {rate:.0f} Hz"
+    if rate < LEAST_RATE or (needs_torques and rate < GOOD_RATE):
+        level = "error" if rate < LEAST_RATE else "warning"
+        yield Finding(level, "rate", f"{heard}, which is too slow; raise it to 250 Hz")
+    elif (gap := np.diff(times).max()) > BalanceSettings.sensor_timeout:
+        fault = f"{topic} fell silent for {1e3 * gap:.0f} ms, which would stop the robot"
+        yield Finding("warning", "rate", f"{fault}; find the stall, or raise sensor_timeout")
+    else:
+        yield Finding("ok", "rate", heard)

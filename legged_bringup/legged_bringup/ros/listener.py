@@ -1,0 +1,77 @@
+"""Collects what `legged doctor` examines. It sends the robot nothing."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import rclpy
+from rclpy.node import Node
+from rclpy.qos import QoSCompatibility, QoSProfile, ReliabilityPolicy, qos_check_compatible
+from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import Imu, JointState
+
+from legged_balance.ros.reports import COMMANDED
+from legged_bringup.doctor.samples import Endpoint, ImuSample, JointSample, Link, Samples
+from legged_model.ros.conversions import seconds_of, xyz_of
+from legged_model.ros.node import LATCHED, SENSOR, Executor
+
+UNHURRIED = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)  # we lose none
+COMMANDS = QoSProfile(depth=1)
+ABSENT = -1  # in the first place of a covariance
+POLL_PERIOD = 0.05  # s
+
+
+def listen(links: Sequence[Link], seconds: float, patience: float, simulated: bool) -> Samples:
+    """Wait up to `patience` for both sensors, then listen for `seconds`."""
+    samples = Samples(seconds, simulated_clock=simulated)
+
+    def on_imu(message: Imu) -> None:
+        gyro, force = xyz_of(message.angular_velocity), xyz_of(message.linear_acceleration)
+        covariances = (message.angular_velocity_covariance, message.linear_acceleration_covariance)
+        if ABSENT in (covariances[0][0], covariances[1][0]):
+            gyro[:] = np.nan
+        stamp, frame = seconds_of(message.header.stamp), message.header.frame_id
+        samples.imu.append(ImuSample(time.time(), stamp, frame, gyro, force))
+
+    def on_joints(message: JointState) -> None:
+        if message.header.frame_id != COMMANDED:
+            values = (tuple(message.name), np.array(message.position), np.array(message.velocity))
+            samples.joints.append(
+                JointSample(time.time(), seconds_of(message.header.stamp), *values)
+            )
+
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    node, executor = rclpy.create_node(f"doctor_{os.getpid()}"), Executor()
+    try:
+        executor.add_node(node)
+        node.create_subscription(Imu, links[0].topic, on_imu, UNHURRIED)
+        node.create_subscription(JointState, links[1].topic, on_joints, UNHURRIED)
+        deadline = time.monotonic() + patience
+        while time.monotonic() < deadline and not (samples.imu and samples.joints):
+            executor.spin_once(timeout_sec=POLL_PERIOD)
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            executor.spin_once(timeout_sec=POLL_PERIOD)
+        samples.endpoints = list(_endpoints(node))
+    finally:
+        executor.shutdown()
+        node.destroy_node()
+        rclpy.try_shutdown()
+    return samples
+
+
+def _endpoints(node: Node) -> Iterator[Endpoint]:
+    for topic, _ in node.get_topic_names_and_types():
+        for info in node.get_publishers_info_by_topic(topic):
+            ours = LATCHED if info.topic_type == "legged_msgs/msg/Terrain" else SENSOR
+            mismatch = _mismatch(info.qos_profile, ours)
+            yield Endpoint(topic, info.node_name, info.topic_type, True, mismatch)
+        for info in node.get_subscriptions_info_by_topic(topic):
+            mismatch = _mismatch(COMMANDS, info.qos_profile)
+            yield Endpoint(topic, info.node_name, info.topic_type, False, mismatch)
+
+
+def _mismatch(publisher: QoSProfile, subscription: QoSProfile) -> str:
+    verdict, reason = qos_check_compatible(publisher, subscription)
+    return reason.replace("ERROR: ", "").strip("; ") if verdict == QoSCompatibility.ERROR else ""

@@ -1,0 +1,131 @@
+"""Reading a controller manager's YAML, and what its controllers are sent."""
+
+import functools
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import yaml
+
+from legged_balance.control.impedance import tracking_gains
+from legged_balance.ros2_control.configuration import KEY, read_controllers
+from legged_balance.ros2_control.targets import LEAD, Targets
+from legged_balance.signals import JointCommand
+from legged_bringup.commands.inspect import inspect
+from legged_bringup.inspection.ros2_control import KINDS, controllers_text
+from legged_model import InputError, load_robot
+from support.ros2_controllers import load_controllers
+
+SHARED = Path(__file__).parents[3] / "shared" / "robots"
+loaded = functools.cache(load_robot)
+
+
+def written(folder, change=None, kind="effort", per_leg=False):
+    document = yaml.safe_load(controllers_text(loaded("quadruped"), kind, per_leg))
+    if change:
+        change(document["joint_controller"][KEY], document)
+    (folder / "c.yaml").write_text(yaml.safe_dump(document))
+    return folder / "c.yaml"
+
+
+def trajectory(names, positions, efforts=(), velocities=()):
+    zero = SimpleNamespace(sec=0, nanosec=0)
+    fields = {"positions": list(positions), "effort": list(efforts), "velocities": list(velocities)}
+    point = SimpleNamespace(time_from_start=zero, **fields)
+    return SimpleNamespace(joint_names=names, points=[point], header=SimpleNamespace(stamp=zero))
+
+
+@pytest.mark.parametrize("per_leg", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_inspect_writes_files_that_agree_and_read_back(tmp_path, kind, per_leg):
+    robot, path = loaded("quadruped"), tmp_path / "control.yaml"
+    inspect("quadruped", as_json=True, ros2_control=path, controller=kind, per_leg=per_leg)
+    controllers = read_controllers(str(path), robot)
+    assert len(controllers) == (4 if per_leg else 1)
+    assert all(each.times_out == (kind != "forward") for each in controllers)
+    block = ElementTree.parse(path.with_suffix(".xml")).getroot()
+    declared = {j.get("name"): j.find("command_interface").get("name") for j in block.iter("joint")}
+    assert declared == {joint: each.interface for each in controllers for joint in each.joints}
+    assert len(block.findall("sensor/state_interface")) == 10
+
+
+def test_inspect_overwrites_nothing_and_writes_no_half(tmp_path):
+    (tmp_path / "control.xml").write_text("mine")
+    with pytest.raises(InputError, match="exists"):
+        inspect("quadruped", ros2_control=tmp_path / "control.yaml")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "interface"), [("hexapod_ws", 6, "position"), ("mini_pupper_2", 1, "effort")]
+)
+def test_real_files_are_read(name, count, interface):
+    if not (SHARED / name).exists():
+        pytest.skip("../shared/robots is absent")
+    (path,) = (SHARED / name / "ros2_control").glob("*.yaml")
+    controllers = read_controllers(str(path), loaded(str(SHARED / name / f"{name}.urdf")))
+    assert [each.interface for each in controllers] == [interface] * count
+    assert not any(each.times_out for each in controllers)
+
+
+def first_gains(values):
+    return next(iter(values["gains"].values()))
+
+
+def add_rival(values, document):
+    kind = "position_controllers/JointGroupPositionController"
+    document["/**/rival"] = {KEY: {"type": kind, "joints": list(values["joints"])}}
+
+
+@pytest.mark.parametrize(
+    ("change", "hint"),
+    [
+        (lambda values, _: values["joints"].pop(), "no controller has the joint rear_right"),
+        (lambda values, _: values["joints"].append("tail"), "tail, which the URDF"),
+        (lambda values, _: values.update(command_interfaces=["velocity"]), r"\[position\]"),
+        (lambda values, _: values.pop("gains"), "p gain"),
+        (lambda values, _: first_gains(values).update(i=1), "integral"),
+        (lambda values, _: first_gains(values).update(d="soft"), r"\.d, not 'soft'"),
+        (lambda _, document: document.pop("controller_manager"), "the type None"),
+        (add_rival, "choose with controller_names"),
+    ],
+)
+def test_a_file_that_would_not_work_is_refused(tmp_path, change, hint):
+    with pytest.raises(InputError, match=hint):
+        read_controllers(str(written(tmp_path, change)), loaded("quadruped"))
+
+
+def test_names_choose_between_rivals(tmp_path):
+    (chosen,) = read_controllers(str(written(tmp_path, add_rival)), loaded("quadruped"), "rival")
+    assert chosen.topic == "rival/commands"
+
+
+def test_forwarded_efforts_are_refused(tmp_path):
+    path = written(tmp_path, lambda values, _: values.update(interface_name="effort"), "forward")
+    with pytest.raises(InputError, match="for ever"):
+        read_controllers(str(path), loaded("quadruped"))
+
+
+def test_fixed_gains_give_the_commands_torque_in_any_joint_order(tmp_path):
+    robot, random = loaded("quadruped"), np.random.default_rng(0)
+    path = written(tmp_path, lambda values, _: values["joints"].reverse())
+    controllers, (theirs,) = read_controllers(str(path), robot), load_controllers(path)[1].values()
+    (q, wanted), dq = robot.stance + random.normal(0, 0.03, (2, 12)), random.normal(0, 1, 12)
+    kp, kd = tracking_gains(robot) * random.uniform(0, 1, (2, 12))
+    command = JointCommand(wanted, -dq, random.normal(0, 2, 12), kp, kd)
+    (target,) = Targets(robot, controllers).of(command, q, dq)
+    assert theirs.receive(trajectory(controllers[0].joints, *target), 1.0) is None
+    q = q + LEAD * dq
+    torque = kp * (wanted - q) - 2 * kd * dq + command.efforts
+    assert theirs.update(q[::-1], dq[::-1], 1.0)[::-1] == pytest.approx(torque)
+    assert theirs.update(q[::-1], 0 * dq, 1.2) == pytest.approx(0)  # timed out, it holds
+
+
+def test_the_stand_in_rejects_what_the_real_controller_does(tmp_path):
+    (theirs,) = load_controllers(written(tmp_path, kind="position"))[1].values()
+    names, ones = theirs.joints, [1.0] * 12
+    assert "match" in theirs.receive(trajectory(names[1:], ones[1:]), 0.0)
+    assert "velocity" in theirs.receive(trajectory(names, ones, velocities=ones), 0.0)
+    assert "effort" in theirs.receive(trajectory(names, ones, efforts=ones), 0.0)
