@@ -136,7 +136,8 @@ class SensorMerger:
         self._imu_sum, self._imu_count = np.zeros(6), 0
         self.time, self._has_joints = time, False
         gyro, acceleration = (None, None) if imu is None else (imu[:3], imu[3:])
-        return Sensors(time, positions, velocities, gyro, acceleration, contacts)
+        age = min(float(np.abs(time - self._read_at[self._in_leg]).max()), PATIENCE)
+        return Sensors(time, positions, velocities, gyro, acceleration, contacts, age)
 
     def _complete(self, time: float) -> None:
         # An IMU that had the last set's stamp will have this one's too: it is worth the wait.

@@ -20,6 +20,7 @@ class Sensors:
     angular_velocity: ArrayLike | None = None  # in imu_link
     linear_acceleration: ArrayLike | None = None  # in imu_link; +g at rest
     foot_contacts: ArrayLike | None = None  # one bool a leg
+    joint_age: float | None = None  # s: of the oldest position, where joints report separately
 
 
 @dataclass(frozen=True, eq=False)

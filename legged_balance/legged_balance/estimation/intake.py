@@ -49,6 +49,7 @@ class Intake:
         self._measured_positions = self._positions
         self._gyro, self._force = np.zeros(3), np.array([0.0, 0.0, GRAVITY])
         self.silence = dict.fromkeys(SANE, math.inf)  # seconds; infinite if never heard
+        self._joint_age = 0.0  # of the oldest joint in the last sound positions
         self.dropped: dict[str, float] = {}  # when each field was last unsound
 
     @property
@@ -63,7 +64,9 @@ class Intake:
         """The first needed field that was heard once and is now silent."""
         timeout = max(timeout, 2.5 * self.tick)
         needed = ("joint_positions", "angular_velocity", "linear_acceleration")
-        return next((name for name in needed if timeout < self.silence[name] < math.inf), None)
+        ages = {name: self.silence[name] for name in needed}
+        ages["joint_positions"] += self._joint_age
+        return next((name for name in needed if timeout < ages[name] < math.inf), None)
 
     def imagined(self) -> Reading:
         """A level robot at rest in its stance, to start from before any sensor is heard."""
@@ -98,6 +101,7 @@ class Intake:
                 share = gap / (gap + DIFFERENCE_LAG) if gap < math.inf else 0.0
                 velocities = self._velocities + share * (difference - self._velocities)
             self._positions = self._measured_positions = positions
+            self._joint_age = sensors.joint_age if isinstance(sensors.joint_age, float) else 0.0
         if velocities is not None:
             self._velocities = velocities
         if (gyro := self._sound(sensors, "angular_velocity", 3, time)) is not None:
