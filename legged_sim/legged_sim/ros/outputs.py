@@ -35,7 +35,7 @@ TRUTHS_KEPT = 50  # for the balance states that are on their way
 
 
 class SensorOutput:
-    def __init__(self, node: RobotNode) -> None:
+    def __init__(self, node: RobotNode, prefix: str = "") -> None:
         robot = node.robot
         self._imu = Imu()
         self._imu.header.frame_id = node.frame(robot.imu_link)
@@ -44,9 +44,9 @@ class SensorOutput:
         self._imu.linear_acceleration_covariance[::4] = ACCELEROMETER_NOISE**2
         self._joints = JointState(name=list(robot.joint_names))
         self._contacts = msg.FootContacts(name=[leg.foot for leg in robot.legs])
-        self._imu_topic = node.create_publisher(Imu, "imu/data", 10)
-        self._joints_topic = node.create_publisher(JointState, "joint_states", 10)
-        self._contacts_topic = node.create_publisher(msg.FootContacts, "foot_contacts", 10)
+        self._imu_topic = node.create_publisher(Imu, f"{prefix}imu/data", 10)
+        self._joints_topic = node.create_publisher(JointState, f"{prefix}joint_states", 10)
+        self._contacts_topic = node.create_publisher(msg.FootContacts, f"{prefix}foot_contacts", 10)
 
     def send(self, sensors: Sensors, stamp: Time) -> None:
         """The joints go last, because they start the controller's tick."""
