@@ -17,6 +17,7 @@ from legged_model.robot import Robot
 SPARE_MARGIN = 0.3  # share of the standing margin under which the ankles alone won't do
 SLIDING_SPEED = 0.35  # faster than this, friction can't stop the body over planted feet
 RESTLESS_SPEED = 0.15  # a robot that steps to recover goes on until it is slower than this
+LANDING = 0.3  # after the last step, before all feet count in the support
 SETTLING_STRIDES = 1.5  # in place, so that every foot ends at home
 TRIP_LIFT = 2.2  # times the usual lift
 SCRAMBLING = 0.3  # a speed error at which feet scuff anyway, and a higher swing would be too slow
@@ -33,6 +34,7 @@ class SteppingNeed:
         self._may_step = True
         self._strides_left = 0.0
         self._since_trip = math.inf
+        self._planted_for = 0.0
         self.upset = False
         self.settling = False
 
@@ -49,12 +51,13 @@ class SteppingNeed:
         tripped = feedback and feedback.tripped and pace.error < SCRAMBLING
         self._since_trip = 0.0 if tripped else self._since_trip + elapsed
         self._may_step = feedback is None or feedback.may_step
+        self._planted_for = 0.0 if clock.committed().any() else self._planted_for + elapsed
         self.upset = False
         if feedback and feedback.steers_feet:
             speed = math.hypot(*feedback.com_velocity[:2]) / self._robot.speed_scale
             if clock.running:
                 self.upset = speed > RESTLESS_SPEED
-            elif feedback.contacts.any():
+            elif feedback.contacts.any() and self._planted_for > LANDING * self._robot.time_scale:
                 cornered = feedback.capture_margin < SPARE_MARGIN * self._standing_margin
                 self.upset = cornered or speed > SLIDING_SPEED
 

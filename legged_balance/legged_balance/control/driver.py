@@ -123,7 +123,7 @@ class Driver:
     ) -> None:
         supervisor = self.supervisor
         should_stand = not self.stabilizer.footwork.swings.swinging.all()
-        self.watch.track_support(estimator, should_stand, reading.elapsed)
+        self.watch.track_support(estimator, reading.joint_positions, should_stand, reading.elapsed)
         if supervisor.mode in ("passive", "stopped"):
             return
         if field := intake.stale(settings.sensor_timeout):

@@ -8,11 +8,14 @@ from legged_balance.estimation.estimator import Estimator
 from legged_balance.estimation.intake import Reading
 from legged_gait.plan import GaitPlan
 from legged_gait.sampling import body_pose
+from legged_model.arrays import Array, Indices
+from legged_model.compiled import kernel
 from legged_model.robot import Robot
 
 FALLEN_TILT = math.radians(60)
 FALLEN_HEIGHT = 0.35  # of the standing height, over the lowest foot
 PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
+AT_STOP = 0.03  # rad from a limit
 PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
 UNLOADED, LOADED = 0.08, 0.3  # of the weight, on all feet together
 AIRBORNE_AFTER = 0.5  # in sqrt(L / g), with feet that should stand and bear nothing
@@ -24,6 +27,7 @@ class Watch:
         self._robot = robot
         self._lower = robot.limits.lower - PAST_LIMIT
         self._upper = robot.limits.upper + PAST_LIMIT
+        self._free_range = np.array([robot.limits.lower + AT_STOP, robot.limits.upper - AT_STOP])
         self._faulty_for = 0.0
         self._unsupported_for = 0.0
         self._sharp = False
@@ -38,12 +42,14 @@ class Watch:
     def lifted(self) -> bool:
         return self._unsupported_for > LIFTED_AFTER
 
-    def track_support(self, estimator: Estimator, should_stand: bool, seconds: float) -> None:
+    def track_support(
+        self, estimator: Estimator, positions: Array, should_stand: bool, seconds: float
+    ) -> None:
         self._sharp = estimator.observer.sharp
         if not estimator.observer.informed:
             self._unsupported_for = 0.0
             return
-        load = float(estimator.loads.sum()) / len(estimator.loads)
+        load = _mean_load(estimator.layout.joints, estimator.loads, positions, self._free_range)
         if load > (LOADED if self.airborne else UNLOADED):
             self._unsupported_for = 0.0
         elif should_stand:
@@ -72,3 +78,16 @@ class Watch:
             return "the robot has fallen"
         joint = int(np.argmax(beyond))
         return f"joint {robot.joint_names[joint]} is past its limits, at {positions[joint]:.2f} rad"
+
+
+@kernel
+def _mean_load(joints: Indices, loads: Array, positions: Array, free_range: Array) -> float:
+    """A leg that presses on its own hard stop feels a load too, so it does not count."""
+    total = 0.0
+    for leg in range(len(loads)):
+        free = True
+        for joint in joints[leg]:
+            inside = free_range[0, joint] < positions[joint] < free_range[1, joint]
+            free = free and (joint < 0 or inside)
+        total += loads[leg] if free else 0.0
+    return total / len(loads)

@@ -3,16 +3,15 @@
 import importlib.util
 import sys
 import time
-from collections.abc import Callable
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from legged_balance import Controller, Sensors
+from legged_balance import Controller, JointCommand, Sensors
 from legged_balance.signals import Actuation
-from legged_model.arrays import Array
-from legged_model.robot import Robot
+from legged_model.arrays import Array, Indices
 from legged_sim.bench.figures import Case, Figures, Section, Target, Unavailable
 from legged_sim.bench.robots import SHARED, named_robot, robot_file
 from legged_sim.bench.trials import walk
@@ -23,32 +22,38 @@ WARM_TICKS = 250
 
 
 class _Timed:
-    """A controller that notes the CPU time of each step."""
+    """Notes the CPU time of each step of a controller whose joints come in `order`."""
 
-    def __init__(self, controller: Any) -> None:
-        self._controller = controller
+    def __init__(self, controller: Any, order: Indices) -> None:
+        self._controller, self._order = controller, order
         self.set_gait, self.set_velocity = controller.set_gait, controller.set_velocity
         self.costs: list[float] = []
 
-    def step(self, sensors: Sensors) -> Any:
+    def step(self, sensors: Sensors) -> JointCommand:
+        sensors = replace(
+            sensors,
+            joint_positions=np.asarray(sensors.joint_positions)[self._order],
+            joint_velocities=np.asarray(sensors.joint_velocities)[self._order],
+        )
         start = time.thread_time()
         command = self._controller.step(sensors)
         self.costs.append(time.thread_time() - start)
-        return command
+        ours = np.argsort(self._order)
+        return JointCommand(**{name: values[ours] for name, values in vars(command).items()})
 
 
-def tick_costs(
-    name: str,
-    seed: int,
-    actuation: Actuation = "impedance",
-    factory: Callable[[Robot, Actuation], Any] = Controller,
-) -> Array:
+def tick_costs(name: str, seed: int, actuation: Actuation = "impedance") -> Array:
     """In milliseconds."""
+    robot = named_robot(name)
+    timed = _Timed(Controller(robot, actuation), np.arange(len(robot.stance)))
+    return _costs(name, seed, actuation, timed)
+
+
+def _costs(name: str, seed: int, actuation: Actuation, timed: _Timed) -> Array:
     scenario = Scenario(named_robot(name), actuation=actuation, seed=seed, trace_every=25)
-    result = walk(scenario, FROUDE, lambda robot, mode: _Timed(factory(robot, mode)))
-    if result.fell:
+    if walk(scenario, FROUDE, lambda *_: timed).fell:
         raise Unavailable(f"{name} fell while it was timed")
-    return 1e3 * np.array(result.controller.costs[WARM_TICKS:])
+    return 1e3 * np.array(timed.costs[WARM_TICKS:])
 
 
 def go1(seed: int) -> Figures:
@@ -58,7 +63,9 @@ def go1(seed: int) -> Figures:
 def against_prototype(seed: int) -> Figures:
     model, balance = _prototype("legged_model"), _prototype("legged_balance")
     their_robot = model.load_robot(str(robot_file("Go1")))
-    theirs = _summary(tick_costs("Go1", seed, factory=lambda *_: balance.Controller(their_robot)))
+    order = np.array([named_robot("Go1").joint_names.index(n) for n in their_robot.joint_names])
+    timed = _Timed(balance.Controller(their_robot), order)
+    theirs = _summary(_costs("Go1", seed, "impedance", timed))
     ours = go1(seed)
     return {
         **theirs,
@@ -84,7 +91,7 @@ def section() -> Section:
     return Section(
         "cpu",
         "CPU time",
-        f"Thread CPU time of `Controller.step`, gait generator included, walking at Froude {FROUDE} "
+        f"Thread CPU time of `Controller.step`, gait generator included, at Froude {FROUDE} "
         "in closed loop. The prototype is the plain NumPy controller that proved this design; it "
         "is timed beside ours where `../shared/prototype` exists.",
         [
