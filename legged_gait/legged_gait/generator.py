@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from legged_gait.footing.grade import WALKABLE
 from legged_gait.footing.stage import Footing
-from legged_gait.improvise.planner import LEAST_LEGS, ImprovisePlanner
+from legged_gait.improvise.planner import ImprovisePlanner
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.navigation.guard import WallGuard
 from legged_gait.navigation.navigator import Navigator
@@ -23,6 +23,7 @@ from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.pose_limits import pose_limits
 from legged_gait.sampling import body_pose
 from legged_gait.settings import GaitSettings
+from legged_gait.tables import IMPROVISING_LEGS
 from legged_model.arrays import Array, Vector3
 from legged_model.compiled import yaw_of
 from legged_model.errors import InputError, unknown
@@ -57,9 +58,8 @@ class GaitGenerator:
 
     @property
     def gaits(self) -> tuple[str, ...]:
-        improvises = len(self._robot.legs) >= LEAST_LEGS
-        names = (*self._periodic.selector.names, *["improvise"] * improvises)
-        return tuple(dict.fromkeys(names))
+        improvises = len(self._robot.legs) >= IMPROVISING_LEGS
+        return self._periodic.selector.names + ("improvise",) * improvises
 
     @property
     def route(self) -> Array:
@@ -144,11 +144,11 @@ class GaitGenerator:
         placement = self._localisation.plan
         position = placement.to_map(position)
         yaw += placement.yaw - (0.0 if self._improviser else self._pose_offset[5])
-        command = self._navigator.steer(time, np.array([*position[:2], yaw]), ground)
-        command = self._command if command is None else command
+        steered = self._navigator.steer(time, np.array([*position[:2], yaw]), ground)
+        command, routed = (self._command, False) if steered is None else (steered, True)
         if ground is None or (self._improviser and self._improviser.climbs):
             return command
-        return self._guard.limit(command, self.settings.speed, position, yaw, ground)
+        return self._guard.limit(command, self.settings.speed, routed, position, yaw, ground)
 
     def _walk(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser and self._plan:

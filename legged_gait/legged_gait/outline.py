@@ -10,6 +10,7 @@ import pinocchio as pin
 from legged_model.arrays import Array
 from legged_model.robot import Robot, Shape
 
+SWING_ROOM = 0.35  # L beyond the standing outline, for a stride and for sway
 HIGHEST_STEP = {True: 0.2, False: 0.42}  # L, with soles and without: anything higher is a wall
 
 
@@ -18,6 +19,7 @@ class Outline:
     """In metres."""
 
     radius: float  # of the upright cylinder, about the body's origin, that holds it standing
+    berth: float  # the radius that it keeps clear of walls while it walks
     half_width: float
     height: float
     step: float  # the highest that it can walk up or down
@@ -32,8 +34,10 @@ def outline(robot: Robot) -> Outline:
             *(shape_corners(shape, link_pose(robot, data, shape.link)) for shape in robot.shapes),
         ]
     )
+    radius = float(np.hypot(points[:, 0], points[:, 1]).max())
     return Outline(
-        radius=float(np.hypot(points[:, 0], points[:, 1]).max()),
+        radius=radius,
+        berth=radius + SWING_ROOM * robot.leg_length,
         half_width=float(np.abs(points[:, 1]).max()),
         height=float(points[:, 2].max() + robot.com_height),
         step=HIGHEST_STEP[robot.has_soles] * robot.leg_length,

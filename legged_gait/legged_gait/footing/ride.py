@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from legged_gait.plan import BodyPath, Steps
-from legged_gait.sampling import swing_shape
+from legged_gait.plan import BodyPath, GaitPlan, Steps
+from legged_gait.sampling import body_pose, swing_shape
 from legged_model.arrays import Array
 from legged_model.compiled import kernel
 from legged_model.robot import Robot
@@ -20,8 +20,9 @@ STOOP = {True: 0.8, False: 0.5}  # the share by which it sinks toward a foot und
 class Ride:
     """The body stays over its feet along gravity, so on a slope it leans uphill."""
 
-    def __init__(self, robot: Robot) -> None:
-        self._robot = robot
+    def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
+        """The body starts from its pose in the `previous` plan on this terrain, if there was one."""
+        self._robot, self._previous = robot, previous
         self._times = np.zeros(0)
         self._states = np.zeros((0, 6))  # height and gradient of the ground, then their rates
         self.normal_z = 1.0
@@ -35,12 +36,16 @@ class Ride:
         targets = _planes(times, path.positions, *ground, prior, STOOP[soles])
         if not len(self._times):
             self._times, self._states = times[:1], np.append(targets[0], np.zeros(3))[None]
+            if self._previous and not soles:
+                position, rotation = body_pose(self._previous, times[0])
+                self._states[0, 0] = position[2] - path.positions[0, 2]
+                self._states[0, 1:3] = -rotation[:2, 2] / rotation[2, 2] / TILT[soles]
         self._states = _follow(self._times, self._states, times, targets, omega)
         self._times = times
         self.normal_z = 1 / math.hypot(1.0, *self._states[0, 1:3])
         if soles:  # they lie level on stairs, so judge by the climb of the body
             run = math.dist(path.positions[0, :2], path.positions[-1, :2])
-            climb = math.atan2(targets[-1, 0] - targets[0, 0], max(run, robot.leg_length))
+            climb = math.atan2(targets[-1, 0] - targets[0, 0], max(run, robot.leg_length / 3))
             self.normal_z = min(self.normal_z, math.cos(climb))
         positions, velocities = path.positions.copy(), path.velocities.copy()
         positions[:, 2] += self._states[:, 0]

@@ -26,10 +26,11 @@ class Footing:
 
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
         self._rules = foothold_rules(robot)
-        self._ride = Ride(robot)
+        previous = previous if previous and previous.mapped else None
+        self._ride = Ride(robot, previous)
         hips = [leg.hip - leg.home for leg in robot.legs]
         self._limbs = np.column_stack([hips, shins(robot), [leg.side or 1 for leg in robot.legs]])
-        self._flat = self._laid = previous.steps if previous and previous.mapped else None
+        self._flat = self._laid = previous.steps if previous else None
 
     def lay(
         self, plan: GaitPlan, ground: Ground, placement: Placement, feedback: Feedback | None

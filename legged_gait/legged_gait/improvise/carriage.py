@@ -38,6 +38,7 @@ class Carriage:
         self._travel, self._turn = velocity, np.zeros(3)
         trunk, knees = _trunk_points(robot), _knee_points(robot)
         self._hull = np.vstack([trunk, knees])
+        self._is_knee = np.arange(len(self._hull)) >= len(trunk)
         self._clearances = np.full(len(self._hull), KNEE_CLEARANCE * robot.leg_length)
         self._clearances[: len(trunk)] = CLEARANCE * (robot.com_height + trunk[:, 2].min())
 
@@ -66,7 +67,11 @@ class Carriage:
         shortfalls = self._clearances - ground.distance(hull)
         if (near := shortfalls > 0).any():
             weights = shortfalls[near] ** 2 / shortfalls[near].sum()
-            velocity += REPULSION * rate * weights @ ground.normal(hull[near]) @ placement.rotation
+            away = ground.normal(hull[near]) @ placement.rotation
+            # A knee does not hold the body back: its leg will step on what is in the way.
+            way = self._travel / (np.linalg.norm(self._travel) + 1e-12)
+            away -= np.outer(self._is_knee[near] * (away @ way), way)
+            velocity += REPULSION * rate * weights @ away
         tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
         share = 1 - math.exp(-SMOOTHING * rate * seconds)
         self.velocity = self.velocity + share * (velocity - self.velocity)

@@ -7,6 +7,8 @@ import numpy as np
 from legged_gait.clock import COMMIT
 from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
 from legged_gait.footing.rules import shins
+from legged_gait.limits import leg_limits
+from legged_gait.pace import LIFT_SPEED
 from legged_gait.placement import Placement
 from legged_gait.plan import STEPS_AHEAD, GaitPlan, Steps
 from legged_gait.sampling import swing_shape
@@ -16,6 +18,8 @@ from legged_model.terrain import Ground
 
 WORST_FAULT = 0.7  # of a foothold; with nothing better, the foot stays where it is
 LOWER_SHIN = 0.5  # the share that a foothold must leave room for; the swivel sees to the rest
+CHORD_SPEED = 2.0  # a swing's top speed past the hip, in chords per swing, with some to spare
+HEAD_ON = 0.6  # the least cosine between the way and a wall for the wall to be in it
 ASKEW = 1e-4  # rad from straight down, where the tilt of a surface frame has no axis
 FREEDOM = 0.3  # L by which `balance` may move a foothold, at most
 
@@ -30,6 +34,7 @@ class Feet:
         begun = steps.liftoff[legs, step] <= time + COMMIT
         holds = (legs[:, None], np.column_stack([step, step + begun]))
         self._robot = robot
+        self._foot_speed = max(float(np.median(leg_limits(robot).foot_speed)), 1e-3)
         self._shins = LOWER_SHIN * shins(robot)
         self.points, self.normals = steps.footholds[holds], steps.normals[holds]
         self.aims = steps.neutrals[holds][:, 1]  # where home will be when a foot suits it best
@@ -62,6 +67,7 @@ class Feet:
         self,
         leg: int,
         aim: Vector3,
+        onward: Vector3,
         pose: tuple[Vector3, Rotation],
         times: tuple[float, float],
         lift: float,
@@ -69,12 +75,17 @@ class Feet:
         ground: Ground,
         placement: Placement,
     ) -> None:
-        """Step near `aim`, if there is a foothold. `pose` is the body's at touchdown."""
+        """Step near `aim`, if there is a foothold. `pose` is the body's at touchdown.
+
+        A leg that climbs prefers a wall that is in its way, if that is within `onward` of `aim`.
+        """
         index, limb = ground.index, self._robot.legs[leg]
         frame = placement.rotation @ pose[1] * (1, limb.side or 1, 1)
         hip = placement.to_map(pose[0] + pose[1] @ limb.hip)
         shin = placement.rotation @ pose[1] @ self._shins[leg]
         ideal, no_choice = placement.to_map(aim), np.full(3, math.nan)
+        if rules.climbs:
+            ideal = _wall_ahead(ground, hip, ideal, placement.rotation @ onward, frame[:, 2])
         point, normal, fault = find_foothold(index, rules, ideal, frame, hip, shin, no_choice)
         if fault > WORST_FAULT:
             return
@@ -87,7 +98,9 @@ class Feet:
         self._lift[leg] = clearing_lift(index, rules, ends, normals, frame, lift)
         most = np.full(2, FREEDOM * rules.length)
         self._freedom[leg] = room_around(index, rules, point, normal, frame, shin, most)
-        self.liftoff[leg], self.touchdown[leg] = times
+        chord = math.dist(*self.points[leg])
+        least = max(LIFT_SPEED * self._lift[leg], CHORD_SPEED * chord) / self._foot_speed
+        self.liftoff[leg], self.touchdown[leg] = times[0], max(times[1], times[0] + least)
 
     def steps(self, heading: float) -> Steps:
         legs, holds = len(self.points), np.minimum(np.arange(STEPS_AHEAD + 1), 1)
@@ -104,3 +117,16 @@ class Feet:
             headings=np.full((legs, STEPS_AHEAD + 1), heading),
             freedom=np.repeat(self._freedom[:, None], STEPS_AHEAD + 1, axis=1),
         )
+
+
+def _wall_ahead(
+    ground: Ground, hip: Vector3, aim: Vector3, onward: Vector3, up: Vector3
+) -> Vector3:
+    """The point of a wall ahead of the shin, or else `aim`."""
+    sight = aim + onward + up * (up @ (hip - aim)) / 2 - hip
+    span = float(np.linalg.norm(sight))
+    distance = ground.ray(hip, sight, span)
+    if distance > span:
+        return aim
+    hit: Vector3 = hip + sight * distance / span
+    return hit if ground.normal(hit) @ onward < -HEAD_ON * np.linalg.norm(onward) else aim

@@ -28,10 +28,10 @@ from legged_model.kinematics import LegKinematics
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 
-LEAST_LEGS = 6  # so that each of two groups can stand alone
 SWING = 1.1
 SPACING_SHARE = 0.8  # of the gap between neighbouring feet: the longest stride
 LEAD = 0.45  # how far ahead of home a foot lands
+SCOUT = 0.9  # how far beyond its aim a leg looks for a wall to step on
 DUE = 0.5  # how far behind home a foot calls for a step
 WORTH_A_STEP = 0.15  # a foot this far from home goes with its group
 SLOWING = (0.7, 1.0)  # from where a foot left behind slows the body, to where it stops it
@@ -103,7 +103,9 @@ class ImprovisePlanner:
             aims = position + homes @ rotation.T + LEAD * stride * ways
             rules = self._rules[self.climbs]
             for leg in self._legs_to_step(lag, stretch):
-                feet.step(leg, aims[leg], pose, times, lift, rules, *world)
+                feet.step(
+                    leg, aims[leg], SCOUT * stride * ways[leg], pose, times, lift, rules, *world
+                )
         self._plan = plan = GaitPlan(
             time=time,
             gait="improvise",

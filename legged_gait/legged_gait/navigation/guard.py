@@ -14,7 +14,7 @@ from legged_model.terrain.queries import Index, ray, standing_height
 
 BEARINGS = 32
 SAMPLE = 0.7  # of the highest step, between heights along a bearing
-SWING_ROOM = 0.35  # L beyond the standing outline, for a stride and for sway
+ROUTE_TRUST = 0.7  # of the room beyond the outline, given up on a route, which has its own berth
 BRAKING = 0.06  # g: well under what the planner can do, since the body lags its plan
 APPROACH = 3.0  # sqrt(L / g): the time constant of the last of the approach
 RETREAT = 0.05  # sqrt(g L): the speed at which a moving robot regains its room
@@ -26,23 +26,29 @@ class WallGuard:
         self._robot = robot
         self._outline = outline(robot)
         self._top = leg_limits(robot).velocity
-        self._radius = self._outline.radius + SWING_ROOM * robot.leg_length
 
     def limit(
-        self, command: Vector3, factor: float, position: Vector3, yaw: float, ground: Ground
+        self,
+        command: Vector3,
+        factor: float,
+        routed: bool,
+        position: Vector3,
+        yaw: float,
+        ground: Ground,
     ) -> Vector3:
         """The nearest command that is safe when sped up by `factor`. The pose is in the map."""
         if not (command.any() and factor):
             return command
         robot, shape = self._robot, self._outline
+        radius = shape.berth - routed * ROUTE_TRUST * (shape.berth - shape.radius)
         velocity = np.clip(factor * command[:2], -self._top[:2], self._top[:2])
         speed, approach = math.hypot(*velocity), APPROACH * robot.time_scale
-        sight = self._radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
+        sight = radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
         hits = _scan(ground.index, position, yaw, sight, shape.step, shape.height)
         faces = _faces(hits)
         if not len(faces):
             return command
-        gaps = faces[:, 2] - self._radius
+        gaps = faces[:, 2] - radius
         allowed = np.minimum(gaps / approach, np.sqrt(2 * BRAKING * GRAVITY * np.abs(gaps)))
         allowed = np.maximum(allowed, -RETREAT * robot.speed_scale)
         velocity = _slide(velocity, faces, allowed)

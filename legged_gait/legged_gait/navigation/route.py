@@ -16,9 +16,8 @@ from legged_model.terrain.queries import Index, height_function, nearest, standi
 
 CELL = 0.7  # of the highest step: ground that rises by one in two cells, 35°, is then too steep
 WINDOW = 160  # cells each way from the robot; a farther goal is approached in stages
-BORDER = 8.0  # radii of open ground, around all that matters, for detours
-LEAST_ROOM = 1.1  # radii from the body's centre to an obstacle
-AMPLE_ROOM = 2.2  # radii: with less, a route costs more, so it keeps to the middle of a passage
+BORDER = 6.0  # berths of open ground, around all that matters, for detours
+AMPLE_ROOM = 1.7  # berths: with less, a route costs more, so it keeps to the middle of a passage
 CRAMP_COST = 6.0
 PROBE = 0.72  # cells: spheres of this radius on the grid overlap, so no thin wall slips between
 
@@ -40,12 +39,12 @@ def find_route(ground: Ground | None, outline: Outline, start: Vector2, goal: Ve
     low, high = _window(ground, outline, start, goal)
     points = np.dstack(np.meshgrid(*map(np.arange, low, high + cell, (cell, cell)), indexing="ij"))
     room, raised = _room(ground, outline, points)
-    free = room >= LEAST_ROOM * outline.radius
+    free = room >= outline.berth
     if not free.any():
         return Route(np.zeros((0, 2)), "unreachable")
     from_start, to_goal = (np.linalg.norm(points - end, axis=2) for end in (start, goal))
     source = int(np.argmin(np.where(free, from_start, np.inf)))
-    cramp = np.clip(AMPLE_ROOM - room / outline.radius, 0, None) / (AMPLE_ROOM - LEAST_ROOM)
+    cramp = np.clip(AMPLE_ROOM - room / outline.berth, 0, None) / (AMPLE_ROOM - 1)
     graph = _graph(free, 1 + CRAMP_COST * cramp**2)
     cost, previous = dijkstra(graph, directed=False, indices=source, return_predecessors=True)
     reachable = np.isfinite(cost).reshape(free.shape)
@@ -54,9 +53,11 @@ def find_route(ground: Ground | None, outline: Outline, start: Vector2, goal: Ve
     if np.any(goal < low) or np.any(goal > high):
         miss[1:-1, 1:-1] = np.inf
         kind = "stage" if np.isfinite(miss).any() else "unreachable"
-    elif miss.min() > cell:
+    elif miss.min() > to_goal.min():
         nearest_free = np.where(free & ~raised, to_goal, np.inf).min()
-        in_obstacle = nearest_free > cell and miss.min() <= nearest_free + 2 * outline.radius
+        in_obstacle = (
+            nearest_free > to_goal.min() and miss.min() <= nearest_free + 2 * outline.berth
+        )
         kind = "moved" if in_obstacle else "unreachable"
     if kind == "unreachable":
         return Route(np.zeros((0, 2)), kind)
@@ -77,7 +78,7 @@ def _window(
         bounds = ground.solids.half_bounds()[:, :2]
         corners += [centres - bounds, centres + bounds]
         corners += [terrain.origin, terrain.origin + terrain.extent] if terrain.heights.size else []
-    stacked, border = np.vstack(corners), BORDER * outline.radius
+    stacked, border = np.vstack(corners), BORDER * outline.berth
     limit = max(WINDOW * CELL * outline.step, border)
     return (
         np.maximum(stacked.min(axis=0) - border, start - limit),

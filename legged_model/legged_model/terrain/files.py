@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 from PIL import Image, ImageOps
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from legged_model.arrays import Array
 from legged_model.errors import InputError
@@ -19,8 +19,17 @@ MAX_BYTES = 500_000  # of YAML: thousands of obstacles
 MAX_PIXELS = MAX_SAMPLES - 2  # a side; a border is added
 BARE_IMAGE_WIDTH, BARE_IMAGE_HEIGHT = 40.0, 1.0  # L, for an image that comes with no YAML file
 
-Number = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-Length = Annotated[float, Field(gt=0, le=MAX_COORDINATE)]
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):  # YAML reads `yes` and `on` so, and pydantic would take them as 1
+        raise ValueError("expected a number")
+    return value
+
+
+Number = Annotated[
+    float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), BeforeValidator(_not_a_flag)
+]
+Length = Annotated[float, Field(gt=0, le=MAX_COORDINATE), BeforeValidator(_not_a_flag)]
 
 
 class _Entry(BaseModel):

@@ -45,7 +45,8 @@ def _in_first_tile(index: Index, x: float, y: float) -> tuple[float, float]:
 
 
 @kernel
-def _bucket(index: Index, x: float, y: float) -> tuple[int, int]:
+def bucket_at(index: Index, x: float, y: float) -> tuple[int, int]:
+    """The range of `members` that are near a point of the first tile."""
     u, v = (x - index.bucket_x0) / index.bucket_size, (y - index.bucket_y0) / index.bucket_size
     if not (0 <= v < index.buckets.shape[0] and 0 <= u < index.buckets.shape[1]):
         return 0, 0
@@ -126,7 +127,7 @@ def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     x, y = _in_first_tile(index, x, y)
     height, nx, ny, nz = height_function(index, x, y)
     best = ((z - height) * nz, nx, ny, nz)
-    first, last = _bucket(index, x, y)
+    first, last = bucket_at(index, x, y)
     for member in range(first, last):
         found = _solid_distance(index.solids, index.members[member], x, y, z)
         if found[0] < best[0]:
@@ -184,7 +185,7 @@ def height_below(index: Index, x: float, y: float, z: float) -> float:
     """The height of the first surface under a point; z itself if the point is in a solid."""
     x, y = _in_first_tile(index, x, y)
     height = height_function(index, x, y)[0]
-    first, last = _bucket(index, x, y)
+    first, last = bucket_at(index, x, y)
     for member in range(first, last):
         fall = _solid_entry(index.solids, index.members[member], (x, y, z), (0.0, 0.0, -1.0))
         height = max(height, z - fall)
@@ -196,7 +197,7 @@ def standing_height(index: Index, x: float, y: float, z: float, headroom: float)
     """The height of the surface under a point, or of the first above it that has headroom."""
     height = height_below(index, x, y, z)
     x, y = _in_first_tile(index, x, y)
-    first, last = _bucket(index, x, y)
+    first, last = bucket_at(index, x, y)
     member = first
     while member < last:
         low, high = _solid_span(index.solids, index.members[member], (x, y, 0.0), (0.0, 0.0, 1.0))
@@ -221,7 +222,7 @@ def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
     while along <= limit:
         x, y = _in_first_tile(index, start[0] + along * heading[0], start[1] + along * heading[1])
         here, hit = (x, y, start[2] + along * heading[2]), math.inf
-        first, last = _bucket(index, x, y)
+        first, last = bucket_at(index, x, y)
         for member in range(first, last):
             hit = min(hit, along + _solid_entry(index.solids, index.members[member], here, heading))
         low, high = along, along + stride

@@ -9,6 +9,7 @@ import pinocchio as pin
 from numpy.typing import ArrayLike
 
 from legged_balance.signals import Actuation, JointCommand, Sensors
+from legged_gait.outline import outline
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Indices, Rotation, Vector3
 from legged_model.compiled import cross
@@ -17,12 +18,13 @@ from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import height_below
 from legged_sim.conditions import PUSH_DURATION, Conditions
-from legged_sim.physics.kernels import OTHER, TRUNK, WALL, limit_torques, sum_contacts
+from legged_sim.physics.kernels import OTHER, TRUNK, limit_torques, sum_contacts
 from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
-from legged_sim.physics.scene import WALL_GROUP, add_terrain
+from legged_sim.physics.scene import Scene
 from legged_sim.sensing import SensorModel
 from legged_sim.simulator import UPRIGHT, Truth, checked_push, start_position
 
+ROOM = 1.3  # times the span of the robot: the ground within this of its root is in the model
 STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effort limit
 
 Drive = tuple[Array, Array, Array]  # kp, kd, and the torque at zero angle and speed
@@ -50,10 +52,12 @@ class MujocoSimulator:
         self._actuation, self._tick, self._ticks = actuation, tick, 0
         random = np.random.default_rng(seed)
         self._sensors = SensorModel(len(robot.joint_names), conditions, random)
-        span = max(float(np.linalg.norm(leg.hip)) + leg.reach for leg in robot.legs)
+        legs = max(float(np.linalg.norm(leg.hip)) + leg.reach for leg in robot.legs)
+        span = max(legs, outline(robot).radius, outline(robot).height - robot.com_height)
+        span += float(np.linalg.norm(robot.T_body_base.translation))
         try:
             spec = robot_spec(robot, conditions, random)
-            add_terrain(spec, self.terrain, conditions.friction, margin=2 * span)
+            self._scene = Scene(spec, self.terrain, conditions.friction, ROOM * span)
             self.model = model = spec.compile()
         except ValueError as error:
             raise InputError(f"MuJoCo cannot load {robot.name}: {error}") from error
@@ -92,7 +96,7 @@ class MujocoSimulator:
         root = pin.SE3ToXYZQUAT(pin.SE3(rotation, position) * T_root_body.inverse())
         data.qpos[:3], data.qpos[3:7] = root[:3], np.roll(root[3:], 1)
         self._tile = np.zeros(3)  # where, in the map, the physics has its origin
-        self._keep_on_tile()
+        self._keep_in_scene()
         mujoco.mj_kinematics(model, data)
         return np.asarray(data.site_xpos[self._feet] + self._tile)
 
@@ -110,7 +114,7 @@ class MujocoSimulator:
         if self._pushes:
             self._apply_pushes()
         model, data = self.model, self.data
-        self._keep_on_tile()
+        self._keep_in_scene()
         arguments = (data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
         for _ in range(self._substeps):
             limit_torques(*arguments)
@@ -158,7 +162,6 @@ class MujocoSimulator:
         model = self.model
         parts = model.body_weldid[model.geom_bodyid]
         roles = np.full(model.ngeom, OTHER, dtype=np.int64)
-        roles[(parts == 0) & (model.geom_group == WALL_GROUP)] = WALL
         roles[parts == model.body_weldid[self._base]] = TRUNK
         for leg, site in enumerate(self._feet):
             roles[parts == model.body_weldid[model.site_bodyid[site]]] = leg
@@ -200,10 +203,12 @@ class MujocoSimulator:
         lever = self.data.subtree_com[1] - self.data.xipos[self._base]
         self.data.xfrc_applied[self._base] = [*force, *cross(lever, force)]
 
-    def _keep_on_tile(self) -> None:
+    def _keep_in_scene(self) -> None:
         """A terrain that repeats has no edge: move the robot back by a period as it crosses one."""
+        position = self.data.qpos[:2]
         if self.terrain.repeats:
-            position, extent = self.data.qpos[:2], self.terrain.extent
+            extent = self.terrain.extent
             shift = (position - self.terrain.origin) // extent * extent
             position -= shift
             self._tile[:2] += shift
+        self._scene.follow(self.model, position[0], position[1], self._roles)

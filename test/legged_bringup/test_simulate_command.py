@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from legged_bringup.cli import make_app
+from legged_model.errors import InputError
+
+
+def simulate(line, *more):
+    arguments = ["simulate", *line.split(), *map(str, more)]
+    return CliRunner().invoke(make_app(arguments), arguments, catch_exceptions=False).stdout
+
+
+def test_json_has_the_contracts_keys_and_the_plot_is_drawn(tmp_path):
+    plot = tmp_path / "run.png"
+    line = "quadruped --gait trot --velocity 0.5 0 0 --seconds 2 --push 0.3 0 -0.2 --json --plot"
+    result = json.loads(simulate(line, plot))
+    assert (result["fell"], result["reached_goal"], result["grades"]) == (False, False, ["FLAT"])
+    assert result["mean_velocity"] == pytest.approx([0.5, 0, 0], abs=0.1)
+    assert result["position"][0] > 0.6 and result["steps"] >= 12
+    with Image.open(plot) as image:
+        assert len(image.getcolors(1 << 24)) > 100
+
+
+def test_with_no_velocity_and_no_goal_it_heads_for_the_exit(tmp_path):
+    (tmp_path / "room.yaml").write_text("exit: [1, 0.5]")
+    text = simulate("spider --sim kinematic --terrain", tmp_path / "room.yaml")
+    assert "reached (1.00, 0.50)" in text
+
+
+def test_the_stabilizer_is_what_survives_a_push():
+    line = "biped --seconds 2.5 --push 0.2 0.7 0 --json"
+    assert not json.loads(simulate(line))["fell"]
+    assert json.loads(simulate(line, "--no-stabilizer"))["fell"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--sim bullet", "valid: mujoco, kinematic"),
+        ("--gait moonwalk", "valid: auto"),
+        ("--terrain moon", "valid: flat, slope"),
+        ("--terrain absent.yaml", "no file"),
+        ("--actuation none", "valid: impedance"),
+        ("--seconds nan", "seconds"),
+        ("--velocity inf 0 0", "finite"),
+        ("--velocity 1 0 0 --goal 1 0", "not both"),
+        ("--push 99 1 0", "outside a run"),
+        ("--sim kinematic --push 0 1 0", "needs physics"),
+        ("--friction -1", "friction must be from"),
+        ("--slope 10 --terrain maze", "flat ground"),
+        ("--tick 0.0025", "milliseconds"),
+        ("--set wings=2", "valid: friction"),
+        ("--set payload=heavy", "payload takes"),
+        ("--plot run.doc", "valid: .png"),
+        ("--plot absent/run.png", "folder"),
+        ("--terrain map.png --plot map.png", "overwrite"),
+    ],
+)
+def test_bad_input_names_its_cause(options, words):
+    with pytest.raises(InputError, match=words):
+        simulate(f"quadruped {options}")
