@@ -150,7 +150,7 @@ class Poser:
         half_range, offset = (chain.upper - chain.lower) / 2, positions - chain.rest
         margin = LIMIT_MARGIN if self.foot.normal is None else SOLE_LIMIT_MARGIN
         free = half_range - np.minimum(margin, half_range / 2)
-        return np.c_[POSTURE_WEIGHT * offset, 0.5 * np.maximum(np.abs(offset) - free, 0.0)]
+        return np.hstack([POSTURE_WEIGHT * offset, 0.5 * np.maximum(np.abs(offset) - free, 0.0)])
 
     def _bounds(self) -> tuple[Array, Array]:
         lower, upper = self.limb.chain.lower.copy(), self.limb.chain.upper.copy()

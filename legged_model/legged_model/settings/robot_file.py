@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
+from legged_model.anatomy.skeleton import unit
 from legged_model.arrays import Vector3
 from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.description.packages import find_resource
@@ -123,4 +124,4 @@ def _unit(key: str, direction: tuple[float, ...] | None, path: Path) -> Vector3 
         return None
     if np.linalg.norm(direction) < 1e-6:
         raise InputError(f"{path}: {key}: has no length; give a direction such as [1, 0, 0]")
-    return np.array(direction / np.linalg.norm(direction))
+    return unit(np.array(direction))
