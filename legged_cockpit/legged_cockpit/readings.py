@@ -83,8 +83,9 @@ class Readings:
         state, intent = self.state, self.intent
         if state is None:
             return {"state": "waiting"}
+        is_silent = wall - self._heard_at > SILENCE
         readings = {
-            "state": "no signal" if wall - self._heard_at > SILENCE else self._doing(state),
+            "state": "no signal" if is_silent else self._doing(state),
             "gait": intent.gait,
             "grade": intent.grade,
             "status": intent.status,
@@ -94,7 +95,7 @@ class Readings:
             "steps": self._steps,
             "height": round(float(state.com[2] - state.com_projection[2]), 4),
             "margins": _rounded([state.static_margin, state.zmp_margin, state.capture_margin]),
-            "pace": self._real_time_factor(),
+            "pace": 0.0 if is_silent else self._real_time_factor(),
             "support": _support(state),
             "samples": list(self._samples),
             "footfalls": self._footfalls,

@@ -1,19 +1,21 @@
-// viser's page in our frame, and its camera. The node keeps the robot at the scene's origin.
+// The views of the scene. The node keeps the robot at the scene's origin.
 
 import { on } from "./link.js";
 import { color } from "./pen.js";
-import { byId, element, onChoice, press } from "./widgets.js";
+import { loadViewer } from "./viewer.js";
+import { byId, onChoice, press } from "./widgets.js";
 
 const FIELD_OF_VIEW = 38; // degrees
-const FOG = [1.5, 6.5]; // where it starts and ends, in distances to the robot
+const FOG = [1.0, 4.5]; // where it starts and ends, in distances to the robot
 // The bearing is from the robot's heading, the tilt from straight down, the distance in its sizes.
 const VIEWS = {
-  follow: { bearing: -2.25, tilt: 1.13, distance: 5.2, turns: true },
+  follow: { bearing: -2.1, tilt: 1.2, distance: 5.2, turns: true },
   side: { bearing: -Math.PI / 2, tilt: 1.45, distance: 4.6, turns: true },
   top: { bearing: Math.PI, tilt: 0.001, distance: 9, turns: false },
 };
 const TERRAIN = "/map/terrain";
-const SEEN_THROUGH = ["/map/odom/carried/com_spheres"]; // it is inside the trunk
+const FLOOR = "/map/floor/plane";
+const CENTRE_OF_MASS = "/map/odom/carried/com_spheres";
 
 /** Gives viser's window, and `rayAt(x, y)` and `lock(locked)` for the pointer. */
 export async function startCamera(robot) {
@@ -42,14 +44,8 @@ export async function startCamera(robot) {
     if (view.turns) orbit.rotate(message.heading - heading, 0, true);
     heading = message.heading;
     // The camera comes nearer rather than go through these. From above, walls hide nothing.
-    const solids = [TERRAIN, "/map/floor/plane"].flatMap((name) => meshesOf(nodes[name]));
-    orbit.colliderMeshes = view.turns ? solids : [];
-    for (const mesh of SEEN_THROUGH.flatMap((name) => meshesOf(nodes[name]))) {
-      mesh.material.depthTest = false;
-      mesh.renderOrder = 1;
-    }
-    const distance = Math.max(orbit.distance, VIEWS.follow.distance * size);
-    if (viewer.scene.fog) [viewer.scene.fog.near, viewer.scene.fog.far] = FOG.map((f) => f * distance);
+    orbit.colliderMeshes = view.turns ? [...meshesOf(nodes[TERRAIN]), ...meshesOf(nodes[FLOOR])] : [];
+    dress(viewer, Math.max(orbit.distance, VIEWS.follow.distance * size));
   });
   onChoice("view", look);
   look("follow");
@@ -67,16 +63,17 @@ export async function startCamera(robot) {
   };
 }
 
-async function loadViewer(frame) {
-  await new Promise((resolve) => Object.assign(frame, { onload: resolve, src: "scene" }));
-  const { contentDocument: page, contentWindow: inner } = frame;
-  page.head.append(element("link", { rel: "stylesheet", href: "/scene.css" }));
-  page.documentElement.style.setProperty("--sky", color("sky"));
-  // viser has no public way to its camera from the page, which is why its version is pinned.
-  while (!inner.__viserMutable?.cameraControl || !inner.__viserMutable.nodeRefFromName["/map/goal"]) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
+/** What viser's own interface cannot say. */
+function dress({ scene, nodeRefFromName: nodes }, distance) {
+  for (const mesh of meshesOf(nodes[CENTRE_OF_MASS])) {
+    [mesh.material.depthTest, mesh.renderOrder] = [false, 1]; // it is inside the trunk
   }
-  return inner.__viserMutable;
+  for (const mesh of meshesOf(nodes[FLOOR])) {
+    [mesh.material.depthWrite, mesh.renderOrder] = [false, -1]; // it must not cut the markers
+  }
+  if (!scene.fog) return;
+  [scene.fog.near, scene.fog.far] = FOG.map((each) => each * distance);
+  scene.fog.color.setStyle(color("sky"));
 }
 
 /** `north` is the camera's azimuth when it stands on the map's x axis. */

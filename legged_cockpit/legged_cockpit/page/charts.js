@@ -2,12 +2,13 @@
 
 import { on } from "./link.js";
 import { penFor } from "./pen.js";
+import { IS_LIGHT } from "./viewer.js";
 import { byId, clamp } from "./widgets.js";
 
 const PLOT_SECONDS = 6;
 const FOOTFALL_SECONDS = 4;
-const REDRAW_MS = 66;
-const GUTTER = 26; // px, for the labels
+const REDRAW_MS = IS_LIGHT ? 250 : 66;
+const GUTTER = 30; // px, for the labels
 const [TIME, CONTACTS, STATIC, ZMP, CAPTURE, SPEED, COMMAND] = [0, 1, 2, 3, 4, 5, 6];
 
 export function startCharts(robot) {
@@ -49,7 +50,7 @@ function drawSupport(pen, robot, { polygon, feet, contacts, zmp, capture }) {
   ];
   pen.line([[0, pen.height / 2], [pen.width, pen.height / 2]], "line");
   pen.line([[pen.width / 2, 0], [pen.width / 2, pen.height]], "line");
-  pen.text("ahead ›", [pen.width, pen.height / 2 - 8], { align: "right" });
+  pen.text("ahead ›", [pen.width, pen.height - 6], { align: "right" });
   pen.area(polygon.map(at), "support", 0.22);
   pen.line([...polygon, ...polygon.slice(0, 1)].map(at), "support", 1.5);
   feet.forEach((foot, leg) => {
@@ -85,13 +86,14 @@ function drawFootfalls(pen, legs, samples) {
 
 function plot(pen, samples, columns, unit, least, signed) {
   const values = Object.values(columns).flatMap((column) => samples.map((each) => each[column]));
-  const top = roundUp(Math.max(least, ...values.map((value) => Math.abs(value) * unit)));
-  const bottom = signed ? -top : 0;
+  const top = roundUp(Math.max(least, unit * Math.max(...values)));
+  const bottom = signed ? -roundUp(Math.max(least, -unit * Math.min(...values))) : 0;
   const x = timeAxis(pen, samples, PLOT_SECONDS);
   const y = (value) => 6 + ((top - value) / (top - bottom)) * (pen.height - 12);
-  for (const level of [bottom, (bottom + top) / 2, top]) {
+  for (const level of [bottom, signed ? 0 : top / 2, top]) {
     pen.line([[GUTTER, y(level)], [pen.width, y(level)]], level ? "line" : "dim", 1, level ? 1 : 0.5);
-    pen.text(String(Number(level.toPrecision(3))), [GUTTER - 5, y(level)], { align: "right" });
+    const isCrowded = level === 0 && signed && Math.min(y(0) - y(top), y(bottom) - y(0)) < 10;
+    if (!isCrowded) pen.text(String(Number(level.toPrecision(3))), [GUTTER - 5, y(level)], { align: "right" });
   }
   for (const [name, column] of Object.entries(columns)) {
     pen.line(samples.map((each) => [x(each), y(each[column] * unit)]), name, 1.5);

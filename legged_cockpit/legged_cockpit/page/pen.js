@@ -1,6 +1,7 @@
 // Drawing on a canvas, in CSS pixels and the page's colours.
 
 const colors = {};
+let family;
 
 export function color(name) {
   return (colors[name] ||= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
@@ -41,7 +42,7 @@ export function penFor(canvas) {
     },
     text(words, [x, y], { name = "dim", align = "left", size = 10, weight = 400 } = {}) {
       Object.assign(context, { globalAlpha: 1, fillStyle: color(name), textAlign: align });
-      context.font = `${weight} ${size}px system-ui, sans-serif`;
+      context.font = `${weight} ${size}px ${(family ??= getComputedStyle(document.body).fontFamily)}`;
       context.fillText(words, x, y);
     },
   };

@@ -17,18 +17,22 @@ export function startReadouts(robot) {
   let writtenAt = 0;
   let noteTimer;
   let services = [];
+  let isPaused = false;
   document.title = `${robot.name} · legged`;
   write("name", robot.name);
   const facts = [`${robot.legs.length} legs`, `${Number(robot.mass.toPrecision(3))} kg`, robot.namespace];
   write("about", facts.filter(Boolean).join(" · "));
 
-  on("panel", (panel) => (services = panel.services));
+  on("panel", (panel) => {
+    services = panel.services;
+    isPaused = panel.values.simulator.real_time_factor === 0 || panel.values.player.paused;
+  });
   on("frame", (frame) => {
     if (performance.now() - writtenAt < FIGURES_MS) return;
     writtenAt = performance.now();
-    const isPaused = frame.pace === 0 && frame.state !== "no signal";
-    showState(isPaused ? "paused" : frame.state);
-    notice("problem", [advice(frame.state, services), ...frame.problems].filter(Boolean).join(" · "));
+    const state = isPaused ? "paused" : frame.state;
+    showState(state);
+    notice("problem", [advice(state, services), ...frame.problems].filter(Boolean).join(" · "));
     notice("goal", frame.status);
     if (frame.margins) writeFigures(frame);
   });

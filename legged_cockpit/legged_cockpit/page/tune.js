@@ -5,6 +5,7 @@ import { byId, element, labelled, slider, throttled } from "./widgets.js";
 
 const SEND_MS = 100;
 const SETTLE_MS = 1500; // after the user's change, values on their way from the node are old
+const PLAYER = "player"; // the node that replays a log: its controls lie over the scene
 const ELSEWHERE = ["gait/gait", "simulator/real_time_factor"]; // these have buttons
 
 export function startTuning(robot) {
@@ -34,12 +35,13 @@ export function startTuning(robot) {
     const groupOf = ({ node, name }) => (robot.improvise.includes(name) ? "improvise" : node);
     const wanted = (each) => improvises || groupOf(each) !== "improvise";
     rows = controls.filter((each) => wanted(each) && !ELSEWHERE.includes(`${each.node}/${each.name}`)).map(entry);
-    const section = (group) => {
-      const members = rows.filter((each) => groupOf(each.control) === group).map((each) => each.row);
-      return element("section", {}, element("h2", {}, group), ...members);
-    };
-    byId("controls").replaceChildren(...[...new Set(rows.map((each) => groupOf(each.control)))].map(section));
-    byId("save").disabled = !rows.length;
+    const members = (group) => rows.filter((each) => groupOf(each.control) === group).map((each) => each.row);
+    const section = (group) => element("section", {}, element("h2", {}, group), ...members(group));
+    const groups = new Set(rows.map((each) => groupOf(each.control)));
+    byId("replay").hidden = !groups.delete(PLAYER);
+    byId("replay").replaceChildren(...members(PLAYER));
+    byId("controls").replaceChildren(...[...groups].map(section));
+    byId("save").disabled = !groups.size;
   }
 
   on("panel", (panel) => {

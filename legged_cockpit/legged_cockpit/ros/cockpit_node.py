@@ -113,10 +113,7 @@ class CockpitNode(RobotNode):
         now, world, inputs, readings = time.monotonic(), self._world, self._inputs, self._readings
         elapsed, self._drawn_at = now - self._drawn_at, now
         inputs.watch_markers(bool(self._pages))
-        try:
-            self._take_states(now)
-        except InputError as error:
-            self.warn("dropped a message", error)
+        self._take_states(now)
         if not self._pages:
             readings.take(now)
             return

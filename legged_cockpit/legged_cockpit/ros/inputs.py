@@ -1,5 +1,6 @@
 """The topics that the cockpit watches. They are kept packed until a frame needs them."""
 
+import contextlib
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -19,14 +20,14 @@ from legged_balance.state import BalanceState
 from legged_cockpit.readings import Intent
 from legged_gait.ros.map_link import STATIC_TF
 from legged_model.errors import InputError
-from legged_model.ros.conversions import points_of, se3_of
+from legged_model.ros.conversions import points_of, se3_of, seconds_of
 from legged_model.ros.node import NEWEST, SENSOR, RobotNode
 from legged_msgs import msg
 
 KINDS = {number: kind for kind, number in TYPES.items()}
 STATES_KEPT = 25  # half a second's: more than come between two frames
 TRANSFORMS_KEPT = 8
-FORGET_AFTER = 2.5  # wall seconds, for a plan or a diagnosis
+FORGET_AFTER = 2.5  # s, for a plan or a diagnosis
 LARGEST = 1e12  # no stamp or coordinate is larger
 
 
@@ -65,7 +66,11 @@ class Inputs:
         """Each new state, and whether it begins a new run: after a reset, or a replay's rewind."""
         while self._states:
             message = deserialize_message(self._states.popleft(), msg.BalanceState)
-            state = self._checked(state_of(message))
+            try:
+                state = self._checked(state_of(message))
+            except InputError as error:
+                self._node.warn("dropped a message on balance/state", error)
+                continue
             is_new = message.origin_stamp != self._origin or state.time < self._time
             self._origin, self._time = message.origin_stamp, state.time
             yield state, is_new
@@ -75,8 +80,8 @@ class Inputs:
             plan = deserialize_message(self._plans.pop(), msg.GaitPlan)
             speed = float(np.nan_to_num(np.hypot(*plan.velocity[:2])))
             self._intent = Intent(plan.gait, plan.grade, plan.status, min(speed, LARGEST))
-            self._planned_at = time.monotonic()
-        return self._intent if time.monotonic() < self._planned_at + FORGET_AFTER else Intent()
+            self._planned_at = seconds_of(plan.header.stamp)
+        return self._intent if self._time < self._planned_at + FORGET_AFTER else Intent()
 
     def shapes(self) -> list[Shape] | None:
         """None when nothing is new."""
@@ -91,7 +96,8 @@ class Inputs:
                 if each.child_frame_id == self._odom:
                     self._transforms.clear()
                     self.map_frame = each.header.frame_id
-                    return se3_of(each.transform.translation, each.transform.rotation)
+                    with contextlib.suppress(InputError):  # `gait` warns of it
+                        return se3_of(each.transform.translation, each.transform.rotation)
         return None
 
     def _on_tf(self, data: bytes) -> None:
@@ -110,10 +116,10 @@ class Inputs:
         robot = self._node.robot
         sizes = (len(state.feet), len(state.contacts), len(state.joint_positions))
         if sizes != (len(robot.legs), len(robot.legs), len(robot.joint_names)):
-            raise InputError(f"balance/state is not of {robot.name}: give robot:= the same robot")
+            raise InputError(f"it is not of {robot.name}: give robot:= the same robot")
         numbers = [np.ravel(each) for each in vars(state).values() if not isinstance(each, str)]
         if not np.all(np.abs(np.concatenate(numbers)) < LARGEST):
-            raise InputError("balance/state has a number that is not finite")
+            raise InputError("it has a number that is not finite")
         return state
 
 

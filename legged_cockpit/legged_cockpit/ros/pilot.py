@@ -17,7 +17,7 @@ from legged_gait.tables import available_gaits
 from legged_model.errors import InputError, unknown
 from legged_model.ros.node import RobotNode
 
-TUNED_NODES = ("gait", "balance", "simulator")
+TUNED_NODES = ("gait", "balance", "simulator", "player")
 COMMAND_PERIOD = 0.04  # s between two messages on cmd_vel, at least
 MOTIONLESS = ("stopped", "passive", "lying_down")  # modes in which a held stage would lie in wait
 

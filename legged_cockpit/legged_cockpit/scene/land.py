@@ -9,9 +9,9 @@ from legged_model.arrays import Array, Vector3
 from legged_model.terrain import Ground, Terrain
 from legged_model.terrain.mesh import terrain_mesh
 
-SKY, FLOOR, GROUND = (17, 22, 32), (58, 68, 88), (104, 116, 138)
-FINE_LINES, BOLD_LINES = (76, 88, 110), (100, 114, 140)
-SUN = (1.2, 0.9, 3.0)  # where the light comes from
+SKY, FLOOR, GROUND = (17, 22, 32), (72, 79, 94), (112, 120, 136)
+FINE_LINES, BOLD_LINES = (100, 110, 130), (112, 124, 148)
+SUN = (-0.9, -1.3, 3.0)  # where the light comes from
 SPAN = 400.0  # in L: the floor's width
 SUNK = 0.004  # in L: the floor lies under a terrain that touches it
 GRID_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # m: the nearest to half a leg is used
