@@ -78,8 +78,10 @@ def explain(robot: Robot, states: Sequence[BalanceState], known: Iterable[Clue])
     clues += filter(None, (find(robot, states) for find in (_push, _limit, _lost, _tipping)))
     manner = "collapsed"
     if tilt(last) > UPRIGHT:
-        level = next((each for each in reversed(states) if tilt(each) < UPRIGHT), states[0])
-        manner = f"fell {_direction(last.body_rotation[:, 2], level)}"
+        # It may spin on its way down, so the direction is by its heading when the trouble began.
+        began = min((clue.time for clue in clues), default=last.time)
+        before = next(each for each in states if each.time >= began)
+        manner = f"fell {_direction(last.body_rotation[:, 2], before)}"
     return Fall(last.time, manner, tuple(sorted(clues, key=lambda clue: clue.time)), states)
 
 

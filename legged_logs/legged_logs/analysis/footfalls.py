@@ -19,6 +19,7 @@ CLEARANCE = 0.025
 SHUFFLE = 1.5  # a swing this long is a step, however low
 EDGE = 0.3  # at each end of a stance, where the foot may really be in the air
 SLIP = 0.1  # on top of what a round foot rolls
+DRAG = 0.25  # more than a swing covers before it has cleared the ground
 SLIP_MEMORY = 3.0  # slower creep is the estimate's drift
 STILL = 0.2  # sqrt(g L)
 SKID = 1.2  # with no still foot: longer than between two stances, unless the body falls freely
@@ -74,8 +75,7 @@ class Footfalls:
                 found.append(self._slip(leg, earlier))
                 continue
             foot.top = max(foot.top, float((state.feet[leg] - foot.origin) @ up))
-            if touching:
-                found.append(self._land(leg, state))
+            found.append(self._land(leg, state) if touching else self._drag(leg, state))
         return [each for each in found if each]
 
     def finish(self) -> list[Step | Slip]:
@@ -96,6 +96,19 @@ class Footfalls:
             return None
         self._feet[leg] = _Foot(state.time)
         return Step(leg, lifted, state.time, state.feet[leg])
+
+    def _drag(self, leg: int, state: BalanceState) -> Slip | None:
+        """A foot that shoots out from under the robot looks like a swing that never rises."""
+        foot, length = self._feet[leg], self._robot.leg_length
+        if foot.origin is None or foot.lifted is None or foot.top > CLEARANCE * length:
+            return None
+        distance = math.dist(state.feet[leg], foot.origin)
+        if foot.slip:
+            foot.slip.distance = max(foot.slip.distance, distance)
+        elif distance > DRAG * length:
+            foot.slip = Slip(leg, foot.lifted, foot.origin, distance)
+            return foot.slip
+        return None
 
     def _skid(self, state: BalanceState, earlier: BalanceState) -> Slip | None:
         """If the weight is borne and no foot keeps still, then the one that bears it slides."""

@@ -42,13 +42,17 @@ def plain(title: str) -> str:
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    return len(cells) > 1 and any(plain(cell) in TIME_NAMES for cell in cells)
+    """A title may well have the word "time" in it, so it takes two columns of a sensor."""
+    return sum(plain(cell).endswith(("_x", "_y", "_z", "_position")) for cell in cells) > 1
 
 
 def with_units(titles: Sequence[str], cells: Sequence[str]) -> list[str] | None:
     """The titles with the units of the row beneath them, if that is a row of units."""
-    units = [cell.strip(" ()[]") for cell in cells]
-    if not any(plain(t) in TIME_NAMES and u.casefold() in SECONDS for t, u in zip(titles, units)):
+    units = [cell.strip(" ()[]") for cell in cells] + [""] * len(titles)
+    known = SECONDS | ANGLES | RATES | ACCELERATIONS
+    if not any(
+        unit.casefold() in known or cell[:1] in ("(", "[") for unit, cell in zip(units, cells)
+    ):
         return None
     return [f"{title} [{unit}]" if unit else title for title, unit in zip(titles, units)]
 

@@ -60,7 +60,8 @@ class CsvLog:
         rows: Iterator[list[str]] = (
             cells
             for cells in _split(lines, delimiter)
-            if any(map(str.strip, cells)) and not cells[0].startswith("#") and cells != titles
+            if any(map(str.strip, cells)) and cells != titles
+            if not (cells[0].startswith("#") and len(cells) < len(titles))  # a comment
         )
         layout = find_layout(titles, self.robot)
         first = list(itertools.islice(rows, 1))
@@ -142,8 +143,7 @@ def _find_header(lines: Iterator[str]) -> tuple[list[str], str]:
     for line in itertools.islice(lines, MAX_PREAMBLE):
         for delimiter in DELIMITERS:
             cells = next(_split([line], delimiter), [])
-            # A title may well have the word "time" in it, but no x axis of a sensor as well.
-            if is_header(cells) and (delimiter != " " or "_x" in line):
+            if is_header(cells):
                 return cells, delimiter
     raise InputError(
         "no header so far; a row must name the columns: time, JOINT.position, gyro_x to gyro_z "

@@ -12,7 +12,7 @@ SLOWEST_TICK = 0.1  # s
 GRAVITY_RANGE = (0.25, 4.0)  # of g: the mean specific force of what stays near the ground
 PAST_LIMIT = 2.0  # rad
 CLEAR_TURN = 0.1  # rad in one block: well above what noise and bias add up to
-MISMATCH = 8.0  # a ratio that no honest pair of sensors has; degrees give 57
+MISMATCH = 5.0  # a ratio that no honest pair of sensors has; degrees give 57
 EVIDENCE = 8  # blocks
 SHARE = 0.3  # of the blocks that could tell
 
@@ -23,6 +23,7 @@ class Plausibility:
     def __init__(self, robot: Robot, source: str) -> None:
         self._robot, self._source = robot, source
         self._block: list[Sensors] = []
+        self._blocks = 0
         self._up: Array | None = None
         self._votes: dict[str, list[int]] = {}  # for each doubt: blocks for it, and in all
 
@@ -33,11 +34,11 @@ class Plausibility:
             self._conclude(EVIDENCE)
 
     def finish(self) -> None:
-        if not self._votes and len(self._block) > 1:
+        if not self._blocks and len(self._block) > 1:
             self._judge()
-        self._conclude(1)
+        self._conclude(min(EVIDENCE, SHARE * self._blocks))
 
-    def _conclude(self, evidence: int) -> None:
+    def _conclude(self, evidence: float) -> None:
         for doubt, (against, blocks) in self._votes.items():
             if against >= max(evidence, SHARE * blocks):
                 raise InputError(f"{self._source}: {doubt}")
@@ -49,6 +50,7 @@ class Plausibility:
 
     def _judge(self) -> None:
         block, self._block = self._block, []
+        self._blocks += 1
         tick = float(np.median(np.diff([each.time for each in block])))
         self._vote(
             tick > SLOWEST_TICK,
@@ -73,10 +75,11 @@ class Plausibility:
         up = force.mean(axis=0) / (np.linalg.norm(force.mean(axis=0)) + 1e-9)
         turn = _integral(block, np.array([each.angular_velocity for each in block]))
         tipping = np.linalg.norm(np.cross(turn, up))
-        if self._up is not None:
+        # In a steady curve the force leans inwards, so a turn about the vertical proves nothing.
+        if self._up is not None and tipping > max(CLEAR_TURN, 0.7 * np.linalg.norm(turn)):
             seen = np.linalg.norm(up - self._up)
             self._vote(
-                tipping > max(CLEAR_TURN, MISMATCH * seen),
+                tipping > MISMATCH * seen,
                 "the gyro turns far more than gravity does. If it is in degrees a second, name "
                 "the unit, as in `gyro_x [deg/s]`",
             )
