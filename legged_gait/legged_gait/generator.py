@@ -67,7 +67,7 @@ class GaitGenerator:
         return self._navigator.route
 
     def set_gait(self, name: str) -> None:
-        """On a wall or a ceiling, `improvise` goes on until the ground can be walked on."""
+        """`improvise` pauses before it hands over, and does so only on ground fit to walk on."""
         if name not in self.gaits:
             raise unknown("gait", name, self.gaits)
         self._gait = name
@@ -121,8 +121,8 @@ class GaitGenerator:
         command = self._safe_command(time, feedback)
         if self._gait == "improvise":
             plan = self._improvise(time, command, feedback)
-        elif self._improviser and self._plan and self._plan.grade not in WALKABLE:
-            moves = self._gait != "stand"
+        elif self._improviser and self._plan and not _may_hand_over(self._plan):
+            moves = self._gait != "stand" and self._plan.grade not in WALKABLE
             plan = self._improvise(time, command * moves, feedback)
         else:
             plan = self._walk(time, command, feedback)
@@ -169,6 +169,12 @@ class GaitGenerator:
             )
         settings, placement = (self.settings, self.improvise_settings), self._localisation.plan
         return self._improviser.update(time, command, *settings, feedback, self._ground, placement)
+
+
+def _may_hand_over(plan: GaitPlan) -> bool:
+    """Steps on demand have no phase for a periodic gait to take up, so it starts from rest."""
+    resting = not plan.velocity.any() and not np.isfinite(plan.steps.touchdown).any()
+    return resting and plan.grade in WALKABLE
 
 
 def _three_numbers(what: str, values: ArrayLike) -> Vector3:

@@ -21,7 +21,7 @@ class Ride:
     """The body stays over its feet along gravity, so on a slope it leans uphill."""
 
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
-        """The body starts from its pose in the `previous` plan on this terrain, if there was one."""
+        """The body starts from its pose in the `previous` plan on this terrain, if any."""
         self._robot, self._previous = robot, previous
         self._times = np.zeros(0)
         self._states = np.zeros((0, 6))  # height and gradient of the ground, then their rates
