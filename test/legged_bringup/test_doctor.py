@@ -105,7 +105,7 @@ def test_joints_may_come_in_a_message_a_leg():
         (edited("imu", stamp=lambda t: 0.0), "clock", "no stamps"),
         (edited("imu", stamp=lambda t: 100.0), "clock", "never changes"),
         (
-            edited("joints", names=lambda n: (n[0].upper()[:1] + n[0][1:], *n[1:])),
+            edited("joints", names=lambda n: (n[0] + "_1", *n[1:])),
             "joints",
             "meant",
         ),
