@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
 
 import rclpy
+import rclpy.executors
 from rcl_interfaces.msg import (
     FloatingPointRange,
     IntegerRange,
@@ -29,9 +30,11 @@ from legged_model.errors import InputError
 from legged_model.parameters import Parameter, Settings, Value
 
 try:  # a fifth of the default executor's work for each message
-    from rclpy.experimental import EventsExecutor as Executor
+    from rclpy.experimental import EventsExecutor
+
+    Executor = EventsExecutor
 except ImportError:
-    from rclpy.executors import SingleThreadedExecutor as Executor
+    Executor = rclpy.executors.SingleThreadedExecutor
 
 Declared = TypeVar("Declared", bound=Settings)
 
