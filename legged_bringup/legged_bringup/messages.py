@@ -54,9 +54,13 @@ def ensure_messages() -> None:
 def _needs_building(package: str) -> bool:
     record = RECORDS / package
     spec = importlib.util.find_spec(package)
-    if spec is None or spec.origin is None:  # a source folder imports too, but has no origin
-        return True
-    is_ours = record.exists() and Path(spec.origin).is_relative_to(PREFIX)
+    origin = spec and spec.origin  # a source folder imports too, but has none
+    has_sources = (SOURCES / package).exists()  # a colcon install has built legged_msgs itself
+    if not (origin or has_sources):
+        raise InputError(f"{package} is missing: build it with colcon, and source setup.bash")
+    if not (origin and has_sources):
+        return has_sources
+    is_ours = record.exists() and Path(origin).is_relative_to(PREFIX)
     return is_ours and record.read_text() != _digest(package)
 
 
