@@ -29,6 +29,7 @@ from support.ros2_controllers import load_controllers
 
 TICK = 0.004
 PATIENCE = 2.0  # wall seconds, after which a silent node is taken for dead
+MOST_OWED = 0.05  # s
 JUMP_BACK = 30.0  # s
 
 
@@ -117,6 +118,7 @@ class MockRobot(BaseNode):
         self._command, self._planned_at, self._fault = None, 0.0, ""
         self._facts = {"accepted": 0, "rejections": [], "unsound": 0, "largest_jump": 0.0}
         self._fault_at, self._limp_at = 0.0, None
+        self._owed, self._last_tick = 0.0, time.monotonic()
         self._clock_topic = self.create_publisher(Clock, "/clock", 1) if self._patient else None
         self._report_topic = self.create_publisher(String, "report", 10)
         self.create_subscription(String, "fault", self._on_fault, 10)
@@ -186,6 +188,7 @@ class MockRobot(BaseNode):
             return
         self._ticks += 1
         body, before = self._body, self._body.drive
+        self._catch_up()
         self._driver.tick(stamp_of(self._now))
         if before is not None:
             self._judge(before, body.drive)
@@ -193,6 +196,14 @@ class MockRobot(BaseNode):
             if self._clock_topic:
                 self._clock_topic.publish(Clock(clock=stamp_of(self._now)))
             self._report()
+
+    def _catch_up(self):
+        """On the wall clock, the physics does not stop while this process is starved of CPU."""
+        self._owed = min(self._owed + time.monotonic() - self._last_tick - TICK, MOST_OWED)
+        self._last_tick = time.monotonic()
+        while self._body.controllers and not self._patient and self._owed > TICK:
+            self._body.write()
+            self._owed -= TICK
 
     def _judge(self, before, after):
         """A jump is of the target of a joint that is stiff both before and after."""

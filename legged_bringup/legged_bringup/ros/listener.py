@@ -6,8 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import rclpy
+from rclpy.duration import Infinite
 from rclpy.node import Node
-from rclpy.qos import QoSCompatibility, QoSProfile, ReliabilityPolicy, qos_check_compatible
+from rclpy.qos import (
+    LivelinessPolicy,
+    QoSCompatibility,
+    QoSProfile,
+    ReliabilityPolicy,
+    qos_check_compatible,
+)
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import Imu, JointState
 
@@ -17,7 +24,6 @@ from legged_model.ros.conversions import seconds_of, xyz_of
 from legged_model.ros.node import LATCHED, SENSOR, Executor
 
 UNHURRIED = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)  # we lose none
-COMMANDS = QoSProfile(depth=1)
 ABSENT = -1  # in the first place of a covariance
 POLL_PERIOD = 0.05  # s
 
@@ -65,11 +71,23 @@ def _endpoints(node: Node) -> Iterator[Endpoint]:
     for topic, _ in node.get_topic_names_and_types():
         for info in node.get_publishers_info_by_topic(topic):
             ours = LATCHED if info.topic_type == "legged_msgs/msg/Terrain" else SENSOR
-            mismatch = _mismatch(info.qos_profile, ours)
+            mismatch = _mismatch(info.qos_profile, _as_discovered(ours))
             yield Endpoint(topic, info.node_name, info.topic_type, True, mismatch)
         for info in node.get_subscriptions_info_by_topic(topic):
-            mismatch = _mismatch(COMMANDS, info.qos_profile)
+            mismatch = _mismatch(_as_discovered(QoSProfile(depth=1)), info.qos_profile)
             yield Endpoint(topic, info.node_name, info.topic_type, False, mismatch)
+
+
+def _as_discovered(qos: QoSProfile) -> QoSProfile:
+    """Discovery reports a default duration as infinite, and ROS's check takes the two to differ."""
+    return QoSProfile(
+        depth=qos.depth,
+        reliability=qos.reliability,
+        durability=qos.durability,
+        deadline=Infinite,
+        liveliness=LivelinessPolicy.AUTOMATIC,
+        liveliness_lease_duration=Infinite,
+    )
 
 
 def _mismatch(publisher: QoSProfile, subscription: QoSProfile) -> str:

@@ -1,0 +1,85 @@
+"""Real Gazebo Sim. Run with `./run pytest -m gazebo`; `legged bench` walks the full distance."""
+
+import gc
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from legged_bringup.graph_figures import gazebo_walk
+from legged_model import InputError, load_robot
+from legged_sim import Conditions, make_simulator
+from legged_sim.gazebo.install import PREFIX_VARIABLE, find_gazebo
+from legged_sim.scenario import Scenario, run
+from legged_sim.scenes import step_ahead
+
+GO1 = "cmeel.prefix/share/example-robot-data/robots/go1_description/urdf/go1.urdf"
+GO1 = str(Path(sysconfig.get_path("purelib"), GO1))
+
+
+@pytest.fixture
+def install():
+    try:
+        return find_gazebo()
+    except InputError as error:
+        pytest.skip(str(error))
+
+
+def test_a_missing_gazebo_is_named_with_its_fix(monkeypatch, tmp_path):
+    monkeypatch.setenv(PREFIX_VARIABLE, str(tmp_path))
+    with pytest.raises(InputError, match=PREFIX_VARIABLE):
+        make_simulator("gazebo", load_robot("quadruped"))
+
+
+@pytest.mark.gazebo
+@pytest.mark.parametrize("name", ["quadruped", "biped", "spider", GO1], ids=lambda n: Path(n).stem)
+def test_walks_and_turns_with_the_same_gains(install, name):
+    robot = load_robot(name)
+    walk = gazebo_walk(robot, 3 * robot.leg_length)
+    assert not walk.fell and walk.distance > 3 * robot.leg_length and walk.turned > 60
+    assert (walk.speed_share, walk.turn_share) == pytest.approx((1, 1), abs=0.2)
+
+
+@pytest.mark.gazebo
+def test_a_push_gives_its_velocity_and_nothing_outlives_the_simulator(install):
+    before = set(psutil.Process().children(recursive=True))
+    simulator = make_simulator("gazebo", load_robot("biped"), None, Conditions(drop_height=2.0))
+    simulator.push((0.5, -0.3, 0.0))
+    for _ in range(50):
+        simulator.advance(None)
+    assert simulator.truth().com_velocity == pytest.approx((0.5, -0.3, -9.81 * 0.204), abs=0.03)
+    assert np.linalg.norm(simulator.sense().linear_acceleration) < 1.0  # in free fall
+    started, world = set(psutil.Process().children(recursive=True)) - before, simulator.world
+    del simulator
+    gc.collect()
+    assert started and not any(each.is_running() for each in started) and not world.exists()
+
+
+@pytest.mark.gazebo
+def test_position_servos_climb_a_step(install):
+    robot = load_robot("spider")
+    terrain = step_ahead(robot, 0.15)
+    scenario = Scenario(
+        robot, "gazebo", "position", terrain=terrain, velocity=(0.3, 0, 0), seconds=5
+    )
+    top = terrain.floor + 0.15 * robot.leg_length
+    result = run(
+        scenario, until=lambda truth: (truth.feet[truth.contacts, 2] > 0.9 * top).sum() > 1
+    )
+    assert not result.fell and result.final.time < 5
+
+
+@pytest.mark.gazebo
+def test_the_graph_walks_and_resets(install):
+    from support.graph import Simulation
+
+    with Simulation("sim:=gazebo", "nodes:=simulator,gait,balance") as sim:
+        sim.run(0.8, (0.4, 0, 0))
+        assert sim.run(0.8, (0.4, 0, 0))[0] == pytest.approx(0.4, rel=0.2) and sim.is_up
+        sim.reset()
+        assert np.linalg.norm(sim.position[:2]) < 0.1 and sim.is_up
+        started = sim.graph.popen.children(recursive=True)
+        assert sim.graph.interrupt() == 0
+        assert not psutil.wait_procs(started, timeout=10)[1]
