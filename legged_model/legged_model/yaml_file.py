@@ -57,9 +57,9 @@ def _check_nesting(text: str, path: Path) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING or isinstance(event, yaml.AliasEvent):
+            line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError(
-                f"{path}, line {event.start_mark.line + 1}: "
-                f"use no aliases, and nest at most {MAX_NESTING} deep"
+                f"{path}, line {line}: use no aliases, and nest at most {MAX_NESTING} deep"
             )
 
 

@@ -111,7 +111,8 @@ def run(
     )
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
-    events = deque(sorted([first, *scenario.commands, *scenario.pushes], key=lambda e: e.at))
+    given: list[Command | Push] = [first, *scenario.commands, *scenario.pushes]
+    events = deque(sorted(given, key=lambda event: event.at))
     mapped = scenario.mapped and not (terrain.is_flat and terrain.floor == 0)
     mapped = mapped and hasattr(controller, "generator")
     localised = mapped or any(isinstance(e, Command) and e.goal is not None for e in events)

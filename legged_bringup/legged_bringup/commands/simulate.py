@@ -24,7 +24,7 @@ PLOT_FORMATS = (".png", ".svg", ".pdf")
 USUAL_SECONDS = 10.0
 GOAL_SECONDS = 600.0  # a run to a goal ends when the robot is there
 MOST_SAMPLES = 20_000  # in the traces, however long the run
-SETTINGS = {
+SETTINGS: dict[str, type[Settings]] = {
     "conditions": Conditions,
     "gait_settings": GaitSettings,
     "improvise_settings": ImproviseSettings,

@@ -57,7 +57,7 @@ class Feet:
 
     def support(self, time: float) -> Array:
         """Each foot, or the point of the chord under it while it swings."""
-        points = self.points[:, 0].copy()
+        points: Array = self.points[:, 0].copy()
         for leg in np.flatnonzero(self.stepping):
             progress = (time - self.liftoff[leg]) / (self.touchdown[leg] - self.liftoff[leg])
             points[leg] += swing_shape(progress)[0] * (self.points[leg, 1] - points[leg])

@@ -174,7 +174,7 @@ class ImprovisePlanner:
             if urge > (DUE if moving else SLOWING[0]):
                 self._last_group = group
                 worth = stretch > WORTH_A_STEP
-                return np.flatnonzero(members & worth).tolist()  # type: ignore[no-any-return]
+                return np.flatnonzero(members & worth).tolist()
         return []
 
     def _foresee_limbs(self, plan: GaitPlan) -> Array:

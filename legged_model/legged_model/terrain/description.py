@@ -61,7 +61,7 @@ class Terrain:
     @property
     def extent(self) -> Vector2:
         """The size of the grid along x and y: the period, if the terrain repeats."""
-        return self.cell * np.maximum(np.array(self.heights.shape[::-1]) - 1.0, 0.0)
+        return np.array([self.cell * max(samples - 1, 0) for samples in self.heights.shape[::-1]])
 
     def _numbers(self, name: str) -> Array:
         values = np.array(getattr(self, name), dtype=float, order="C")

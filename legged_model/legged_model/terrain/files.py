@@ -125,7 +125,7 @@ def _brightness(path: Path) -> Array:
             if image.mode == "F":
                 raise ValueError("it holds floats; save it with 8 or 16 bits a pixel")
             if image.mode.startswith("I"):
-                return np.clip(np.asarray(image, dtype=float) / 65535, 0, 1)
-            return np.asarray(image.convert("L"), dtype=float) / 255
+                return np.asarray(np.clip(np.asarray(image) / 65535, 0, 1), dtype=float)
+            return np.asarray(np.asarray(image.convert("L")) / 255, dtype=float)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError(f"heightmap.image: can't read {str(path)!r}: {error}") from None

@@ -42,7 +42,8 @@ def _draw(result: Run, times: list[float], window: tuple[float, ...], path: Path
     axes = figure.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(bottom, top))
     axes.set_axis_off()
     ground = trimesh.Trimesh(*terrain_mesh(result.terrain), process=False)
-    layers = [[(ground, STONE)], *(list(_parts(result, time)) for time in times)]
+    layers: list[list[tuple[trimesh.Trimesh, tuple[float, ...]]]] = [[(ground, STONE)]]
+    layers += [list(_parts(result, time)) for time in times]
     for layer in layers:
         faces = [_shaded(mesh, colour) for mesh, colour in layer]
         triangles, colours = (np.concatenate(each) for each in zip(*faces, strict=True))

@@ -116,7 +116,12 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
         velocity = (CROSSING_SPEED * loaded.speed_scale, 0.0, 0.0)
         stamps: list[float] = []
         scenario = Scenario(loaded, velocity=velocity, terrain=terrain, seconds=seconds, seed=seed)
-        run(scenario, until=lambda _: bool(stamps.append(time.process_time())))  # type: ignore[func-returns-value]
+
+        def stamp(_: object) -> bool:
+            stamps.append(time.process_time())
+            return False
+
+        run(scenario, until=stamp)
         return float(np.mean(np.diff(stamps[len(stamps) // 10 :])))
 
     large = dataclasses.replace(small, spheres=tiled(small.spheres), boxes=tiled(small.boxes))

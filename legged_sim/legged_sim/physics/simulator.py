@@ -171,10 +171,9 @@ class MujocoSimulator:
         """Each leg's normal force, the centre of pressure, and whether the trunk touches."""
         contact = self.data.contact
         loads, pressure = np.zeros(len(self._feet)), np.zeros(3)
-        touching = (contact.geom, contact.pos, contact.frame, contact.efc_address)
-        trunk, wall = sum_contacts(
-            *(array.copy() for array in touching), self.data.efc_force, self._roles, loads, pressure
-        )
+        where = (contact.geom.copy(), contact.pos.copy(), contact.frame.copy())
+        forces = (contact.efc_address.copy(), self.data.efc_force)
+        trunk, wall = sum_contacts(*where, *forces, self._roles, loads, pressure)
         self._touched_wall |= wall
         return loads, pressure, trunk
 

@@ -29,9 +29,9 @@ def slope_ahead(robot: Robot, degrees: float) -> Terrain:
     near = np.array([edge_distance(robot), 0.0])
     far = near + length * np.array([math.cos(angle), math.sin(angle)])
     onward = np.array([length, 0.0])
-    level = (far, far + onward) if degrees > 0 else (near - onward, near)
+    start, end = (far, far + onward) if degrees > 0 else (near - onward, near)
     depth = max(abs(far[1]), robot.leg_length)
-    boxes = [slab(near, far, width, depth), slab(*level, width, depth)]
+    boxes = [slab(near, far, width, depth), slab(start, end, width, depth)]
     return Terrain("slope", floor=min(0.0, far[1]), boxes=np.array(boxes))
 
 
