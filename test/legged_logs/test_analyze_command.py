@@ -37,7 +37,7 @@ def test_only_an_earlier_export_is_replaced_and_only_by_a_whole_one(tmp_path):
     with pytest.raises(InputError, match="exists"):
         command("analyze", RECORDED, "--csv", precious)
     export.write_text(earlier := "time,com_x,com_y,com_z,com_velocity_x\n")
-    with pytest.raises(InputError, match="lacks"):
+    with pytest.raises(InputError, match="no header"):
         command("analyze", precious, "--robot", "quadruped", "--csv", export)
     assert (precious.read_text(), export.read_text()) == ("time,gyro_x\n", earlier)
     command("analyze", RECORDED, "--csv", export)

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from log_samples import as_text, facts, table, trot
+from log_samples import as_text, facts, table, trot, walk
 
 from legged_model.errors import InputError
 
@@ -73,7 +73,6 @@ REFUSED = {
     "accel_x \\[g\\]": lambda rows: scaled(rows, "accel", 1 / 9.81),
     "position \\[deg\\]": lambda rows: scaled(rows, "position", DEGREES),
     "velocity \\[deg/s\\]": lambda rows: scaled(rows, "velocity", DEGREES),
-    "gyro_x \\[deg/s\\]": lambda rows: scaled(rows, "gyro", DEGREES),
     "unknown unit.*furlongs": lambda rows: scaled(rows, "accel", 1, " [furlongs]"),
     "line 10: 'oops' in the column 'gyro_z'": lambda rows: with_cell(rows, "oops"),
     "line 10: both .* decimal mark": lambda rows: with_cell(rows, "1,234"),
@@ -91,6 +90,12 @@ REFUSED = {
 def test_what_is_unclear_is_refused_with_its_cause(cause, rows, read):
     with pytest.raises(InputError, match=cause):
         read(as_text(REFUSED[cause](rows)))
+
+
+def test_a_gyro_in_degrees_is_refused(read):
+    swaying = table(*walk("quadruped", "trot", 1.0)[:2])
+    with pytest.raises(InputError, match=r"gyro_x \[deg/s\]"):
+        read(as_text(scaled(swaying, "gyro", DEGREES)))
 
 
 def test_gaps_and_a_last_line_cut_short_lose_only_themselves(rows, read, clean):

@@ -14,6 +14,7 @@ from legged_model.robot import Robot
 LOOK_BACK = 12.0  # sqrt(L / g)
 STANDING, COLLAPSED = 0.8, 0.5  # of the standing height
 COLLAPSE_TIME = 4.0  # sqrt(L / g) from one to the other; lying down takes longer
+RECOVERY = 4.0  # sqrt(L / g) upright after a fall, so that rolling over is one fall
 UPRIGHT = math.radians(25)
 PUSH, PUSH_TIME = 0.25, 0.6  # sqrt(g L) gained in sqrt(L / g): more than feet give on level ground
 ONSET = 0.05  # of a push's effect, by which it has begun
@@ -53,6 +54,7 @@ class FallWatch:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._stood_at = -math.inf
+        self._down_at = -math.inf  # the last moment of a fall
         self.is_up = False
 
     def falls(self, state: BalanceState) -> bool:
@@ -61,12 +63,16 @@ class FallWatch:
         if height > STANDING:
             self._stood_at = state.time
         if not self.is_up:
-            self.is_up = bool(height > COLLAPSED and tilt(state) < UPRIGHT)
+            upright = height > COLLAPSED and tilt(state) < UPRIGHT
+            if not upright and self._down_at > -math.inf:
+                self._down_at = state.time
+            self.is_up = bool(upright and state.time > self._down_at + RECOVERY * robot.time_scale)
             return False
         sudden = state.time - self._stood_at < COLLAPSE_TIME * robot.time_scale
         fell = state.strategy == "fallen" or (height < COLLAPSED and sudden)
         self.is_up = not fell and bool(height >= COLLAPSED)
-        self._stood_at = -math.inf if fell else self._stood_at
+        if fell:
+            self._stood_at, self._down_at = -math.inf, state.time
         return bool(fell)
 
 

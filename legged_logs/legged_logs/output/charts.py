@@ -76,7 +76,7 @@ def path(findings: Findings) -> str:
     marks = [("start", states[0], COM), *(("fall", f.states[-1], TROUBLE) for f in findings.falls)]
     for text, state, color in marks:
         axes.plot(*state.com[:2], "o", color=color)
-        axes.annotate(text, state.com[:2], (0, 7), textcoords="offset points", color=color)
+        axes.annotate(text, tuple(state.com[:2]), (0, 7), textcoords="offset points", color=color)
     axes.set(xlabel="x (m)", ylabel="y (m)", aspect="equal", adjustable="datalim")
     return _svg(figure)
 

@@ -4,6 +4,7 @@ import codecs
 import csv
 import itertools
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
@@ -21,6 +22,7 @@ from legged_model.errors import InputError, listed
 DELIMITERS = ",;\t| "
 MAX_LINE = 1_000_000  # characters
 MAX_PREAMBLE = 200  # lines above the header
+GROUPED = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*")  # it may be a thousand times more
 WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "null", "none", "-"), math.nan)
 WORDS |= {"true": 1.0, "false": 0.0}
 
@@ -60,7 +62,7 @@ class CsvLog:
         rows: Iterator[list[str]] = (
             cells
             for cells in _split(lines, delimiter)
-            if any(map(str.strip, cells)) and cells != titles
+            if any(cell.strip(" \t-`") for cell in cells) and cells != titles
             if not (cells[0].startswith("#") and len(cells) < len(titles))  # a comment
         )
         layout = find_layout(titles, self.robot)
@@ -128,10 +130,10 @@ class CsvLog:
             if mark not in self._marks and mark in joined:
                 example = next(text for text in texts if mark in text)
                 self._marks[mark] = f"{example[:30]!r} (line {self._line})"
-        if len(self._marks) > 1:
+        if len(self._marks) > 1 and (unclear := next(filter(GROUPED.fullmatch, texts), None)):
             raise InputError(
-                f"both {' and '.join(self._marks.values())} occur, so the decimal mark is "
-                "unclear; use one mark, and no thousands separators"
+                f"both {' and '.join(self._marks.values())} occur, so the decimal mark of "
+                f"{unclear!r} is unclear; use one mark, and no thousands separators"
             )
 
 

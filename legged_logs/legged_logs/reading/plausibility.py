@@ -13,6 +13,8 @@ GRAVITY_RANGE = (0.25, 4.0)  # of g: the mean specific force of what stays near 
 PAST_LIMIT = 2.0  # rad
 CLEAR_TURN = 0.1  # rad in one block: well above what noise and bias add up to
 MISMATCH = 5.0  # a ratio that no honest pair of sensors has; degrees give 57
+WILDEST = 1.0  # rad in sqrt(L / g), of roll and pitch: twice the peak of a bound
+IN_DEGREES = "If it is in degrees a second, name the unit, as in `gyro_x [deg/s]`"
 EVIDENCE = 8  # blocks
 SHARE = 0.3  # of the blocks that could tell
 
@@ -73,15 +75,17 @@ class Plausibility:
             "units of g, name the unit, as in `accel_x [g]`",
         )
         up = force.mean(axis=0) / (np.linalg.norm(force.mean(axis=0)) + 1e-9)
-        turn = _integral(block, np.array([each.angular_velocity for each in block]))
+        spins = np.array([each.angular_velocity for each in block])
+        rocking = np.median(np.linalg.norm(np.cross(spins, up), axis=1)) * self._robot.time_scale
+        self._vote(rocking > WILDEST, f"the gyro reads more than a trunk can turn. {IN_DEGREES}")
+        turn = _integral(block, spins)
         tipping = np.linalg.norm(np.cross(turn, up))
         # In a steady curve the force leans inwards, so a turn about the vertical proves nothing.
         if self._up is not None and tipping > max(CLEAR_TURN, 0.7 * np.linalg.norm(turn)):
             seen = np.linalg.norm(up - self._up)
             self._vote(
                 tipping > MISMATCH * seen,
-                "the gyro turns far more than gravity does. If it is in degrees a second, name "
-                "the unit, as in `gyro_x [deg/s]`",
+                f"the gyro turns far more than gravity does. {IN_DEGREES}",
             )
         self._up = up
 

@@ -7,7 +7,7 @@ import copy
 import math
 import os
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, cast
 
 import yaml
 from rosbags import interfaces
@@ -36,7 +36,7 @@ class BagWriter:
         self._storage = McapWriter(path, CompressionMode.STORAGE)
         self._storage.bio.close()
         self._file = SealedFile(self._storage.path)
-        self._storage.bio = cast(BinaryIO, self._file)
+        self._storage.bio = cast(Any, self._file)
         self._topics: dict[int, dict[str, Any]] = {}
         self._first, self._last, self._shift = math.inf, -1, 0
         self.commit()
