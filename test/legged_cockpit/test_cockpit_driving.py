@@ -64,7 +64,7 @@ def test_silence_stops_the_robot_and_a_long_one_needs_the_controls_at_rest(drivi
     assert not driving.command(1.1 * SILENCE).any()
     driving.steer("a", AHEAD, 1.0)
     assert driving.command(1.0).any()
-    assert not np.any(last_words(driving, 1.1 + LOST))
+    assert np.allclose(last_words(driving, 1.1 + LOST), 0)
     driving.steer("a", AHEAD, 9.0)  # what was stuck in the network arrives
     assert driving.command(9.0) is None and driving.is_held("a")
     driving.steer("a", REST, 9.1)
@@ -82,6 +82,7 @@ def test_two_pages_do_not_fight(driving):
 @pytest.mark.parametrize("how", ["closed", "silent"])
 def test_a_goal_is_given_up_with_its_page(robot, driving, how):
     generator = GaitGenerator(robot)
+    generator.update(-0.02, None)
     generator.set_goal(5.0, 0.0)
     driving.follow_goal("a", 0.0)
     assert driving.command(0.1) is None

@@ -37,9 +37,12 @@ class Cockpit:
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         page.on("request", lambda request: self.addresses.append(request.url))
         page.on("websocket", lambda socket: self.addresses.append(socket.url))
+        sim.set_parameter("simulator", "real_time_factor", 0.0)  # leave the cores to the shaders
         page.goto(self.url + "?light")
         page.wait_for_selector("#scene.ready")
         page.wait_for_selector("[data-gait=trot]")
+        page.wait_for_selector("#state[data-state=paused]")
+        self.click("[data-pace='1']")
 
     def text(self, selector):
         return self.page.text_content(selector)
@@ -218,6 +221,7 @@ def test_the_studies_scrub_and_fall(cockpit):
 def test_the_joystick_works_at_phone_size(cockpit):
     page, commands = cockpit.page, cockpit.sim.listen(Twist, "cmd_vel")
     page.set_viewport_size(PHONE)
+    page.wait_for_selector("#joystick")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     box, finger = page.locator("#joystick").bounding_box(), page.context.new_cdp_session(page)
     point = {"x": box["x"] + 0.4 * box["width"], "y": box["y"] + 0.25 * box["height"]}

@@ -13,6 +13,7 @@ export function startCycle(robot) {
   const wish = { gait: "walk", ...SHAPE };
   const ask = throttled(() => send("cycle", wish), 100);
   let [poses, phase, isPaused, lastMs] = [[], 0, false, 0];
+  let drawn = [];
   let animation;
 
   function pause(paused) {
@@ -29,7 +30,11 @@ export function startCycle(robot) {
   function animate(nowMs) {
     if (!isPaused) scrubber.set((phase = (phase + (nowMs - lastMs) / CYCLE_MS) % 1));
     lastMs = nowMs;
-    if (poses.length) draw(penFor(byId("study-view")), poses, Math.floor(phase * poses.length) % poses.length);
+    const canvas = byId("study-view");
+    const index = Math.floor(phase * poses.length) % poses.length;
+    const wanted = [poses, index, canvas.clientWidth, canvas.clientHeight];
+    if (poses.length && wanted.some((each, part) => each !== drawn[part])) draw(penFor(canvas), poses, index);
+    drawn = wanted;
     animation = requestAnimationFrame(animate);
   }
 
@@ -82,9 +87,13 @@ function draw(pen, poses, index) {
     const y = top + (number + 0.5) * pitch;
     pen.text(leg.id, [left - 3 * unit, y], { align: "right", size: 12, name: leg.contact ? "text" : "dim" });
     pen.line([[left, y], [left + width, y]], "raised", 0.55 * pitch);
-    poses.forEach((pose, step) => {
-      const ends = [step, step + 1].map((each) => [left + (each / poses.length) * width, y]);
-      if (pose[number].contact) pen.line(ends, "support", 0.55 * pitch);
+    const isDown = (step) => poses[step]?.[number].contact;
+    let landing = 0;
+    poses.forEach((_, step) => {
+      if (!isDown(step)) landing = step + 1;
+      if (!isDown(step) || isDown(step + 1)) return;
+      const ends = [landing, step + 1].map((each) => [left + (each / poses.length) * width, y]);
+      pen.line(ends, "support", 0.55 * pitch);
     });
   });
   const now = left + (index / poses.length) * width;

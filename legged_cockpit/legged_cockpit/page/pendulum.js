@@ -16,6 +16,7 @@ export function startPendulum(robot) {
   const settings = {};
   const tune = throttled(() => tell("tune", { settings }), 100);
   let [trail, prints, strength, isShown] = [[], [], FIRST_PUSH, false];
+  let animation;
 
   const format = (value) => `${value.toFixed(2)} m/s`;
   const pushSlider = slider({ name: "push", bounds: [0, 3], format }, (value) => (strength = value));
@@ -36,7 +37,8 @@ export function startPendulum(robot) {
     if (state.time !== last?.time) trail = [...trail.slice(-TRAIL), state];
     press("action", state.walking ? "walk" : "stand");
     byId("pendulum").dataset.strategy = state.strategy;
-    if (isShown) draw(penFor(byId("study-view")), state, trail, prints);
+    cancelAnimationFrame(animation);
+    animation = requestAnimationFrame(() => isShown && draw(penFor(byId("study-view")), state, trail, prints));
   });
 
   return (shown) => {

@@ -15,6 +15,8 @@ export async function loadViewer(frame) {
   const { contentDocument: page, contentWindow: inner } = frame;
   page.head.append(element("link", { rel: "stylesheet", href: "/scene.css" }));
   page.documentElement.style.setProperty("--sky", color("sky"));
+  // viser mends a broken connection only while it has the focus, which a frame seldom has.
+  page.hasFocus = () => true;
   restBetweenSlowFrames(inner);
   const viewer = await until(() => inner.__viserMutable);
   if (IS_LIGHT) {
