@@ -14,6 +14,7 @@ PAST_LIMIT = 2.0  # rad
 CLEAR_TURN = 0.1  # rad in one block: well above what noise and bias add up to
 MISMATCH = 5.0  # a ratio that no honest pair of sensors has; degrees give 57
 WILDEST = 1.0  # rad in sqrt(L / g), of roll and pitch: twice the peak of a bound
+STEADY = 0.25  # rad that gravity's direction changes from block to block, in a walk
 IN_DEGREES = "If it is in degrees a second, name the unit, as in `gyro_x [deg/s]`"
 EVIDENCE = 8  # blocks
 SHARE = 0.3  # of the blocks that could tell
@@ -75,19 +76,20 @@ class Plausibility:
             "units of g, name the unit, as in `accel_x [g]`",
         )
         up = force.mean(axis=0) / (np.linalg.norm(force.mean(axis=0)) + 1e-9)
+        before, self._up = self._up, up
+        if before is None:
+            return
+        seen = np.linalg.norm(up - before)
         spins = np.array([each.angular_velocity for each in block])
         rocking = np.median(np.linalg.norm(np.cross(spins, up), axis=1)) * self._robot.time_scale
-        self._vote(rocking > WILDEST, f"the gyro reads more than a trunk can turn. {IN_DEGREES}")
+        wild = rocking > WILDEST and seen < STEADY  # in a tumble, gravity goes round too
+        self._vote(wild, f"the gyro reads more than a trunk can turn. {IN_DEGREES}")
         turn = _integral(block, spins)
         tipping = np.linalg.norm(np.cross(turn, up))
         # In a steady curve the force leans inwards, so a turn about the vertical proves nothing.
-        if self._up is not None and tipping > max(CLEAR_TURN, 0.7 * np.linalg.norm(turn)):
-            seen = np.linalg.norm(up - self._up)
-            self._vote(
-                tipping > MISMATCH * seen,
-                f"the gyro turns far more than gravity does. {IN_DEGREES}",
-            )
-        self._up = up
+        if tipping > max(CLEAR_TURN, 0.7 * np.linalg.norm(turn)):
+            doubt = f"the gyro turns far more than gravity does. {IN_DEGREES}"
+            self._vote(tipping > MISMATCH * seen and seen < STEADY, doubt)
 
     def _judge_joints(self, block: list[Sensors]) -> None:
         if len(block) < 2:
