@@ -32,6 +32,12 @@ def plot_run(run: Run, path: Path) -> None:
         raise InputError(f"cannot write the plot {path}: {error}") from error
 
 
+def _legend_above_lines(axes: Axes) -> None:
+    low, high = axes.get_ylim()
+    axes.set_ylim(low, high + (high - low) / 4)
+    axes.legend(loc="upper left", ncols=3, fontsize="small")
+
+
 def _footfalls(axes: Axes, run: Run) -> None:
     for row, contact in enumerate(run.truth.contacts.T):
         axes.fill_between(run.truth.time, row - 0.35, row + 0.35, where=contact, color="C0", lw=0)
@@ -45,7 +51,7 @@ def _speed(axes: Axes, run: Run) -> None:
     for line, values, label in zip((3, 2, 1), run.velocities.T, labels, strict=True):
         axes.plot(run.truth.time, values, label=label, lw=1, zorder=line)
     axes.set(title="True velocity")
-    axes.legend(loc="upper left", ncols=3, fontsize="small")
+    _legend_above_lines(axes)
 
 
 def _margins(axes: Axes, run: Run) -> None:
@@ -56,7 +62,7 @@ def _margins(axes: Axes, run: Run) -> None:
     axes.plot(balance.time, balance.capture_margin, label="capture point", lw=1)
     axes.axhline(0, color="black", lw=0.5)
     axes.set(title="Margin inside the support polygon (m)", xlabel="time (s)")
-    axes.legend(loc="upper left", ncols=3, fontsize="small")
+    _legend_above_lines(axes)
 
 
 def _from_above(axes: Axes, run: Run) -> None:

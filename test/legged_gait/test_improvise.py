@@ -46,6 +46,7 @@ def test_it_takes_square_corners_both_hollow_and_sharp():
     )
     result = run(scenario)
     assert_clean(assess_playback(result))
+    assert abs(result.final.body_rotation[1, 0]) < 0.01  # the heading has not drifted
     assert result.position[2] == pytest.approx(1.2 + result.robot.com_height, abs=0.03)
 
 

@@ -59,9 +59,8 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
 def shins(robot: Robot) -> Array:
     """From each foothold to its knee, in the body frame, as a shin lies when it is lowest."""
     points = LegKinematics(robot).joint_points(robot.stance)
-    return SHIN_LEAN * np.array(
-        [points[i, leg.knee] - leg.home for i, leg in enumerate(robot.legs)]
-    )
+    knees = [points[i, leg.knee] - leg.home for i, leg in enumerate(robot.legs)]
+    return np.array([SHIN_LEAN * knee for knee in knees])
 
 
 def _by_cost(

@@ -35,6 +35,7 @@ class Carriage:
         self.position, self.rotation = position, rotation
         self.velocity, self.spin = velocity, np.zeros(3)
         self.normal = rotation[:, 2].copy()  # of the plane of the feet
+        self.left = rotation[:, 1].copy()  # of the way that it should be heading
         self._travel, self._turn = velocity, np.zeros(3)
         trunk, knees = _trunk_points(robot), _knee_points(robot)
         self._hull = np.vstack([trunk, knees])
@@ -47,18 +48,23 @@ class Carriage:
         seconds: float,
         command: Vector3,
         feet: Array,
+        surface: Vector3,
         height: float,
         conform: float,
         ground: Ground,
         placement: Placement,
     ) -> None:
-        """Travel at `command` along the plane of the feet, and `height` above it."""
+        """Travel at `command` along the plane of the feet, and `height` above it.
+
+        The heading is carried along the `surface`, the mean normal at the feet. The feet's plane
+        wobbles from step to step, and a heading carried on that would drift.
+        """
         rate = 1 / self._robot.time_scale
         centre = feet.mean(axis=0)
         normal = np.linalg.eigh((feet - centre).T @ (feet - centre))[1][:, 0]
         self.normal = normal = normal * math.copysign(1.0, normal @ self.rotation[:, 2])
-        left = cross(normal, self.rotation[:, 0].copy())
-        left /= np.linalg.norm(left)
+        self.left = _across(from_vector(command[2] * seconds * surface) @ self.left, surface)
+        left = _across(self.left, normal)
         self._travel = command[0] * cross(left, normal) + command[1] * left
         self._turn = command[2] * normal
         rise = height - (self.position - centre) @ normal
@@ -73,6 +79,7 @@ class Carriage:
             away -= np.outer(self._is_knee[near] * (away @ way), way)
             velocity += REPULSION * rate * weights @ away
         tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
+        tilt -= (left @ self.rotation[:, 0]) * normal
         share = 1 - math.exp(-SMOOTHING * rate * seconds)
         self.velocity = self.velocity + share * (velocity - self.velocity)
         self.spin = self.spin + share * (self._turn + RESPONSE * rate * tilt - self.spin)
@@ -84,6 +91,12 @@ class Carriage:
         positions, velocities, rotations = _foresee(scale * HORIZON, RESPONSE / scale, *state)
         orientations = np.array([pin.Quaternion(each).normalized().coeffs() for each in rotations])
         return BodyPath(time + scale * HORIZON, positions, velocities, orientations)
+
+
+def _across(vector: Vector3, normal: Vector3) -> Vector3:
+    """The unit vector nearest to `vector` in the plane of a unit `normal`."""
+    rest: Vector3 = vector - (vector @ normal) * normal
+    return rest / math.hypot(*rest)
 
 
 def _up(normal: Vector3, conform: float) -> Vector3:

@@ -63,6 +63,11 @@ class Feet:
             points[leg] += swing_shape(progress)[0] * (self.points[leg, 1] - points[leg])
         return points
 
+    def surface(self) -> Vector3:
+        """The mean normal of the ground where the feet stand, or are about to."""
+        total: Vector3 = self.normals[:, 1].sum(axis=0)
+        return total / (math.hypot(*total) + 1e-12)
+
     def step(
         self,
         leg: int,

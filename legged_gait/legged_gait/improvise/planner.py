@@ -93,8 +93,8 @@ class ImprovisePlanner:
         behind = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
         behind = behind[(lag > 0) & ~feet.stepping].max(initial=0.0)
         velocity = pace.velocity * np.interp(behind, SLOWING, (1.0, 0.0))
-        world = (ground, placement)
-        body.steer(elapsed, velocity, feet.support(time), height, own.body_conform, *world)
+        world, support, surface = (ground, placement), feet.support(time), feet.surface()
+        body.steer(elapsed, velocity, support, surface, height, own.body_conform, *world)
         self._abdomen.flex(elapsed, body.position, body.rotation, height, own.body_flex, *world)
         self._plan = plan = dataclasses.replace(self._plan, time=time, path=body.path(time))
         if may_step and not feet.stepping.any():
@@ -140,7 +140,8 @@ class ImprovisePlanner:
             body.position[:2] += share * (feedback.com - body.position)[:2]
             error = wrap_angle(feedback.yaw - yaw_of(body.rotation))
             excess = error - min(max(error, -MOST_YAW_ERROR), MOST_YAW_ERROR)
-            body.rotation = yaw_rotation(excess) @ body.rotation
+            turn = yaw_rotation(excess)
+            body.rotation, body.left = turn @ body.rotation, turn @ body.left
             planted = feedback.contacts & ~feet.stepping
             slip = (feedback.feet - feet.points[:, 0]) * planted[:, None] * (1, 1, 0)
             feet.points += slip[:, None]
