@@ -4,7 +4,7 @@ import { on, send } from "./link.js";
 import { penFor } from "./pen.js";
 import { byId, onChoice, press, slider, throttled } from "./widgets.js";
 
-const EXTENT = [2.0, 1.7]; // m that are always in view
+const EXTENT = [1.7, 1.2]; // m that are always in view
 const GRID = 0.25; // m
 const TRAIL = 120; // states
 const PRINTS = 12;

@@ -1,15 +1,13 @@
 """The light, the floor and the terrain."""
 
 import numpy as np
-import trimesh
 import viser
 
-from legged_cockpit.scene.meshes import shaded
 from legged_model.arrays import Array, Vector3
 from legged_model.terrain import Ground, Terrain
 from legged_model.terrain.mesh import terrain_mesh
 
-SKY, FLOOR, GROUND = (17, 22, 32), (72, 79, 94), (112, 120, 136)
+SKY, FLOOR, GROUND = (17, 22, 32), (72, 79, 94), (88, 96, 113)
 FINE_LINES, BOLD_LINES = (100, 110, 130), (112, 124, 148)
 SUN = (-0.9, -1.3, 3.0)  # where the light comes from
 SPAN = 400.0  # in L: the floor's width
@@ -81,9 +79,9 @@ class Land:
         if terrain.is_flat:
             vertices, faces = self._unmapped, np.arange(len(self._unmapped)).reshape(-1, 3)
         if len(faces):
-            mesh = shaded(trimesh.Trimesh(vertices, faces, process=False))
-            name = f"{self._parent}/terrain"
-            self._mesh = self._scene.add_mesh_simple(name, mesh.vertices, mesh.faces, color=GROUND)
+            self._mesh = self._scene.add_mesh_simple(
+                f"{self._parent}/terrain", vertices, faces, color=GROUND, flat_shading=True
+            )
         elif self._mesh:
             self._mesh.remove()
             self._mesh = None

@@ -34,7 +34,7 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
     def add(shape: Visual | Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
         frame = model.frames[model.getFrameId(shape.link, pin.BODY)]
         mesh.apply_transform((frame.placement * shape.T_link_shape).homogeneous)
-        parts[frame.parentJoint, color].append(shaded(mesh))
+        parts[frame.parentJoint, color].append(_shaded(mesh))
 
     for visual in robot.visuals:
         try:
@@ -54,7 +54,7 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
                 PLAIN,
             )
     for joint, rod in _rods(robot, dressed):
-        parts[joint, PLAIN].append(shaded(rod))
+        parts[joint, PLAIN].append(_shaded(rod))
     return {key: trimesh.util.concatenate(meshes) for key, meshes in parts.items()}, unread
 
 
@@ -111,7 +111,7 @@ def _rods(robot: Robot, dressed: set[int]) -> Iterator[tuple[int, trimesh.Trimes
             yield joint, trimesh.creation.cylinder(radius, segment=segment, sections=12)
 
 
-def shaded(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
+def _shaded(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
     """viser averages normals at shared vertices, so faces that meet at a crease must share none."""
     corners = mesh.faces.ravel()
     smooth = mesh.face_adjacency[mesh.face_adjacency_angles < CREASE]
