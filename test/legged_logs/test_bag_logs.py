@@ -12,8 +12,11 @@ from rosbags.typesys import Stores, get_typestore
 from legged_logs import figures
 from legged_logs.analysis import tallies
 from legged_logs.output.summary import summary
+from legged_logs.reading.bag import open_bag
 from legged_logs.reading.bag_log import IMU, JOINTS
 from legged_logs.recording.bag_writer import BagWriter
+from legged_logs.replay.playhead import Playhead
+from legged_logs.replay.programme import programme_of
 from legged_model.errors import InputError
 
 STRING = "std_msgs/msg/String"
@@ -58,6 +61,14 @@ def test_every_kind_of_bag_gives_what_the_sensors_themselves_give(kind, second, 
     found = facts(foreign_bag(tmp_path / f"run.{kind}", *second), "--robot", "quadruped")
     assert found["steps"] == expected["steps"] >= 6
     assert found["distance"] == pytest.approx(expected["distance"], abs=1e-4)
+
+
+def test_a_ros_1_bag_is_played_as_ros_2_from_the_place_sought(second, tmp_path):
+    with open_bag(foreign_bag(tmp_path / "run.bag", *second)) as bag:
+        messages = Playhead(bag, programme_of(bag, None, None)).seek(0.5)
+    data = [data for topic, _, data in messages if topic == "/joint_states"][-1]
+    joints = get_typestore(Stores.ROS2_JAZZY).deserialize_cdr(data, JOINTS)
+    assert joints.position.tolist() == second[1][125].joint_positions.tolist()
 
 
 def test_two_robots_in_a_bag_need_a_choice(second, tmp_path):

@@ -25,6 +25,7 @@ from legged_model.robot import Robot
 COM, ZMP, CAPTURE, SUPPORT = "#1c2733", "#e07b00", "#0072b2", "#009e73"
 STANCE, TROUBLE, FAINT = "#53677d", "#c62828", "#9aa7b4"
 WIDTH = 10.5  # inches
+NUMBER_ROOM = 0.015  # of the width
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "legged",
@@ -142,10 +143,13 @@ def before_fall(robot: Robot, fall: Fall) -> str:
     _name_legs(rows[0], robot)
     _margins(rows[1], states, np.array([margins(each) for each in states]))
     _motion(rows[2], rows[3], states)
+    free_from = -math.inf
     for number, clue in enumerate(fall.clues, 1):
         for axes in rows:
             axes.axvline(clue.time, color=TROUBLE, linewidth=0.8, linestyle=":")
-        rows[0].text(clue.time, -0.8, str(number), color=TROUBLE, weight="bold", ha="center")
+        if clue.time >= free_from:
+            rows[0].text(clue.time, -0.8, str(number), color=TROUBLE, weight="bold", ha="center")
+            free_from = clue.time + NUMBER_ROOM * (times[-1] - times[0])
     return _svg(figure)
 
 

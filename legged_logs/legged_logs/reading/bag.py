@@ -1,5 +1,6 @@
 """Opens a bag of any kind: MCAP, SQLite or ROS 1, whole or as an interrupted recorder left it."""
 
+import functools
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -9,6 +10,7 @@ from typing import Any
 from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
 
 from legged_logs.recording.mcap_ending import copy_whole_records, is_cut_short
 from legged_model import load_robot
@@ -69,6 +71,13 @@ class Bag:
         with _blamed_on(self.path):
             return self.reader.deserialize(data, connection.msgtype)
 
+    def as_ros2(self, connection: Connection, data: bytes) -> bytes:
+        """A message of a standard type, packed as ROS 2 packs it."""
+        if self.reader.is2:
+            return bytes(data)
+        with _blamed_on(self.path):
+            return bytes(_standard_types().ros1_to_cdr(data, connection.msgtype))
+
     def first(self, topic: str | None) -> Any:
         """None if there is none."""
         return next((self.unpack(each, data) for each, _, data in self.packed([topic])), None)
@@ -109,9 +118,14 @@ def open_bag(path: Path) -> Iterator[Bag]:
         with _blamed_on(path):
             parts = _parts(path.parent if path.name == "metadata.yaml" else path, folder, notes)
             # Bags from before Iron hold no definitions; the sensors' have not changed since.
-            reader = AnyReader(parts, default_typestore=get_typestore(Stores.ROS2_HUMBLE))
+            reader = AnyReader(parts, default_typestore=_standard_types())
             stack.enter_context(reader)
         yield Bag(path, reader, folder, notes)
+
+
+@functools.cache
+def _standard_types() -> Typestore:
+    return get_typestore(Stores.ROS2_HUMBLE)
 
 
 def _parts(path: Path, spare: Path, notes: list[str]) -> Sequence[Path]:

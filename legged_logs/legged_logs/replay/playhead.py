@@ -55,8 +55,5 @@ class Playhead:
         return due
 
     def _read(self, topics: list[str], start: int | None, stop: int | None) -> Iterator[Message]:
-        reader = self._bag.reader
         for connection, time, data in self._bag.packed(topics, start, stop):
-            if not reader.is2:
-                data = bytes(reader.typestore.ros1_to_cdr(data, connection.msgtype))
-            yield connection.topic, time, bytes(data)
+            yield connection.topic, time, self._bag.as_ros2(connection, data)
