@@ -19,7 +19,8 @@ from pathlib import Path
 
 import viser
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
 from websockets.typing import Origin, Subprotocol
 
 STARTING_TIME = 600.0  # s, enough to compile every kernel
@@ -95,7 +96,7 @@ class StandInPage(contextlib.ExitStack):
             self._link.send(CIRCLING)
             time.sleep(HEARTBEAT)
 
-    def _open(self, url: str, path: str, *protocols: Subprotocol) -> ClientConnection:
+    def _open(self, url: str, path: str, *protocols: Subprotocol) -> Connection:
         address, origin = url.replace("http", "ws", 1) + path, Origin(url.rstrip("/"))
         socket = self.enter_context(
             connect(
@@ -105,7 +106,7 @@ class StandInPage(contextlib.ExitStack):
         threading.Thread(target=self._take, args=(socket,), daemon=True).start()
         return socket
 
-    def _take(self, socket: ClientConnection) -> None:
+    def _take(self, socket: Connection) -> None:
         with contextlib.suppress(ConnectionClosed):
             for message in socket:
                 frame = json.loads(message) if isinstance(message, str) else {}

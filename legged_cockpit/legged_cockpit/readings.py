@@ -140,4 +140,4 @@ def _support(state: BalanceState) -> dict[str, Any]:
 
 
 def _rounded(values: ArrayLike) -> Any:
-    return np.round(values, 4).tolist()
+    return np.asarray(values, dtype=float).round(4).tolist()

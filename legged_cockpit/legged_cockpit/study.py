@@ -1,7 +1,7 @@
 """Two models to learn from, which never touch the robot: a gait cycle and the pendulum walker."""
 
 import dataclasses
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class PendulumStudy:
             valid = vars(walker.settings)
             for name in request.settings.keys() - valid:
                 raise unknown("setting", name, valid)
-            walker.settings = PendulumSettings(**valid | request.settings)
+            walker.settings = PendulumSettings(**cast(Any, valid | request.settings))
             if walker.state.next_foothold is None and not walker.state.steps:
                 walker.reset()  # it stands as it began: show the new stance
 

@@ -3,7 +3,7 @@
 import { on } from "./link.js";
 import { color } from "./pen.js";
 import { loadViewer } from "./viewer.js";
-import { byId, onChoice, press } from "./widgets.js";
+import { byId, clamp, onChoice, press } from "./widgets.js";
 
 const FIELD_OF_VIEW = 38; // degrees
 const FOG = [1.0, 4.5]; // where it starts and ends, in distances to the robot
@@ -13,6 +13,7 @@ const VIEWS = {
   side: { bearing: -Math.PI / 2, tilt: 1.45, distance: 4.6, turns: true },
   top: { bearing: Math.PI, tilt: 0.001, distance: 9, turns: false },
 };
+const CRANE = { step: 0.1, highest: 0.1, speed: 0.05, lookMs: 250 }; // rad; the speed is for a frame
 const TERRAIN = "/map/terrain";
 const FLOOR = "/map/floor/plane";
 const CENTRE_OF_MASS = "/map/odom/carried/com_spheres";
@@ -24,6 +25,7 @@ export async function startCamera(robot) {
   const { camera, cameraControl: orbit, nodeRefFromName: nodes } = viewer;
   const size = Math.max(robot.span + 0.45 * robot.length, 0.95 * robot.height);
   const north = mapAxes(viewer).north;
+  const crane = craneFor(viewer);
   let [view, heading] = [VIEWS.follow, 0];
 
   Object.assign(camera, { fov: FIELD_OF_VIEW, near: 0.1 * size, far: 500 * size });
@@ -33,6 +35,7 @@ export async function startCamera(robot) {
 
   function look(name) {
     view = VIEWS[name];
+    crane.forget();
     const narrowness = Math.max(1, 1.15 * frame.clientHeight / frame.clientWidth);
     orbit.moveTo(0, -0.25 * robot.height, 0, false);
     orbit.rotateTo(north + view.bearing + (view.turns ? heading : 0), view.tilt, false);
@@ -45,6 +48,7 @@ export async function startCamera(robot) {
     heading = message.heading;
     // The camera comes nearer rather than go through these. From above, walls hide nothing.
     orbit.colliderMeshes = view.turns ? [...meshesOf(nodes[TERRAIN]), ...meshesOf(nodes[FLOOR])] : [];
+    if (view.turns) crane.rise();
     dress(viewer, Math.max(orbit.distance, VIEWS.follow.distance * size));
   });
   onChoice("view", look);
@@ -59,6 +63,38 @@ export async function startCamera(robot) {
       const direction = camera.position.clone().set(...onScreen).unproject(camera);
       const { toMap } = mapAxes(viewer);
       return { start: toMap(camera.position), direction: toMap(direction.sub(camera.position).normalize()) };
+    },
+  };
+}
+
+/** Lifts the camera over a wall that hides the robot, and lowers it again. A roof leaves it be. */
+function craneFor({ scene, camera, cameraControl: orbit, nodeRefFromName: nodes }) {
+  const probe = new (scene.__r3f.root.getState().raycaster.constructor)();
+  let [lift, wanted, lookedAt] = [0, 0, 0];
+
+  function liftNeeded() {
+    const { radius, phi, theta } = orbit.getSpherical();
+    const target = orbit.getTarget(camera.position.clone());
+    probe.far = radius;
+    const isClear = (tilt) => {
+      probe.set(target, target.clone().setFromSphericalCoords(1, tilt, theta));
+      return !probe.intersectObjects(meshesOf(nodes[TERRAIN]), false).length;
+    };
+    if (isClear(phi + lift)) return 0;
+    for (let tilt = phi + lift; tilt > CRANE.highest; tilt -= CRANE.step) {
+      if (isClear(tilt)) return phi + lift - Math.max(tilt - CRANE.step, CRANE.highest);
+    }
+    return 0;
+  }
+
+  return {
+    forget: () => ([lift, wanted, lookedAt] = [0, 0, 0]),
+    rise() {
+      if (performance.now() - lookedAt > CRANE.lookMs) [wanted, lookedAt] = [liftNeeded(), performance.now()];
+      const change = clamp(wanted - lift, -CRANE.speed / 5, CRANE.speed);
+      if (Math.abs(change) < 1e-6) return;
+      orbit.rotate(0, -change, true);
+      lift += change;
     },
   };
 }

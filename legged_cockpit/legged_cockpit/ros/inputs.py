@@ -4,6 +4,7 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pinocchio as pin
@@ -24,7 +25,7 @@ from legged_model.ros.conversions import points_of, se3_of, seconds_of
 from legged_model.ros.node import NEWEST, SENSOR, RobotNode
 from legged_msgs import msg
 
-KINDS = {number: kind for kind, number in TYPES.items()}
+KINDS: dict[int, Any] = {number: kind for kind, number in TYPES.items()}
 STATES_KEPT = 25  # half a second's: more than come between two frames
 TRANSFORMS_KEPT = 8
 FORGET_AFTER = 2.5  # s, for a plan or a diagnosis

@@ -54,4 +54,5 @@ class Footprints:
             self._shown, count = self._made, len(self._centres)
             age = (self._made - 1 - np.arange(count)) % count / count
             size = np.minimum((1 - age) / SHRINKING, 1.0)[:, None, None]
-            self._mesh.vertices = (self._centres + size * self._corners).reshape(-1, 3)
+            corners = self._centres + size * self._corners
+            self._mesh.vertices = corners.reshape(-1, 3).astype(np.float32)

@@ -16,6 +16,8 @@ Rgb = tuple[int, int, int]
 PLAIN: Rgb = (190, 196, 206)
 CREASE = np.radians(35)  # a sharper edge is drawn as one
 ROD_RADIUS = 0.03  # in L
+MOST_FACES = 2000  # of a mesh that is drawn as it is
+GRAIN = 0.012  # in L: finer detail is left out of a larger one, for a phone's sake
 
 
 def rgb_of(color: Any) -> Rgb:
@@ -34,7 +36,7 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
     def add(shape: Visual | Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
         frame = model.frames[model.getFrameId(shape.link, pin.BODY)]
         mesh.apply_transform((frame.placement * shape.T_link_shape).homogeneous)
-        parts[frame.parentJoint, color].append(_shaded(mesh))
+        parts[frame.parentJoint, color].append(_shaded(_thinned(mesh, robot.leg_length)))
 
     for visual in robot.visuals:
         try:
@@ -109,6 +111,17 @@ def _rods(robot: Robot, dressed: set[int]) -> Iterator[tuple[int, trimesh.Trimes
         if joint not in dressed and np.linalg.norm(end.translation) > radius:
             segment = [np.zeros(3), end.translation]
             yield joint, trimesh.creation.cylinder(radius, segment=segment, sections=12)
+
+
+def _thinned(mesh: trimesh.Trimesh, leg_length: float) -> trimesh.Trimesh:
+    """Vertices in one cell of a grid become one, and the triangles between them vanish."""
+    if len(mesh.faces) <= MOST_FACES:
+        return mesh
+    cells = np.floor(mesh.vertices / (GRAIN * leg_length)).astype(np.int64)
+    first, cell_of = trimesh.grouping.unique_rows(cells)
+    faces = cell_of[mesh.faces]
+    faces = faces[np.all(faces != np.roll(faces, 1, axis=1), axis=1)]
+    return trimesh.Trimesh(mesh.vertices[first], faces, process=False) if len(faces) else mesh
 
 
 def _shaded(mesh: trimesh.Trimesh) -> trimesh.Trimesh:

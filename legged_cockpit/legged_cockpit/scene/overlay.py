@@ -64,7 +64,7 @@ class Overlay:
     def _line(self, path: str, shape: Shape, pairs: Array) -> None:
         color = np.array(rgb_of(shape.color), dtype=np.uint8)
         if line := self._lines.get(path):
-            line.points, line.colors = pairs, color
+            line.points, line.colors = pairs.astype(np.float32), color
         else:
             add = self._scene.add_line_segments
             self._lines[path] = add(path, pairs, color, thickness=shape.size)

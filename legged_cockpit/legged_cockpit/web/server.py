@@ -57,8 +57,8 @@ class Server:
             self.close()
             raise InputError(f"the cockpit cannot guard viser {viser.__version__}: install 1.1")
         self._viser.gui.configure_theme(dark_mode=True, show_logo=False, show_share_button=False)
-        self.scene = self._viser.scene
-        self.atomic = self._viser.atomic
+        self.scene: viser.SceneApi = self._viser.scene
+        self.atomic: Callable[[], contextlib.AbstractContextManager[None]] = self._viser.atomic
 
     def send(self, page: Page, message: Mapping[str, Any], may_skip: bool = False) -> None:
         def write(text: str) -> None:
