@@ -42,6 +42,7 @@ class Rules(NamedTuple):
     headroom: float
     shortest: float  # from hip to foot
     longest: float
+    splay: float  # the least that a foot is outward of its hip
     highest_lift: float
     climbs: bool  # on any surface; if not, a foothold is under or over its ideal place
     offsets: Array  # (candidates, 4), cheapest first: ahead, outward, up, cost
@@ -120,7 +121,10 @@ def _fault(
     length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
     uneven = max(_unevenness(index, point, ahead, left, length, width) - rules.tolerance, 0.0)
     span = math.sqrt((point[0] - hip[0]) ** 2 + (point[1] - hip[1]) ** 2 + (point[2] - hip[2]) ** 2)
-    strain = max(span - rules.longest, rules.shortest - span, 0.0)
+    outward = 0.0
+    for i in range(3):
+        outward += (point[i] - hip[i]) * frame[i, 1]
+    strain = max(span - rules.longest, rules.shortest - span, rules.splay - outward, 0.0)
     steep = max(rules.least_normal_z - normal[2], 0.0)
     graze = _graze(index, rules, point, ahead, 0.0, shin)
     lengths = UNEVEN_COST * uneven + REACH_COST * strain + GRAZE_COST * graze

@@ -25,6 +25,7 @@ SHIN_LEAN: Array = np.array([1.1, 1.0, 0.85])  # a shin lies flatter in a stride
 CLIMBING_GRID = np.linspace(-0.6, 0.6, 9)
 CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a crest
 CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
+CLIMBING_SPLAY = 0.75  # of the stance's: under its hip, a sprawling leg would have to spin round
 CLIMBING_MARGIN = 0.16
 
 
@@ -37,6 +38,7 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
     else:
         offsets = _by_cost(length, AHEAD, np.array(OUTWARD[soles]), (0.0,), SIDEWAYS_COST[soles])
     standing = [math.dist(each.hip, each.home) for each in robot.legs]
+    splay = min(abs(each.home[1] - each.hip[1]) for each in robot.legs)
     shortest, longest = reach * np.array(CLIMBING_SPAN if climbs else SPAN)
     return Rules(
         length=length,
@@ -50,6 +52,7 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
         headroom=outline(robot).height,
         shortest=float(min(shortest, 0.8 * min(standing))),
         longest=float(max(longest, *standing)),
+        splay=float(CLIMBING_SPLAY * splay) if climbs and robot.sprawling else -math.inf,
         highest_lift=HIGHEST_LIFT * length,
         climbs=climbs,
         offsets=offsets,

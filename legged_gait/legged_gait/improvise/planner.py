@@ -22,7 +22,7 @@ from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.sampling import body_pose, foot_poses, path_at
 from legged_gait.settings import GaitSettings
 from legged_gait.tables import Gait
-from legged_model.arrays import Array, Vector3
+from legged_model.arrays import Array, Flags, Vector3
 from legged_model.compiled import skew, wrap_angle, yaw_of, yaw_rotation
 from legged_model.kinematics import LegKinematics
 from legged_model.robot import Robot
@@ -35,6 +35,8 @@ SCOUT = 0.9  # how far beyond its aim a leg looks for a wall to step on
 DUE = 0.5  # how far behind home a foot calls for a step
 WORTH_A_STEP = 0.15  # a foot this far from home goes with its group
 SLOWING = (0.7, 1.0)  # from where a foot left behind slows the body, to where it stops it
+LOWER_SHIN = np.array([0.25, 0.35, 0.45, 0.55])  # shares of the way from foot to knee
+GRAZE = 0.07  # L from those points to the ground, under which a leg counts as stretched
 MISS = 1e-3  # L by which a leg may fail to reach its foot before it counts as stretched
 
 
@@ -48,6 +50,7 @@ class ImprovisePlanner:
         self._rules = {climbs: foothold_rules(robot, climbs) for climbs in (False, True)}
         self._homes = np.array([leg.home for leg in robot.legs])
         self._radii = np.array([[leg.radius] for leg in robot.legs])
+        self._knees = np.array([leg.knee for leg in robot.legs])
         self._groups = np.array([(leg.row + (leg.side > 0)) % 2 for leg in robot.legs])
         self._pace = Pace(robot)
         self._pace.velocity = plan.velocity.copy()
@@ -118,7 +121,9 @@ class ImprovisePlanner:
             mapped=mapped,
             grade=grade_of(body.normal[2]),
         )
-        self._swivel.turn(elapsed, placement.to_map(self._foresee_limbs(plan)), own, ground)
+        limbs = placement.to_map(self._foresee_limbs(plan))
+        self._swivel.turn(elapsed, limbs, own, ground)
+        self._strained |= self._grazes(limbs[-1], ground)
         return plan
 
     def _on_path(self, time: float) -> tuple[Vector3, Vector3, Array]:
@@ -177,6 +182,12 @@ class ImprovisePlanner:
                 worth = stretch > WORTH_A_STEP
                 return np.flatnonzero(members & worth).tolist()
         return []
+
+    def _grazes(self, limbs: Array, ground: Ground) -> Flags:
+        """The legs whose lower shin, which no swivel moves far, is about to lie on an edge."""
+        feet, knees = limbs[:, -1:], limbs[np.arange(len(limbs)), self._knees, None]
+        gaps = ground.distance(feet + LOWER_SHIN[:, None] * (knees - feet))
+        return np.asarray(gaps.min(axis=1) < GRAZE * self._robot.leg_length)
 
     def _foresee_limbs(self, plan: GaitPlan) -> Array:
         """Joint origins at each moment of the look ahead. Notes the legs that will be strained."""
