@@ -1,8 +1,7 @@
 """Everything that the `balance` node does, without ROS: sensors and a plan in, a command out."""
 
+import math
 import typing
-
-import numpy as np
 
 from legged_balance.control.driver import Driver
 from legged_balance.estimation.assessment import assess
@@ -111,7 +110,7 @@ class Balancer:
 
     def _estimate(self, reading: Reading) -> None:
         heard = (self._intake.has_joints, self._intake.has_imu)
-        if heard != self._heard or not np.isfinite(self._estimator.estimate.com_velocity.sum()):
+        if heard != self._heard or not math.isfinite(self._estimator.estimate.com_velocity[2]):
             self._heard, self._estimator = heard, Estimator(self._robot, reading)
         expected, free = (None, None) if self._watching else self._driver.expected_contacts()
         self._estimator.update(reading, expected, free)

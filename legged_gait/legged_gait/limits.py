@@ -46,7 +46,7 @@ def leg_limits(robot: Robot) -> LegLimits:
     wished = (wishes.max_forward_speed, wishes.max_sideways_speed, wishes.max_turn_rate)
     possible = (forward, sideways, turn)
     velocity = [a if b is None else min(a, b) for a, b in zip(possible, wished, strict=True)]
-    lift, quick_lift = LIFT[build] * length, foot_speed[2] * LIFT_TIME * robot.time_scale
+    lift, quick_lift = (LIFT[build] * length, foot_speed[2] * LIFT_TIME * robot.time_scale)
     return LegLimits(
         velocity=np.array(velocity),
         foot_speed=foot_speed,
@@ -80,6 +80,8 @@ def _foot_speed(robot: Robot) -> Vector3:
         jacobian = pin.computeFrameJacobian(
             model, data, configuration, leg.frame, pin.LOCAL_WORLD_ALIGNED
         )[: 6 if robot.has_soles else 3, 6 + leg.joint_indices]
+        if len(leg.joints) == 2:  # such a leg is given its height first, and then fore and aft
+            jacobian[1] = 0.0
         rates = np.linalg.pinv(jacobian, rcond=1e-3)[:, :3]  # per m/s along each axis
         followed = np.diag(jacobian[:3] @ rates) > 0.5
         use = np.abs(rates) / robot.limits.velocity[leg.joint_indices, None]

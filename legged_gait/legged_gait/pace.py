@@ -11,7 +11,7 @@ from legged_gait.limits import BACKWARD_SHARE, leg_limits
 from legged_gait.settings import GaitSettings
 from legged_gait.tables import FAST, Gait
 from legged_gait.travel import ramp
-from legged_model.arrays import GRAVITY, Vector2, Vector3
+from legged_model.arrays import GRAVITY, Vector3
 from legged_model.robot import Robot
 
 ACCELERATION = 0.15  # well inside the friction of a slippery floor
@@ -45,18 +45,18 @@ class Pace:
     @property
     def speed(self) -> float:
         """Of the fastest foot over the ground, in sqrt(g L)."""
-        return self._foot_speed(self.velocity) / self._robot.speed_scale
+        return self._foot_speed(self.velocity.tolist()) / self._robot.speed_scale
 
     def aim(self, command: Vector3, gait: Gait, settings: GaitSettings, playback: bool) -> None:
         """Set the goal to the nearest command that can be walked, on the same curve."""
         robot = self._robot
-        top = self.limits.velocity
+        top = self.limits.velocity.tolist()
         factors = (settings.speed, settings.speed, settings.turn_rate)
         forward, left, turn = (
             min(max(value * factor, -limit), limit)
-            for value, factor, limit in zip(command.tolist(), factors, top.tolist(), strict=True)
+            for value, factor, limit in zip(command.tolist(), factors, top, strict=True)
         )
-        goal = np.array([max(forward, -BACKWARD_SHARE * top[0]), left, turn])
+        goal = [max(forward, -BACKWARD_SHARE * top[0]), left, turn]
         fastest = min(gait.top_speed, math.sqrt(settings.max_froude))
         fastest = min(fastest, PLAYBACK_SPEED if playback else math.inf) * robot.speed_scale
         if gait.static:
@@ -66,7 +66,7 @@ class Pace:
             math.hypot(goal[0] / (top[0] + 1e-12), goal[1] / (top[1] + 1e-12)),
             math.sqrt(math.hypot(goal[0], goal[1]) * abs(turn) / (CORNERING * GRAVITY)),
         )
-        self.goal = goal / max(1.0, excess)
+        self.goal = np.array(goal) / max(1.0, excess)
         slow = gait.static and self.speed * robot.speed_scale <= fastest * 1.01
         linear = (STATIC_ACCELERATION if slow else ACCELERATION) * GRAVITY
         self.acceleration = np.array([linear, linear, 2 * linear / robot.leg_length])
@@ -74,21 +74,23 @@ class Pace:
     def advance(self, seconds: float) -> None:
         self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
 
-    def observe(self, shortfall: Vector2, seconds: float, walking: bool, playback: bool) -> None:
+    def observe(
+        self, shortfall: tuple[float, float], seconds: float, walking: bool, playback: bool
+    ) -> None:
         """`shortfall` is the planned velocity less the measured one, forward and left."""
         robot = self._robot
         duration = seconds / robot.time_scale
-        shortfall = shortfall - self.trim[:2]
-        error = math.hypot(*shortfall) / robot.speed_scale - TOLERATED_ERROR
+        trims = self.trim.tolist()
+        errors = (shortfall[0] - trims[0], shortfall[1] - trims[1])
+        error = math.hypot(*errors) / robot.speed_scale - TOLERATED_ERROR
         self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
-        most = np.full(2, MOST_TRIM * robot.speed_scale * walking)
-        if playback:  # nothing but servo sag is worth trimming, and hurrying would not help
-            self.error = 0.0
-            spare = np.maximum(self.limits.velocity - np.abs(self.velocity), 0.0)
-            most = np.minimum(PLAYBACK_TRIM * np.abs(self.velocity), spare)
         for axis in range(2):
-            trim = self.trim[axis] + TRIM_RATE * duration * shortfall[axis]
-            self.trim[axis] = min(max(trim, -most[axis]), most[axis])
+            most = MOST_TRIM * robot.speed_scale * walking
+            if playback:  # nothing but servo sag is worth trimming, and hurrying would not help
+                speed, self.error = abs(self.velocity[axis]), 0.0
+                most = min(PLAYBACK_TRIM * speed, max(self.limits.velocity[axis] - speed, 0.0))
+            trim = trims[axis] + TRIM_RATE * duration * errors[axis]
+            self.trim[axis] = min(max(trim, -most), most)
 
     def timing(
         self, gait: Gait, settings: GaitSettings, lift: float, playback: bool
@@ -114,5 +116,5 @@ class Pace:
         )
         return duty, max(period, SHORTEST_PERIOD * robot.time_scale, swing / (1 - duty))
 
-    def _foot_speed(self, velocity: Vector3) -> float:
+    def _foot_speed(self, velocity: list[float]) -> float:
         return math.hypot(velocity[0], velocity[1], velocity[2] * self.limits.radius)

@@ -21,9 +21,10 @@ from legged_gait.stepping import SteppingNeed
 from legged_gait.sway import follow_zmp, zmp_offsets
 from legged_gait.tables import Gait, gait_table
 from legged_gait.travel import neutral_points, travel
-from legged_model.arrays import GRAVITY, Array, Vector3
-from legged_model.compiled import wrap_angle, yaw_of, yaw_rotation
+from legged_model.arrays import GRAVITY, Array, Flags, Vector3
+from legged_model.compiled import kernel, wrap_angle, yaw_of, yaw_rotation
 from legged_model.robot import Robot
+from legged_model.small_matrices import put
 
 LONGEST_GAP = 0.5  # s between updates; more, or a step back, is a jump of the clock
 PREPARATION = 1.0  # before a calm first step, to shift the weight
@@ -122,7 +123,8 @@ class PeriodicPlanner:
                 values[landed, :-1] = values[landed, 1:]
         if path:
             then = path.times[0] + elapsed
-            self._sway = np.array([np.interp(then, path.times, a) for a in self._sway_path.T])
+            if self._sway_path.any():
+                self._sway = np.array([np.interp(then, path.times, a) for a in self._sway_path.T])
             if feedback:
                 self._compare(path, then, feedback, elapsed)
         elif feedback and feedback.steers_feet:
@@ -133,9 +135,9 @@ class PeriodicPlanner:
         position, velocity, _ = path_at(
             path.times, path.positions, path.velocities, path.orientations, time
         )
-        planned = velocity @ yaw_rotation(self._pose[2])
-        measured = feedback.com_velocity @ yaw_rotation(feedback.yaw - self._offset.yaw)
-        shortfall = (planned - measured)[:2]
+        planned = _forward_and_left(velocity, self._pose[2])
+        measured = _forward_and_left(feedback.com_velocity, feedback.yaw - self._offset.yaw)
+        shortfall = (planned[0] - measured[0], planned[1] - measured[1])
         self._pace.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
@@ -231,13 +233,8 @@ class PeriodicPlanner:
     def _steps(self, neutrals: Array, headings: Array, lift: float, reach: float) -> Steps:
         """Take the neutral points as footholds, but for those stood on or already aimed at."""
         clock = self._clock
-        for hold in range(1, STEPS_AHEAD + 1):
-            open_legs = slice(None) if hold > 1 else ~(clock.committed() & (self._lift[:, 0] > 0))
-            source = (neutrals, headings) if clock.running else (self._footholds, self._headings)
-            column = hold if clock.running else hold - 1
-            self._footholds[open_legs, hold] = source[0][open_legs, column]
-            self._headings[open_legs, hold] = source[1][open_legs, column]
-            self._lift[open_legs, hold - 1] = lift * clock.running
+        state = (self._footholds, self._headings, self._lift)
+        _choose_footholds(*state, neutrals, headings, clock.committed(), lift, clock.running)
         normals = np.zeros_like(neutrals)
         normals[:, :, 2] = 1.0
         freedom = np.empty((*headings.shape, 2))
@@ -252,3 +249,29 @@ class PeriodicPlanner:
             headings=self._headings.copy(),
             freedom=freedom * (reach * self._robot.leg_length),
         )
+
+
+def _forward_and_left(velocity: Vector3, yaw: float) -> tuple[float, float]:
+    (x, y, _), cosine, sine = velocity.tolist(), math.cos(yaw), math.sin(yaw)
+    return cosine * x + sine * y, cosine * y - sine * x
+
+
+@kernel
+def _choose_footholds(
+    footholds: Array,
+    headings: Array,
+    lifts: Array,
+    neutrals: Array,
+    neutral_headings: Array,
+    committed: Flags,
+    lift: float,
+    running: bool,
+) -> None:
+    for leg in range(len(footholds)):
+        aimed = committed[leg] and lifts[leg, 0] > 0
+        for hold in range(2 if aimed else 1, STEPS_AHEAD + 1):
+            put(footholds[leg, hold], neutrals[leg, hold] if running else footholds[leg, hold - 1])
+            headings[leg, hold] = (
+                neutral_headings[leg, hold] if running else headings[leg, hold - 1]
+            )
+            lifts[leg, hold - 1] = lift if running else 0.0

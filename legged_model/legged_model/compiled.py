@@ -21,7 +21,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
 
 
-@kernel
+def inlined(function: Function) -> Function:
+    """A kernel so small that a call, which counts references to its arrays, would cost more."""
+    return cast(Function, numba.njit(cache=True, error_model="numpy", forceinline=True)(function))
+
+
+@inlined
 def cross(a: Vector3, b: Vector3) -> Vector3:
     result = np.empty(3)
     for i in range(3):

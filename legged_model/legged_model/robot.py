@@ -7,6 +7,7 @@ know how the URDF's root link is placed.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -113,25 +114,25 @@ class Robot:
     sprawling: bool = False  # the legs reach out sideways, as an insect's do
     source: Path | None = None  # the URDF or xacro file
 
-    @property
+    @cached_property
     def weight(self) -> float:
         return self.mass * GRAVITY
 
-    @property
+    @cached_property
     def time_scale(self) -> float:
         """sqrt(L / g): the unit of every dimensionless duration."""
         return math.sqrt(self.leg_length / GRAVITY)
 
-    @property
+    @cached_property
     def speed_scale(self) -> float:
         """sqrt(g L): the speed at Froude 1."""
         return math.sqrt(self.leg_length * GRAVITY)
 
-    @property
+    @cached_property
     def has_soles(self) -> bool:
         return self.legs[0].sole is not None
 
-    @property
+    @cached_property
     def has_hobby_servos(self) -> bool:
         return implies_hobby_servos(self.mass, len(self.legs))
 

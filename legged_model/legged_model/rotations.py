@@ -23,6 +23,23 @@ def from_quaternion(x: float, y: float, z: float, w: float) -> Rotation:
 
 
 @kernel
+def to_quaternion(rotation: Rotation) -> Array:
+    """x, y, z, w. It is built from its largest component, so no rotation loses precision."""
+    result, trace = np.empty(4), rotation[0, 0] + rotation[1, 1] + rotation[2, 2]
+    i = 0 if rotation[0, 0] > rotation[1, 1] else 1
+    i = i if rotation[i, i] > rotation[2, 2] else 2
+    j, k = (i + 1) % 3, (i + 2) % 3
+    if trace > 0:
+        result[3] = 1 + trace
+        result[i], result[j] = (rotation[k, j] - rotation[j, k], rotation[i, k] - rotation[k, i])
+        result[k] = rotation[j, i] - rotation[i, j]
+    else:
+        result[i], result[3] = (1 + 2 * rotation[i, i] - trace, rotation[k, j] - rotation[j, k])
+        result[j], result[k] = (rotation[i, j] + rotation[j, i], rotation[i, k] + rotation[k, i])
+    return result / math.sqrt(result[0] ** 2 + result[1] ** 2 + result[2] ** 2 + result[3] ** 2)
+
+
+@kernel
 def from_vector(turn: Vector3) -> Rotation:
     """The rotation about `turn` by its length."""
     angle = math.sqrt(turn[0] ** 2 + turn[1] ** 2 + turn[2] ** 2) + 1e-12

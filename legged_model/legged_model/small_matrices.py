@@ -3,10 +3,10 @@
 import numpy as np
 
 from legged_model.arrays import Array
-from legged_model.compiled import kernel
+from legged_model.compiled import inlined, kernel
 
 
-@kernel
+@inlined
 def apply(matrix: Array, vector: Array) -> Array:
     """matrix @ vector"""
     result = np.zeros(matrix.shape[0])
@@ -16,7 +16,7 @@ def apply(matrix: Array, vector: Array) -> Array:
     return result
 
 
-@kernel
+@inlined
 def apply_transposed(matrix: Array, vector: Array) -> Array:
     """matrix.T @ vector"""
     result = np.zeros(matrix.shape[1])
@@ -58,21 +58,21 @@ def solve(matrix: Array, right: Array) -> Array:
     return result
 
 
-@kernel
+@inlined
 def add_scaled(target: Array, source: Array, factor: float) -> None:
     """target += factor * source, for vectors, with no temporary."""
     for i in range(len(source)):
         target[i] += factor * source[i]
 
 
-@kernel
+@inlined
 def put(target: Array, source: Array) -> None:
     """target[:] = source, for vectors. Numba takes seconds to compile the slice assignment."""
     for i in range(len(source)):
         target[i] = source[i]
 
 
-@kernel
+@inlined
 def norm(vector: Array) -> float:
     total = 0.0
     for value in vector:
@@ -80,6 +80,6 @@ def norm(vector: Array) -> float:
     return float(total**0.5)
 
 
-@kernel
+@inlined
 def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)

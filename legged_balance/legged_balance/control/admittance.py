@@ -6,36 +6,53 @@ accelerations would have brought them: the servo's own stiffness then corrects t
 reference leaks toward the measurement, so the legs still give way to a push.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from legged_model.arrays import Array, Flags
+from legged_model.arrays import Array
+from legged_model.compiled import kernel
 from legged_model.robot import Robot
 
 POSITION_LEAK = 0.8  # time constants, in sqrt(L / g)
 VELOCITY_LEAK = 0.15
 
 
-class Admittance:
-    def __init__(self, robot: Robot) -> None:
-        self._time_scale = robot.time_scale
-        self._twist: Array | None = None
-        self._positions: Array | None = None
+class Admittance(NamedTuple):
+    """Where the references are expected next tick; NaN to start again from the measurement."""
 
-    def reset(self) -> None:
-        self._twist = self._positions = None
+    twist: Array  # of the body, in body axes
+    positions: Array
 
-    def twist(self, measured: Array, acceleration: Array, seconds: float) -> Array:
-        """The body's reference velocity, in body axes."""
-        reference = measured if self._twist is None else self._twist
-        share = seconds / (seconds + VELOCITY_LEAK * self._time_scale)
-        reference = reference + share * (measured - reference)
-        self._twist = reference + acceleration * seconds
-        return reference
 
-    def positions(self, wanted: Array, rates: Array, compliant: Flags, seconds: float) -> Array:
-        """`compliant` joints follow the reference; the others go where they are `wanted`."""
-        reference = wanted if self._positions is None else self._positions
-        share = seconds / (seconds + POSITION_LEAK * self._time_scale)
-        reference = np.where(compliant, reference + share * (wanted - reference), wanted)
-        self._positions = reference + rates * seconds
-        return reference
+def admittance(robot: Robot) -> Admittance:
+    return Admittance(np.full(6, np.nan), np.full(len(robot.stance), np.nan))
+
+
+@kernel
+def leak(expected: float, measured: float, seconds: float, time_constant: float) -> float:
+    if np.isnan(expected):
+        return measured
+    return expected + (measured - expected) * seconds / (seconds + time_constant)
+
+
+@kernel
+def soften_twist(
+    state: Admittance, twist: Array, acceleration: Array, seconds: float, time_scale: float
+) -> None:
+    for axis in range(6):
+        twist[axis] = leak(state.twist[axis], twist[axis], seconds, VELOCITY_LEAK * time_scale)
+        state.twist[axis] = twist[axis] + acceleration[axis] * seconds
+
+
+@kernel
+def soften_positions(state: Admittance, command: Array, seconds: float, time_scale: float) -> None:
+    """`command` is from `joint_targets`, where a standing leg's joints have no stiffness."""
+    positions, velocities, kp = command[0], command[1], command[3]
+    for joint in range(len(positions)):
+        if kp[joint] == 0:
+            time_constant = POSITION_LEAK * time_scale
+            positions[joint] = leak(
+                state.positions[joint], positions[joint], seconds, time_constant
+            )
+        state.positions[joint] = positions[joint] + velocities[joint] * seconds

@@ -1,72 +1,53 @@
-"""A slow estimate of the steady wrench that the model lacks: a payload, or a misplaced mass."""
+"""A slow estimate of the steady wrench that the model lacks: a payload, or a misplaced mass.
+
+It is in world axes, about the centre of mass, in weights and in weights times L.
+"""
 
 import numpy as np
 
 from legged_balance.estimation.estimator import Estimate
-from legged_balance.mpc.solver import Decision
 from legged_model.arrays import Array, Flags
 from legged_model.compiled import cross, kernel
-from legged_model.robot import Robot
 from legged_model.small_matrices import add_scaled, apply, clamp
 
 RESPONSE = 3.0  # in sqrt(L / g): longer than a stride, so that a push is not mistaken for a load
-HEAVIEST, LIGHTEST = -1.6, 0.3  # in weights, upward
-MOST_TORQUE = 0.08  # in weights times L
+HEAVIEST, LIGHTEST = -1.6, 0.3  # upward
+MOST_TORQUE = 0.08
 
 
-class Disturbance:
-    def __init__(self, robot: Robot) -> None:
-        self._robot = robot
-        self._mean = np.zeros(6)
-        self.wrench = np.zeros(6)  # world axes, about the CoM; in weights, and weights times L
-
-    def update(
-        self,
-        felt: Array,
-        estimate: Estimate,
-        decision: Decision,
-        standing: Flags,
-        wrenches: Array,
-        seconds: float,
-    ) -> None:
-        """`felt` is what moved the robot, in SI units; `wrenches` are what the feet were told."""
-        robot = self._robot
-        share = seconds / (RESPONSE * robot.time_scale)
-        self.wrench = _update(
-            self._mean,
-            felt / robot.weight,
-            estimate,
-            decision.ground_frames,
-            standing,
-            wrenches,
-            robot.leg_length,
-            share,
+@kernel
+def track_disturbance(
+    mean: Array,
+    felt: Array,
+    estimate: Estimate,
+    ground_frames: Array,
+    standing: Flags,
+    wrenches: Array,
+    length: float,
+    duration: float,
+) -> None:
+    """`felt` is what moved the robot, in weights and metres; the feet were told `wrenches`."""
+    column, axes = 0, len(wrenches) // max(standing.sum(), 1)
+    for leg in range(len(standing)):
+        if standing[leg]:
+            force = apply(ground_frames[leg], wrenches[column : column + 3])
+            add_scaled(felt, force, -1.0)
+            add_scaled(felt[3:], cross(estimate.feet[leg] - estimate.com, force), -1.0)
+            if axes == 6:
+                moment = apply(ground_frames[leg], wrenches[column + 3 : column + 6])
+                add_scaled(felt[3:], moment, -length)
+            column += axes
+    for axis in range(6):
+        mean[axis] += (
+            (felt[axis] / (length if axis > 2 else 1.0) - mean[axis]) * duration / RESPONSE
         )
 
 
 @kernel
-def _update(
-    mean: Array,
-    felt: Array,
-    estimate: Estimate,
-    frames: Array,
-    standing: Flags,
-    wrenches: Array,
-    length: float,
-    share: float,
-) -> Array:
-    column, axes = 0, len(wrenches) // max(standing.sum(), 1)
-    for leg in range(len(standing)):
-        if standing[leg]:
-            force = apply(frames[leg], wrenches[column : column + 3])
-            add_scaled(felt, force, -1.0)
-            add_scaled(felt[3:], cross(estimate.feet[leg] - estimate.com, force), -1.0)
-            if axes == 6:
-                add_scaled(felt[3:], apply(frames[leg], wrenches[column + 3 : column + 6]), -length)
-            column += axes
-    add_scaled(mean, felt - mean, share)
+def steady_wrench(mean: Array) -> Array:
+    """The part of the mean that a load can explain."""
     wrench = np.zeros(6)
     wrench[2] = clamp(mean[2], HEAVIEST, LIGHTEST)
     for axis in (3, 4):
-        wrench[axis] = clamp(mean[axis] / length, -MOST_TORQUE, MOST_TORQUE)
+        wrench[axis] = clamp(mean[axis], -MOST_TORQUE, MOST_TORQUE)
     return wrench

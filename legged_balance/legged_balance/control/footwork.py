@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_balance.estimation.dynamics import Feet
+from legged_balance.estimation.estimator import Estimator
 from legged_gait.plan import GaitPlan
 from legged_gait.sampling import swing_shape
-from legged_model.arrays import Array, Flags, Indices, Vector3
+from legged_model.arrays import Array, Flags, Indices
 from legged_model.compiled import kernel
 from legged_model.robot import Robot
 from legged_model.rotations import surface_frame, to_vector
@@ -39,6 +40,10 @@ class Swings(NamedTuple):
     start: Array
     target: Array
     start_heading: Array
+    end_heading: Array
+    end_normal: Array
+    duration: Array  # s
+    lift: Array
 
 
 class FootGoals(NamedTuple):
@@ -60,13 +65,23 @@ class Footwork:
             np.zeros((legs, 3)),
             np.zeros((legs, 3)),
             np.zeros(legs),
+            np.zeros(legs),
+            np.zeros((legs, 3)),
+            np.ones(legs),
+            np.zeros(legs),
         )
 
-    def advance(self, plan: GaitPlan, time: float, points: Array, feet: Feet, firm: Array) -> bool:
+    def advance(self, plan: GaitPlan, time: float, estimator: Estimator) -> bool:
         """Returns whether a foot lifted or landed."""
         steps = plan.steps
         return _advance(
-            self.swings, steps.liftoff, steps.touchdown, time, points, feet.rotations, firm
+            self.swings,
+            (steps.liftoff, steps.touchdown, steps.lift, steps.headings),
+            steps.normals if plan.mapped else estimator.ground.normal.reshape(1, 1, 3),
+            time,
+            estimator.estimate.feet,
+            estimator.terms.feet.rotations,
+            estimator.contacts.firmness,
         )
 
     def stand(self) -> None:
@@ -78,42 +93,19 @@ class Footwork:
         robot = self._robot
         return _tripped(self.swings, forces, TRIP_LOAD * robot.weight / len(robot.legs))
 
-    def goals(
-        self, plan: GaitPlan, points: Array, feet: Feet, ground_normal: Vector3, lead: float
-    ) -> FootGoals:
-        """Velocity and acceleration are for `lead` seconds ahead, when the command will act."""
-        robot, steps = self._robot, plan.steps
-        return _goals(
-            self.swings,
-            steps.liftoff,
-            steps.touchdown,
-            steps.lift,
-            steps.headings,
-            steps.normals if plan.mapped else _everywhere(ground_normal, steps.normals),
-            points,
-            feet,
-            lead,
-            LANDING_SPEED * robot.speed_scale,
-            LANDING_DEPTH * robot.leg_length,
-        )
-
-
-def _everywhere(normal: Vector3, like: Array) -> Array:
-    normals = np.empty_like(like)
-    normals[:] = normal
-    return normals
-
 
 @kernel
 def _advance(
     swings: Swings,
-    liftoff: Array,
-    touchdown: Array,
+    steps: tuple[Array, Array, Array, Array],
+    normals: Array,
     time: float,
     points: Array,
     rotations: Array,
     firmness: Array,
 ) -> bool:
+    """`normals` has one for each foothold, or one for them all."""
+    liftoff, touchdown, lift, headings = steps
     changed = False
     for leg in range(len(points)):
         step = 0
@@ -122,7 +114,13 @@ def _advance(
         planned = liftoff[leg, step] <= time < touchdown[leg, step]
         progress = 0.0
         if planned:
-            progress = (time - liftoff[leg, step]) / (touchdown[leg, step] - liftoff[leg, step])
+            swings.duration[leg] = touchdown[leg, step] - liftoff[leg, step]
+            swings.lift[leg], swings.end_heading[leg] = (lift[leg, step], headings[leg, step + 1])
+            put(
+                swings.end_normal[leg],
+                normals[leg, step + 1] if len(normals) > 1 else normals[0, 0],
+            )
+            progress = (time - liftoff[leg, step]) / swings.duration[leg]
         was_swinging = swings.swinging[leg]
         early = progress > EARLY_TOUCHDOWN and firmness[leg] >= 1
         missed = progress > LATEST_START and not was_swinging
@@ -134,7 +132,7 @@ def _advance(
         if not (swinging and was_swinging):
             put(swings.target[leg], points[leg])
             swings.aimed[leg] = False
-        swings.swinging[leg], swings.step[leg], swings.progress[leg] = swinging, step, progress
+        swings.swinging[leg], swings.step[leg], swings.progress[leg] = (swinging, step, progress)
         swings.free[leg] = swinging and FREE_SWING[0] < progress < FREE_SWING[1]
         changed = changed or swinging != was_swinging
     return changed
@@ -153,26 +151,17 @@ def _tripped(swings: Swings, forces: Array, threshold: float) -> bool:
 
 
 @kernel
-def _goals(
-    swings: Swings,
-    liftoff: Array,
-    touchdown: Array,
-    lift: Array,
-    headings: Array,
-    normals: Array,
-    points: Array,
-    feet: Feet,
-    lead: float,
-    landing_speed: float,
-    landing_depth: float,
+def foot_goals(
+    swings: Swings, points: Array, feet: Feet, lead: float, length: float, time_scale: float
 ) -> FootGoals:
+    """Velocity and acceleration are for `lead` seconds ahead, when the command will act."""
+    landing_speed, landing_depth = (LANDING_SPEED * length / time_scale, LANDING_DEPTH * length)
     shape = feet.drift.shape
     goals = FootGoals(np.zeros(shape), np.zeros(shape), np.zeros(shape))
     for leg in range(len(points)):
         if not swings.swinging[leg]:
             continue
-        step, s = swings.step[leg], swings.progress[leg]
-        duration, height = touchdown[leg, step] - liftoff[leg, step], lift[leg, step]
+        s, duration, height = (swings.progress[leg], swings.duration[leg], swings.lift[leg])
         soon = min(s + lead / duration, 1.0)
         along, _, _, risen, _, _ = swing_shape(s)
         _, along_rate, along_change, _, rise_rate, rise_change = swing_shape(soon)
@@ -187,9 +176,9 @@ def _goals(
         goals.acceleration[leg, 2] += (height * rise_change + dive * (2 - 6 * soon)) / duration**2
         if shape[1] == 6:
             turn = (
-                headings[leg, step + 1] - swings.start_heading[leg] + math.pi
+                swings.end_heading[leg] - swings.start_heading[leg] + math.pi
             ) % math.tau - math.pi
-            sole = surface_frame(normals[leg, step + 1], swings.start_heading[leg] + turn * along)
+            sole = surface_frame(swings.end_normal[leg], swings.start_heading[leg] + turn * along)
             put(goals.error[leg, 3:], to_vector(product(sole, feet.rotations[leg].T.copy())))
             goals.velocity[leg, 5] = turn * along_rate / duration
     return goals

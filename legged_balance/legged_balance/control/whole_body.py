@@ -122,7 +122,7 @@ def force_problem(
             if joint >= 0:
                 add_scaled(matrix[row], effect.torque[joint, :size], 1 / efforts[joint])
                 used = effect.torque[joint, size] / efforts[joint]
-                lower[size + row], upper[size + row] = -TORQUE_USE - used, TORQUE_USE - used
+                lower[size + row], upper[size + row] = (-TORQUE_USE - used, TORQUE_USE - used)
                 row += 1
         column += axes
     return hessian, gradient, matrix[:row], upper[: size + row], lower[: size + row]

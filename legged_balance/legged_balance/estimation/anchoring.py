@@ -16,6 +16,9 @@ class Anchoring:
     def __init__(self) -> None:
         self._feet: Array | None = None
 
+    def release(self) -> None:
+        self._feet = None
+
     def correction(self, terms: Terms, origin: Vector3, weights: Array, seconds: float) -> Vector3:
         """What to add to the position. `origin` is the body's, before that."""
         feet = origin + terms.feet.points

@@ -11,9 +11,10 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Flags, Indices, Rotation, Vector3
-from legged_model.compiled import cross, kernel
+from legged_model.compiled import inlined, kernel
 from legged_model.robot import Robot
-from legged_model.small_matrices import add_scaled, product, put, solve
+from legged_model.rotations import to_quaternion
+from legged_model.small_matrices import product, put, solve
 
 SINGULARITY_DAMPING = 0.02  # of L: keeps the inverse Jacobian of a straight leg bounded
 
@@ -74,10 +75,7 @@ class Dynamics:
     ) -> Terms:
         """`spin` is in body axes. Round feet touch ground whose normal is `up`."""
         model, data = self._model, self._data
-        self._configuration[3:7] = pin.Quaternion(rotation).coeffs()
-        self._configuration[7:] = positions
-        velocity = np.zeros(model.nv)
-        velocity[3:6], velocity[6:] = spin, velocities
+        velocity = _fill(self._configuration, rotation, spin, positions, velocities)
         pin.computeAllTerms(model, data, self._configuration, velocity)
         placements = np.array(
             [pin.updateFramePlacement(model, data, frame).homogeneous for frame in self._frames]
@@ -87,10 +85,23 @@ class Dynamics:
             data.M.copy("C"),
             data.nle.copy(),
             data.com[0].copy(),
-            data.hg.vector + 0.0,
+            data.hg.vector.copy(),
             velocity,
             feet,
         )
+
+
+@kernel
+def _fill(
+    configuration: Array, rotation: Rotation, spin: Vector3, positions: Array, velocities: Array
+) -> Array:
+    """Sets Pinocchio's configuration, and returns the generalized velocity."""
+    put(configuration[3:], to_quaternion(rotation))
+    put(configuration[7:], positions)
+    velocity = np.zeros(6 + len(velocities))
+    put(velocity[3:], spin)
+    put(velocity[6:], velocities)
+    return velocity
 
 
 @kernel
@@ -113,39 +124,47 @@ def _feet(
         np.zeros((legs, layout.joints.shape[1], axes)),
         np.zeros((legs, axes)),
     )
-    centre = np.empty(3)
+    centre, twist, rate = np.empty(3), np.empty(6), np.empty(6)
+    moved_by, jacobians, contact_jacobians = (
+        layout.moved_by,
+        feet.jacobians,
+        feet.contact_jacobians,
+    )
     for leg in range(legs):
         for i in range(3):
             centre[i] = placements[leg, i, 3]
             feet.points[leg, i] = centre[i] - layout.radii[leg] * up[i]
             for j in range(3):
                 feet.rotations[leg, i, j] = placements[leg, i, j]
-        twist, rate = np.zeros(6), np.zeros(6)
+        twist[:], rate[:] = 0.0, 0.0
+        point = feet.points[leg]
         for column in range(size):
-            if layout.moved_by[leg, column]:
-                add_scaled(twist, twists[column], velocity[column])
-                add_scaled(rate, twist_rates[column], velocity[column])
-                at_centre = _moved(twists[column], centre)
-                at_contact = _moved(twists[column], feet.points[leg])
+            if moved_by[leg, column]:
+                column_twist = twists[column]
+                for axis in range(6):
+                    twist[axis] += column_twist[axis] * velocity[column]
+                    rate[axis] += twist_rates[column, axis] * velocity[column]
                 for axis in range(axes):
-                    feet.jacobians[leg, axis, column] = at_centre[axis]
-                    feet.contact_jacobians[leg, axis, column] = at_contact[axis]
-        put(feet.velocities[leg], _moved(twist, feet.points[leg])[:3])
-        drift = _moved(rate, centre)
-        add_scaled(drift, cross(twist[3:], _moved(twist, centre)[:3]), 1.0)
-        put(feet.drift[leg], drift[:axes])
+                    jacobians[leg, axis, column] = _moved(column_twist, centre, axis)
+                    contact_jacobians[leg, axis, column] = _moved(column_twist, point, axis)
+        for axis in range(axes):
+            feet.drift[leg, axis] = _moved(rate, centre, axis)
+        for i in range(3):
+            j, k = (i + 1) % 3, (i + 2) % 3
+            feet.velocities[leg, i] = _moved(twist, point, i)
+            feet.drift[leg, i] += twist[3 + j] * _moved(twist, centre, k)
+            feet.drift[leg, i] -= twist[3 + k] * _moved(twist, centre, j)
         _invert(feet.jacobians[leg], layout.joints[leg], layout.length, feet.inverses[leg])
     return feet
 
 
-@kernel
-def _moved(twist: Array, point: Vector3) -> Array:
-    """The same twist, taken at `point`."""
-    result = twist.copy()
-    for i in range(3):
-        j, k = (i + 1) % 3, (i + 2) % 3
-        result[i] += twist[3 + j] * point[k] - twist[3 + k] * point[j]
-    return result
+@inlined
+def _moved(twist: Array, point: Vector3, axis: int) -> float:
+    """One component of the same twist, taken at `point`."""
+    if axis >= 3:
+        return float(twist[axis])
+    j, k = (axis + 1) % 3, (axis + 2) % 3
+    return float(twist[axis] + twist[3 + j] * point[k] - twist[3 + k] * point[j])
 
 
 @kernel

@@ -86,7 +86,7 @@ class Estimator:
     ) -> Estimate:
         """`expected` legs should be standing, and `free` ones are in mid-swing."""
         robot, inertial, seconds = self._robot, self._filter, reading.elapsed
-        supported = bool(self.contacts.touching.all())
+        supported = False not in self.contacts.touching.tolist()
         self.rest.update(reading.joint_positions, reading.angular_velocity, supported, seconds)
         spin = reading.angular_velocity - self.rest.gyro_bias
         on_servos = expected is not None and not self.observer.sharp
@@ -110,10 +110,10 @@ class Estimator:
         self._find_contacts(reading, expected, free, velocity)
         self._correct(seconds)
         if expected is None and not self.rest.at_rest:
-            origin, weights = inertial.position - rotation @ self._imu_arm, self.contacts.weights
+            origin, weights = (inertial.position - rotation @ self._imu_arm, self.contacts.weights)
             inertial.position += self._anchoring.correction(terms, origin, weights, seconds)
         else:
-            self._anchoring = Anchoring()
+            self._anchoring.release()
         self.estimate = estimate = self._assemble(rotation, spin)
         firmness = self.contacts.firmness * self.contacts.touching
         self.ground.update(estimate.feet, terms.feet.rotations, firmness, seconds)
@@ -133,19 +133,18 @@ class Estimator:
         elif expected is not None:
             contacts.from_schedule(expected)
         else:
-            feet, rotation, force = self.terms.feet, self._filter.rotation, self.wrench[:3]
+            feet, rotation, force = (self.terms.feet, self._filter.rotation, self.wrench[:3])
             self.watched.update(contacts, feet, rotation, velocity, normal, force, reading.elapsed)
         contacts.finish(reading.foot_contacts, self.foot_speeds, reading.elapsed)
 
     def _correct(self, seconds: float) -> None:
         weights, feet = self.contacts.weights, self.terms.feet
-        total = float(weights.sum())
+        total, planted = _planted_velocity(weights, feet.velocities, self._arm_velocity)
         variance = (LEG_ODOMETRY_NOISE * self._robot.speed_scale) ** 2 * USUAL_TICK / seconds
         self._adrift_for = 0.0 if total > ADRIFT_WEIGHT else self._adrift_for + seconds
         if self._adrift_for > ADRIFT:
             self._filter.correct(np.zeros(3), variance / ADRIFT_WEIGHT)
         elif total > 1e-3:
-            planted = weights @ feet.velocities / total - self._arm_velocity
             self._filter.correct(planted, variance / total)
         if not self.rest.at_rest:
             self._resting_feet = None
@@ -195,6 +194,15 @@ def _at_origin(
     acceleration = imu_acceleration - (new_arm_velocity - arm_velocity) / seconds
     put(arm_velocity, new_arm_velocity)
     return imu_velocity - arm_velocity, apply_transposed(rotation, acceleration)
+
+
+@kernel
+def _planted_velocity(weights: Array, feet: Array, arm_velocity: Vector3) -> tuple[float, Vector3]:
+    """The total weight, and the feet's weighted mean velocity relative to the IMU."""
+    total, mean = weights.sum(), -arm_velocity
+    for leg in range(len(weights)):
+        add_scaled(mean, feet[leg], weights[leg] / max(total, 1e-9))
+    return total, mean
 
 
 @kernel

@@ -11,7 +11,7 @@ import numpy as np
 from legged_balance.estimation.dynamics import LegLayout, Terms
 from legged_balance.signals import JointCommand
 from legged_model.arrays import Array, Flags, Vector3
-from legged_model.compiled import kernel
+from legged_model.compiled import inlined, kernel
 from legged_model.robot import Robot
 from legged_model.small_matrices import apply, clamp, put
 
@@ -19,6 +19,7 @@ HISTORY = 12  # commands kept, which bounds the delay that can be found
 SMOOTHING = 0.004  # s
 SERVO_SMOOTHING = 0.2  # s
 DELAY_MEMORY = 2.0  # s
+DELAY_TICKS = 3  # between looks at the delay, which changes slowly
 DELAY_EVIDENCE = 0.9  # another delay must leave this share of the misfit, or less
 STICTION_SPEED = 0.3  # rad/s over which dry friction changes sign
 FADE_SHARE = 0.2  # of the velocity limit, over which a motor's driving torque fades
@@ -37,7 +38,7 @@ def motors(robot: Robot) -> Motors:
     return Motors(*(np.array(value, dtype=float) for value in values))
 
 
-@kernel
+@inlined
 def joint_loss(drive: Motors, joint: int, speed: float) -> float:
     """The torque that a joint's own damping and friction take."""
     dry = drive.friction[joint] * clamp(speed / STICTION_SPEED, -1.0, 1.0)
@@ -84,24 +85,51 @@ class ForceObserver:
         self, terms: Terms, positions: Array, acceleration: Vector3, free: Flags, seconds: float
     ) -> None:
         """`acceleration` is the body origin's, in body axes. `free` legs surely touch nothing."""
-        needed, midway = _needed_torque(terms, self._last, positions, acceleration, seconds)
-        if not self.informed:
-            return
-        self.late_ticks = _observe(
-            self._layout,
-            self._motors,
-            self._commands,
-            self._sent,
-            self.late_ticks,
-            needed,
-            midway,
-            free & self._exact,
+        self.late_ticks = _update(
+            (self._layout, self._motors, self._commands, self._sent, self.late_ticks),
+            (self._last, self._misfit, self._external, self.forces),
+            terms,
+            positions,
+            acceleration,
+            free,
             seconds,
-            SMOOTHING if self._exact else SERVO_SMOOTHING,
-            self._misfit,
-            self._external,
+            self._exact,
         )
-        _foot_forces(self._layout, terms.feet.inverses, self._external, self.forces)
+
+
+@kernel
+def _update(
+    told: tuple[LegLayout, Motors, Array, int, int],
+    state: tuple[Array, Array, Array, Array],
+    terms: Terms,
+    positions: Array,
+    acceleration: Vector3,
+    free: Flags,
+    seconds: float,
+    exact: bool,
+) -> int:
+    """Returns the delay, in ticks."""
+    layout, drive, commands, sent, late = told
+    last, misfit, external, forces = state
+    needed, midway = _needed_torque(terms, last, positions, acceleration, seconds)
+    if sent <= late:
+        return late
+    share = seconds / (seconds + (SMOOTHING if exact else SERVO_SMOOTHING))
+    for joint in range(len(external)):
+        torque = _delivered(drive, commands[(sent - 1 - late) % HISTORY], midway, joint)
+        external[joint] += share * (needed[joint] - torque - external[joint])
+    _foot_forces(layout, terms.feet.inverses, external, forces)
+    if sent < HISTORY or sent % DELAY_TICKS or not (exact and free.any()):
+        return late
+    for delay in range(HISTORY):
+        command = commands[(sent - 1 - delay) % HISTORY]
+        misfit[delay] *= 1 - min(1.0, DELAY_TICKS * seconds / DELAY_MEMORY)
+        for leg in range(len(free)):
+            for joint in layout.joints[leg]:
+                if free[leg] and joint >= 0:
+                    misfit[delay] += abs(needed[joint] - _delivered(drive, command, midway, joint))
+    best = int(np.argmin(misfit))
+    return best if misfit[best] < DELAY_EVIDENCE * misfit[late] else late
 
 
 @kernel
@@ -121,7 +149,7 @@ def _needed_torque(
     return needed, midway
 
 
-@kernel
+@inlined
 def _delivered(drive: Motors, command: Array, midway: Array, joint: int) -> float:
     position, speed = midway[0, joint], midway[1, joint]
     torque = command[2, joint] + command[3, joint] * (command[0, joint] - position)
@@ -130,38 +158,6 @@ def _delivered(drive: Motors, command: Array, midway: Array, joint: int) -> floa
     if torque * speed > 0:
         most *= clamp((1 - abs(speed) / drive.velocity[joint]) / FADE_SHARE, 0.0, 1.0)
     return clamp(torque, -most, most) - joint_loss(drive, joint, speed)
-
-
-@kernel
-def _observe(
-    layout: LegLayout,
-    drive: Motors,
-    commands: Array,
-    sent: int,
-    late: int,
-    needed: Array,
-    midway: Array,
-    free: Flags,
-    seconds: float,
-    smoothing: float,
-    misfit: Array,
-    external: Array,
-) -> int:
-    share = seconds / (seconds + smoothing)
-    for joint in range(len(external)):
-        torque = _delivered(drive, commands[(sent - 1 - late) % HISTORY], midway, joint)
-        external[joint] += share * (needed[joint] - torque - external[joint])
-    if sent < HISTORY or not free.any():
-        return late
-    for delay in range(HISTORY):
-        misfit[delay] *= 1 - seconds / DELAY_MEMORY
-        for leg in range(len(free)):
-            for joint in layout.joints[leg]:
-                if free[leg] and joint >= 0:
-                    command = commands[(sent - 1 - delay) % HISTORY]
-                    misfit[delay] += abs(needed[joint] - _delivered(drive, command, midway, joint))
-    best = int(np.argmin(misfit))
-    return best if misfit[best] < DELAY_EVIDENCE * misfit[late] else late
 
 
 @kernel

@@ -10,7 +10,10 @@ from legged_model.arrays import Array, Indices
 from legged_model.compiled import kernel
 
 LONGEST = 2.8  # a slow gait's whole stride would tell the pendulum nothing more
-SEGMENTS = 8  # in a horizon, where contact events do not ask for more
+SEGMENT = (
+    0.11,
+    0.24,
+)  # share of the horizon, at its start and its end: the near future matters most
 MOST_SEGMENTS = 12
 MOST_FORCES = 108  # variables; the solver's time grows with their cube
 FIRST_EVENT = 0.005  # an event sooner than this is taken as past
@@ -54,7 +57,8 @@ def cut_horizon(
             for time in (stances.begin[stance], stances.end[stance]):
                 if soonest < time < event:
                     event = time
-        pieces = max(1, math.ceil((event - now) * SEGMENTS / length - 0.25))
+        usual = SEGMENT[0] * (length - now) + SEGMENT[1] * now
+        pieces = max(1, math.ceil((event - now) / usual - 0.35))
         times[segments + 1] = now + (event - now) / pieces
         middle = (now + times[segments + 1]) / 2
         for stance in range(count):

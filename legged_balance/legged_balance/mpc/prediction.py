@@ -50,7 +50,7 @@ def predict(
     lifts: Array,
     disturbance: Array,
 ) -> Prediction:
-    """`disturbance` is a steady wrench in the heading frame; `lifts` has one height a stance."""
+    """`disturbance` is a steady wrench in the heading frame; `lifts` are the plan's."""
     shape = (len(horizon.times), 3, horizon.size + 1)
     com, velocity = np.zeros(shape), np.zeros(shape)
     attitude, spin, momentum = np.zeros(shape), np.zeros(shape), np.zeros(shape[1:])
@@ -82,7 +82,7 @@ def predict(
         for axis in range(3):
             put(attitude[then, axis], attitude[now, axis])
             for other in range(3):
-                angular, linear = model.per_angular[axis, other], model.per_linear[axis, other]
+                angular, linear = (model.per_angular[axis, other], model.per_linear[axis, other])
                 add_scaled(attitude[then, axis], turning[other], angular)
                 add_scaled(attitude[then, axis], com[then, other], linear)
                 add_scaled(attitude[then, axis], com[now, other], -linear)
@@ -147,13 +147,14 @@ def _add_swings(
         left = max(1 - swing_shape(-lifts_at / duration)[0], LEAST_SWING_LEFT)
         before, after = swing_shape(early), swing_shape(late)
         coupling = model.per_foot[stances.leg[stance]]
+        lift = lifts[stances.leg[stance], stances.hold[stance] - 1] / model.length
         follows = stance > 0 and stances.leg[stance - 1] == stances.leg[stance]
         previous = stances.column[stance - 1] if follows else -1
         moved = (attitude, (after[0] - before[0]) / left, after[3] - before[3])
         moving = (spin, after[1] / (duration * left), after[4] / duration)
         for rows, along, risen in (moved, moving):
             for axis in range(3):
-                rows[axis, -1] += coupling[axis, 2] * lifts[stance] * risen
+                rows[axis, -1] += coupling[axis, 2] * lift * risen
                 for other in range(3):
                     effect = coupling[axis, other] * along
                     chord = feet.points[stance, other] - feet.origins[stance, other]

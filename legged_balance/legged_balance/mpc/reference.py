@@ -71,7 +71,7 @@ def attitude_in(heading: float, rotation: Rotation) -> Vector3:
 def body_reference(
     model: Centroidal, plan: PlanArrays, estimate: Estimate, horizon: Horizon, now: float
 ) -> BodyReference:
-    knots, length, plane, com = len(horizon.times), model.length, estimate.plane, estimate.com
+    knots, length, plane, com = (len(horizon.times), model.length, estimate.plane, estimate.com)
     speed, heading = length / model.time_scale, heading_of(estimate.rotation)
     axes = yaw_rotation(heading)
     way, nominal = np.empty((knots, 3)), np.empty((knots, 3))
@@ -113,7 +113,7 @@ def foot_reference(
     foot_rotations: Array,
     now: float,
 ) -> FootReference:
-    stances, length, plane, com = horizon.stances, model.length, estimate.plane, estimate.com
+    stances, length, plane, com = (horizon.stances, model.length, estimate.plane, estimate.com)
     count, heading = len(stances.leg), heading_of(estimate.rotation)
     axes = yaw_rotation(heading)
     points, origins = np.empty((count, 3)), np.empty((count, 3))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legged_balance.control.disturbance import steady_wrench
 from legged_balance.control.footwork import Swings
 from legged_balance.estimation.estimator import Estimate
 from legged_balance.estimation.ground import height_at
@@ -11,7 +12,7 @@ from legged_balance.mpc.constraints import constraints
 from legged_balance.mpc.cost import quadratic_cost, tracking_rows
 from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import Centroidal, centroidal_model
-from legged_balance.mpc.prediction import Prediction, nominal_support, predict
+from legged_balance.mpc.prediction import Prediction, predict
 from legged_balance.mpc.reference import (
     FootReference,
     PlanArrays,
@@ -22,10 +23,10 @@ from legged_balance.mpc.reference import (
 from legged_balance.qp import solve_qp
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.compiled import kernel, yaw_of, yaw_rotation
+from legged_model.compiled import kernel, yaw_rotation
 from legged_model.robot import Robot
 from legged_model.rotations import from_vector
-from legged_model.small_matrices import apply, product, put
+from legged_model.small_matrices import apply, apply_transposed, product, put
 
 LOOK_AHEAD = 0.4  # the trunk is steered to where the MPC has it this much later
 LAST_AIM = 0.85  # progress after which a swinging foot keeps its target
@@ -43,15 +44,8 @@ class Decision(NamedTuple):
 
 class Mpc:
     def __init__(self, robot: Robot) -> None:
-        self._model = centroidal_model(robot)
+        self.model = centroidal_model(robot)
         self.failed = False
-
-    def turning(self, rotation: Rotation, torque: Vector3) -> Vector3:
-        """The trunk's angular acceleration, in rad/s², from a torque in weights times L."""
-        model = self._model
-        return np.asarray(
-            rotation @ (model.per_angular @ (torque @ rotation)) / model.time_scale**2
-        )
 
     def decide(
         self,
@@ -64,43 +58,72 @@ class Mpc:
         disturbance: Array,
     ) -> Decision:
         """Also aims the swinging feet. If the QP fails, the feet share the weight evenly."""
-        model, path, steps = self._model, plan.path, plan.steps
+        model, path, steps = self.model, plan.path, plan.steps
         arrays = PlanArrays(
             *(path.times, path.positions, path.velocities, path.orientations),
             *(steps.footholds, steps.neutrals, steps.normals, steps.headings),
             *(steps.freedom, steps.lift, plan.mapped),
         )
-        unit = model.time_scale
-        liftoff, touchdown = (steps.liftoff - now) / unit, (steps.touchdown - now) / unit
-        horizon = cut_horizon(swings, liftoff, touchdown, plan.period / unit, model.axes)
-        body = body_reference(model, arrays, estimate, horizon, now)
-        feet = foot_reference(model, arrays, estimate, horizon, body, foot_rotations, now)
-        axes, stances = yaw_rotation(yaw_of(estimate.rotation)), horizon.stances
-        lifts = steps.lift[stances.leg, stances.hold - 1] / model.length
-        local = (disturbance.reshape(2, 3) @ axes).ravel()
-        states = predict(model, estimate, horizon, body, feet, lifts, local)
-        rows = tracking_rows(horizon, body, feet, states, plan.static)
-        aims, carried = (swings.target - estimate.com) @ axes / model.length, 1 - disturbance[2]
-        cost = quadratic_cost(model, horizon, feet, swings, aims, rows, carried)
-        solution = None
+        timing = (steps.liftoff, steps.touchdown, plan.period, plan.static, now)
         for keeps_reach in (True, False):  # a foothold's region may lie out of reach
-            limits = constraints(
-                model, arrays, horizon, body, feet, states, contact_limits, carried, keeps_reach
+            horizon, feet, states, problem = _pose(
+                model,
+                arrays,
+                timing,
+                estimate,
+                foot_rotations,
+                swings,
+                contact_limits,
+                disturbance,
+                keeps_reach,
             )
-            if horizon.size and (solution := solve_qp(*cost, *limits)) is not None:
+            solution = solve_qp(*problem) if horizon.size else None
+            if solution is not None:
                 break
         self.failed = solution is None
         if solution is None:
             solution = _even_share(horizon)
-        _aim(model, arrays, estimate, horizon, feet, solution, swings)
-        return _decision(model, estimate, horizon, feet, states, solution, now)
+        return _decision(model, arrays, estimate, horizon, feet, states, solution, swings, now)
+
+
+@kernel
+def _pose(
+    model: Centroidal,
+    plan: PlanArrays,
+    timing: tuple[Array, Array, float, bool, float],
+    estimate: Estimate,
+    foot_rotations: Array,
+    swings: Swings,
+    contact_limits: Array,
+    disturbance: Array,
+    keeps_reach: bool,
+) -> tuple[Horizon, FootReference, Prediction, tuple[Array, Array, Array, Array, Array]]:
+    liftoff, touchdown, period, static, now = timing
+    unit, axes = model.time_scale, yaw_rotation(heading_of(estimate.rotation))
+    horizon = cut_horizon(
+        swings, (liftoff - now) / unit, (touchdown - now) / unit, period / unit, model.axes
+    )
+    body = body_reference(model, plan, estimate, horizon, now)
+    feet = foot_reference(model, plan, estimate, horizon, body, foot_rotations, now)
+    load = steady_wrench(disturbance)
+    put(load[3:], apply_transposed(axes, load[3:]))
+    states = predict(model, estimate, horizon, body, feet, plan.lift, load)
+    aims = np.empty_like(swings.target)
+    for leg in range(len(aims)):
+        put(aims[leg], apply_transposed(axes, swings.target[leg] - estimate.com) / model.length)
+    rows, carried = tracking_rows(horizon, body, feet, states, static), 1 - load[2]
+    hessian, gradient = quadratic_cost(model, horizon, feet, swings, aims, rows, carried)
+    matrix, upper, lower = constraints(
+        model, plan, horizon, body, feet, states, contact_limits, carried, keeps_reach
+    )
+    return horizon, feet, states, (hessian, gradient, matrix, upper, lower)
 
 
 def _even_share(horizon: Horizon) -> Array:
     solution = np.zeros(horizon.size)
-    for columns, support in zip(horizon.columns, nominal_support(horizon), strict=True):
+    for columns in horizon.columns:
         used = columns[columns >= 0]
-        solution[used + 2] = support / max(len(used), 1)
+        solution[used + 2] = 1 / max(len(used), 1)
     return solution
 
 
@@ -136,13 +159,16 @@ def _aim(
 @kernel
 def _decision(
     model: Centroidal,
+    plan: PlanArrays,
     estimate: Estimate,
     horizon: Horizon,
     feet: FootReference,
     states: Prediction,
     solution: Array,
+    swings: Swings,
     now: float,
 ) -> Decision:
+    _aim(model, plan, estimate, horizon, feet, solution, swings)
     legs, axes = len(model.homes), yaw_rotation(heading_of(estimate.rotation))
     wrenches, frames = np.zeros((legs, model.axes)), np.zeros((legs, 3, 3))
     for stance in range(len(horizon.stances.leg) - 1, -1, -1):  # so a leg's first stance wins

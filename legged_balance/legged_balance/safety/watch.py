@@ -8,7 +8,7 @@ from legged_balance.estimation.estimator import Estimator
 from legged_balance.estimation.intake import Reading
 from legged_gait.plan import GaitPlan
 from legged_gait.sampling import body_pose
-from legged_model.arrays import Array, Indices
+from legged_model.arrays import Array, Indices, Rotation
 from legged_model.compiled import kernel
 from legged_model.robot import Robot
 
@@ -25,8 +25,7 @@ LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
 class Watch:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._lower = robot.limits.lower - PAST_LIMIT
-        self._upper = robot.limits.upper + PAST_LIMIT
+        self._range = np.array([robot.limits.lower - PAST_LIMIT, robot.limits.upper + PAST_LIMIT])
         self._free_range = np.array([robot.limits.lower + AT_STOP, robot.limits.upper - AT_STOP])
         self._faulty_for = 0.0
         self._unsupported_for = 0.0
@@ -64,11 +63,12 @@ class Watch:
         tilted = up[2] < math.cos(FALLEN_TILT)
         if plan.mapped:  # it may be climbing
             tilted = up @ body_pose(plan, reading.time)[1][2] < math.cos(FALLEN_TILT)
-        height = -(estimator.terms.feet.points @ estimate.rotation[:, 2]).min()
-        self.fallen = bool(tilted or (upright and height < FALLEN_HEIGHT * robot.com_height))
         positions = reading.joint_positions
-        beyond = (positions < self._lower) | (positions > self._upper)
-        if not (self.fallen or beyond.any()):
+        height, joint = _extremes(
+            estimator.terms.feet.points, estimate.rotation, positions, self._range
+        )
+        self.fallen = bool(tilted or (upright and height < FALLEN_HEIGHT * robot.com_height))
+        if not self.fallen and joint < 0:
             self._faulty_for = 0.0
             return None
         self._faulty_for += reading.elapsed
@@ -76,8 +76,21 @@ class Watch:
             return None
         if self.fallen:
             return "the robot has fallen"
-        joint = int(np.argmax(beyond))
         return f"joint {robot.joint_names[joint]} is past its limits, at {positions[joint]:.2f} rad"
+
+
+@kernel
+def _extremes(
+    feet: Array, rotation: Rotation, positions: Array, allowed: Array
+) -> tuple[float, int]:
+    """The body's height over its lowest foot, along its own z, and a joint out of range or -1."""
+    height, beyond = -np.inf, -1
+    for x, y, z in feet:
+        height = max(height, -(x * rotation[0, 2] + y * rotation[1, 2] + z * rotation[2, 2]))
+    for joint in range(len(positions)):
+        if not allowed[0, joint] <= positions[joint] <= allowed[1, joint]:
+            beyond = joint
+    return height, beyond
 
 
 @kernel

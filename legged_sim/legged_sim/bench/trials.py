@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from legged_balance import Controller
 from legged_gait.tables import gait_table
 from legged_model.robot import Robot
 from legged_sim.conditions import Conditions
@@ -26,7 +27,7 @@ def speed_at(robot: Robot, froude: float) -> float:
     return math.sqrt(froude) * robot.speed_scale
 
 
-def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] | None = None) -> Run:
+def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] = Controller) -> Run:
     speed = speed_at(_robot(scenario), froude)
     return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
 
