@@ -1,5 +1,8 @@
 """Runs the controller once, so that no kernel is first compiled or loaded while a robot walks."""
 
+import ctypes
+import gc
+
 import numpy as np
 
 from legged_balance.controller import Controller
@@ -18,3 +21,11 @@ def warm_up(robot: Robot, actuation: Actuation) -> None:
     for time in np.arange(0.0, DURATION * robot.time_scale, TICK).tolist():
         controller.step(Sensors(time, robot.stance, 0 * robot.stance, np.zeros(3), at_rest))
         controller.balance.feedback()
+    _release_memory()
+
+
+def _release_memory() -> None:
+    """Loading kernels frees tens of megabytes, which glibc keeps unless it is asked."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

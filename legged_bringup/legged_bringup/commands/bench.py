@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.progress import MofNCompleteColumn, Progress
 
+from legged_bringup import system_figures
 from legged_model.errors import InputError, unknown
 from legged_sim.bench import cost, going, locomotion, report, robustness
 from legged_sim.bench.figures import Section
@@ -19,7 +20,9 @@ from legged_sim.bench.runner import measure, trial_count
 def bench(
     only: Annotated[list[str] | None, typer.Option(help="A section; may be repeated.")] = None,
     seeds: Annotated[int, typer.Option(min=1, max=100, help="For most cases.")] = 3,
-    jobs: Annotated[int, typer.Option(min=1, max=256, help="Processes.")] = os.cpu_count() or 1,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes; one a core if not given.")
+    ] = None,
     output: Annotated[Path, typer.Option(help="Folder for figures.md and plots.")] = Path("bench"),
 ) -> None:
     """Measure every figure that the manual states. All of it takes about an hour on two cores."""
@@ -36,11 +39,19 @@ def bench(
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True)) as progress:
             task = progress.add_task(section.name, total=trial_count(section, seeds))
-            results = measure(section, seeds, jobs, partial(progress.advance, task))
+            results = measure(
+                section, seeds, jobs or os.cpu_count() or 1, partial(progress.advance, task)
+            )
         report.write_section(output, list(sections), section, results)
         Console().print(Markdown(report.section_text(section, results)))
     print(f"Wrote {output / 'figures.md'}")
 
 
 def _sections() -> list[Section]:
-    return [*locomotion.sections(), *robustness.sections(), *going.sections(), cost.section()]
+    return [
+        *locomotion.sections(),
+        *robustness.sections(),
+        *going.sections(),
+        cost.section(),
+        *system_figures.sections(),
+    ]

@@ -47,8 +47,9 @@ def sections() -> list[Section]:
     cave_section = Section(
         "cave",
         "The spider in the cave",
-        "`legged simulate spider --sim kinematic --gait improvise --terrain cave --velocity 0.3 0 0 "
-        "--seconds 60`, judged from the joint angles, the body's pose and the collision shapes.",
+        "`legged simulate spider --sim kinematic --gait improvise --terrain cave --velocity "
+        "0.3 0 0 --seconds 60`, judged from the joint angles, the body's pose and the collision "
+        "shapes.",
         [
             Case("With the swivel", cave, climbing, 1),
             Case("Without it", cave_without_swivel, seeds=1),
@@ -70,9 +71,9 @@ def sections() -> list[Section]:
     mapped = Section(
         "terrain",
         "Terrain, with a map",
-        "In physics. Stairs are ten up and ten down: rise 0.35 L and tread 0.9 L for the quadruped, "
-        "0.15 L and 0.4 L for the biped. The field is crossed for 20 m. A maze has five by five "
-        "cells, and touching a wall fails it.",
+        "In physics. Stairs are ten up and ten down: rise 0.35 L and tread 0.9 L for the "
+        "quadruped, 0.15 L and 0.4 L for the biped. The field is crossed for 20 m. A maze has five "
+        "by five cells, and touching a wall fails it.",
         [*stairs, *seeded, Case("quadruped, ten times the obstacles", crowding, seeds=1)],
     )
     return [cave_section, mapped]

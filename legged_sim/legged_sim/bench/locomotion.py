@@ -153,8 +153,8 @@ def sections() -> list[Section]:
     speed = Section(
         "speed",
         "Speed, from the URDF alone",
-        "A robot walks at a speed if it is up for 8 s from standing and the last 4 s are within 20% "
-        f"of the command. Tried in turn, with `auto`: Froude {', '.join(map(str, LADDER))}. "
+        "A robot walks at a speed if it is up for 8 s from standing and the last 4 s are within "
+        f"20% of the command. Tried in turn, with `auto`: Froude {', '.join(map(str, LADDER))}. "
         "Commands past a robot's estimated top speed are clamped, which ends most of these. "
         "All but the first three are from PyPI's example-robot-data.",
         [

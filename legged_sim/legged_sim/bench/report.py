@@ -1,4 +1,4 @@
-"""Writes results as the manual's page of figures. A section that was not measured keeps its text."""
+"""Writes results as the manual's page of figures. A section not measured keeps its text."""
 
 import math
 import os

@@ -145,8 +145,8 @@ def sections() -> list[Section]:
     rough = Section(
         "robustness",
         "Blind terrain, and robots that differ from their URDF",
-        "A robot crosses a slope or a step if, at Froude 0.04 and with no map, it gets 4 L past the "
-        f"edge. The other cases walk at Froude {FROUDE}. The controller is told of none of these.",
+        "A robot crosses a slope or a step if, at Froude 0.04 and with no map, it gets 4 L past "
+        f"the edge. The other cases walk at Froude {FROUDE}. The controller is told of none of it.",
         [*crossings, *(case for name in LOADS for case in _troubles(name)), delayed],
     )
     return [pushes, rough]
