@@ -16,6 +16,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import viser
 from websockets.exceptions import ConnectionClosed
@@ -27,7 +28,7 @@ STARTING_TIME = 600.0  # s, enough to compile every kernel
 SETTLING_TIME = 5.0  # s of walking before the pace is taken
 WARMING_SHARE = 0.1  # of a memory run, in which buffers fill
 HEARTBEAT = 0.1  # s, as the page's
-CIRCLING = json.dumps({"kind": "drive", "forward": 0.25, "left": 0.0, "turn": 0.3})
+CIRCLING = (0.25, 0.3)  # shares of the top speed and turn rate
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,13 @@ def running_graph(*arguments: str) -> Iterator[tuple[int, str]]:
 
 
 class StandInPage(contextlib.ExitStack):
-    """`time` is the robot's, as of the last frame."""
+    """`time` is the robot's, as of the last frame. `stick` is (forward, turn), and assignable."""
 
     def __init__(self, url: str, with_scene: bool = True) -> None:
         super().__init__()
         self.time = 0.0
+        self.stick = (0.0, 0.0)
+        self.hello: dict[str, Any] = {}
         self._has_state = threading.Event()
         self._link = self._open(url, "link")
         if with_scene:
@@ -89,12 +92,20 @@ class StandInPage(contextlib.ExitStack):
         if not self._has_state.wait(STARTING_TIME):
             self.close()
             raise RuntimeError("no balance state has reached the cockpit")
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def send(self, kind: str, **fields: object) -> None:
+        self._link.send(json.dumps({"kind": kind, **fields}))
 
     def drive(self, seconds: float) -> None:
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            self._link.send(CIRCLING)
-            time.sleep(HEARTBEAT)
+        self.stick = CIRCLING
+        time.sleep(seconds)
+
+    def _beat(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                self.send("drive", forward=self.stick[0], left=0, turn=self.stick[1])
+                time.sleep(HEARTBEAT)
 
     def _open(self, url: str, path: str, *protocols: Subprotocol) -> Connection:
         address, origin = url.replace("http", "ws", 1) + path, Origin(url.rstrip("/"))
@@ -111,7 +122,9 @@ class StandInPage(contextlib.ExitStack):
             for message in socket:
                 frame = json.loads(message) if isinstance(message, str) else {}
                 if frame.get("held"):  # we were slow, and the cockpit has stopped the robot
-                    socket.send(json.dumps({"kind": "drive", "forward": 0, "left": 0, "turn": 0}))
+                    self.send("drive", forward=0, left=0, turn=0)
+                if frame.get("kind") == "hello":
+                    self.hello = frame
                 if samples := frame.get("samples"):
                     self.time = samples[-1][0]
                     self._has_state.set()
