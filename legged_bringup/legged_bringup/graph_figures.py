@@ -35,7 +35,7 @@ DRIVE_PERIOD = 0.1  # s
 TICKS_A_REPORT = 5
 WALK = 5.0  # m
 SPIN, SPIN_TIME = 0.1, 5 * math.pi  # in sqrt(g / L) and sqrt(L / g): a quarter turn
-ECHO = NodeSpec("echo", python_module("legged_bringup.ros.echo_node"))
+ECHO = NodeSpec("echo", python_module("legged_bringup.ros.echo_node"), {"use_sim_time": True})
 
 
 class Latency(NamedTuple):
@@ -149,7 +149,8 @@ def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[Chil
     from legged_bringup.ros.meter import meter_in
 
     with tempfile.TemporaryDirectory(prefix="legged-") as folder:
-        graph, children = build_graph(parse_arguments(texts), Path(folder)), []
+        graph = build_graph(parse_arguments(texts), Path(folder))
+        children: list[Child] = []
         os.environ.update(graph.environment)
         try:
             children.extend(Child(graph, node) for node in (*graph.nodes, *more))

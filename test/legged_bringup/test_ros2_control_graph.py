@@ -32,7 +32,7 @@ def test_efforts_go_to_one_trajectory_controller_a_leg(tmp_path):
 
 
 def test_positions_go_to_a_forward_controller_on_the_wall_clock(tmp_path):
-    """Nothing waits for anything here, so it is a spider with no feedback: stalls do not fell it."""
+    """Nothing waits for anything here, so it is a spider with no feedback, which bears stalls."""
     parameters = tmp_path / "patient.yaml"
     parameters.write_text("balance: {ros__parameters: {sensor_timeout: 1.0, plan_timeout: 2.0}}")
     controllers = generated(tmp_path, "spider", "forward", False)

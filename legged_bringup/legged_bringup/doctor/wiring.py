@@ -86,8 +86,8 @@ def check_timing(
     rate = (len(times) - 1) / np.ptp(times) if np.ptp(times) > 0 else 1 / samples.seconds
     heard = f"{topic} comes at {rate:.0f} Hz"
     if rate < LEAST_RATE or (needs_torques and rate < GOOD_RATE):
-        level = "error" if rate < LEAST_RATE else "warning"
-        yield Finding(level, "rate", f"{heard}, which is too slow; raise it to 250 Hz")
+        fault = f"{heard}, which is too slow; raise it to 250 Hz"
+        yield Finding("error" if rate < LEAST_RATE else "warning", "rate", fault)
     elif (gap := np.diff(times).max()) > BalanceSettings.sensor_timeout:
         fault = f"{topic} fell silent for {1e3 * gap:.0f} ms, which would stop the robot"
         yield Finding("warning", "rate", f"{fault}; find the stall, or raise sensor_timeout")

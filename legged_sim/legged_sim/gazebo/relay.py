@@ -1,7 +1,7 @@
 """Steps a paused Gazebo for `Server`: a line of JSON in, a line of JSON out.
 
 As a script, it speaks Gazebo's transport. It then runs on the Python that Gazebo's bindings were
-built for, so it imports nothing of ours. `legged_sim.ros.gazebo_relay` does the same through ros_gz.
+built for, so it imports nothing of ours. `legged_sim.ros.gazebo_relay` is the same for ros_gz.
 """
 
 import json

@@ -21,7 +21,7 @@ def add(parent: Element, tag: str, content: object = None, **attributes: str) ->
         element.set("rotation_format", "quat_xyzw")
         element.text = " ".join(map(str, pin.SE3ToXYZQUAT(content).tolist()))
     elif content is not None:
-        element.text = " ".join(map(str, np.ravel(content).tolist()))
+        element.text = " ".join(map(str, np.asarray(content).ravel().tolist()))
     return element
 
 
