@@ -13,7 +13,7 @@ gaits:
   - {name: diagonal_walk, left: [0, 0.25], right: [0.5, 0.75], duty: 0.75, period: 3.6, top_froude: 0.2}
   - {name: pace, left: [0, 0], right: [0.5, 0.5], duty: 0.6, fast_duty: 0.55, period: 1.8, top_froude: 0.8}
   - {name: bound, left: [0.5, 0], right: [0.5, 0], duty: 0.55, fast_duty: 0.35, period: 1.7, top_froude: 1.5}
-  - {name: canter, left: [0.3, 0], right: [0.6, 0.3], duty: 0.55, fast_duty: 0.22, period: 2.0, top_froude: 1.8, leads: true}
+  - {name: canter, left: [0.3, 0], right: [0.6, 0.3], duty: 0.55, fast_duty: 0.2, period: 2.0, top_froude: 1.8, leads: true}
   - {name: gallop, left: [0.5, 0], right: [0.6, 0.1], duty: 0.55, fast_duty: 0.27, period: 1.9, leads: true}
 
   # Six legs

@@ -24,6 +24,7 @@ SHORTEST_SWING = 0.7  # any quicker, and the legs' own momentum shakes the trunk
 SHORTEST_SWING_SECONDS = 0.1  # a tiny robot's swing still needs enough commands to trace it
 LIFT_SPEED = 3.1  # a swing's top upward speed, in lifts per swing
 TOLERATED_ERROR = 0.12  # speed error within a normal stride
+SURGE = 0.1  # more of it for each unit of speed: a gallop speeds up and slows in every stride
 HURRY = 3.0  # extra stride frequency for each unit of speed error beyond that
 MOST_HURRY = 2.2
 ERROR_MEMORY = 2.0
@@ -82,7 +83,7 @@ class Pace:
         duration = seconds / robot.time_scale
         trims = self.trim.tolist()
         errors = (shortfall[0] - trims[0], shortfall[1] - trims[1])
-        error = math.hypot(*errors) / robot.speed_scale - TOLERATED_ERROR
+        error = math.hypot(*errors) / robot.speed_scale - TOLERATED_ERROR - SURGE * self.speed
         self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
         for axis in range(2):
             most = MOST_TRIM * robot.speed_scale * walking

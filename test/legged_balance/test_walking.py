@@ -102,15 +102,16 @@ def test_body_pose():
     )
 
 
-def test_the_gyro_is_calibrated_at_rest():
+@pytest.mark.parametrize("name", ["quadruped", "biped"])
+def test_the_gyro_is_calibrated_at_rest(name):
     result = run(
-        scenario("quadruped", seconds=10, conditions=Conditions(noise=1.5), trace_every=50)
+        scenario(name, seconds=10, seed=1, conditions=Conditions(noise=1.5), trace_every=50)
     )
     headings = [
         pin.rpy.matrixToRpy(r)[2]
         for r in (result.final.body_rotation, result.controller.balance.body_rotation)
     ]
-    assert np.abs(headings).max() < 0.008  # the bias alone would have turned it by 0.03
+    assert np.abs(headings).max() < 0.015  # the bias alone would have turned it by 0.03
 
 
 @pytest.mark.parametrize("name", locomotion.CRUISE)

@@ -46,7 +46,7 @@ def test_the_reference_is_current():
 
 @pytest.mark.readme
 def test_the_commands_in_the_readme(tmp_path, monkeypatch):
-    """In order, in an empty folder. `legged up` runs until its robot has stood for three seconds."""
+    """In order, in an empty folder. `legged up` runs until its robot has stood for a while."""
     from legged_msgs.msg import BalanceState
     from support.graph import LEGGED, Probe
 

@@ -87,7 +87,8 @@ class Estimator:
         """`expected` legs should be standing, and `free` ones are in mid-swing."""
         robot, inertial, seconds = self._robot, self._filter, reading.elapsed
         supported = False not in self.contacts.touching.tolist()
-        self.rest.update(reading.joint_positions, reading.angular_velocity, supported, seconds)
+        gyro, jacobians = reading.angular_velocity, self.terms.feet.contact_jacobians
+        self.rest.update(reading.joint_positions, gyro, jacobians, supported, seconds)
         spin = reading.angular_velocity - self.rest.gyro_bias
         on_servos = expected is not None and not self.observer.sharp
         inertial.predict(spin, reading.specific_force, seconds, on_servos)

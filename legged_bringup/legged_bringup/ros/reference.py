@@ -24,8 +24,8 @@ NAMESPACE = "/legged_reference"
 OF_EVERY_NODE = ("/parameter_events", "/rosout", "use_sim_time", "start_type_description_service")
 HEADING = """# Reference
 
-Generated from the code by `./run python -m legged_bringup.ros.reference`. [ROS 2](ros.md) explains how
-the parts fit, and the files in `legged_msgs/` describe each field of a message."""
+Generated from the code by `./run python -m legged_bringup.ros.reference`. [ROS 2](ros.md)
+explains how the parts fit, and the files in `legged_msgs/` describe each field of a message."""
 
 
 def page(nodes: Sequence[BaseNode]) -> str:
@@ -63,7 +63,8 @@ def _command(name: str) -> str:
         )
         for each in group.commands[name].params
     ]
-    return f"### `legged {name}`\n\n{COMMANDS[name]}\n\n{_table(('Takes', 'Default', 'Meaning'), rows)}"
+    table = _table(("Takes", "Default", "Meaning"), rows)
+    return f"### `legged {name}`\n\n{COMMANDS[name]}\n\n{table}"
 
 
 def _settings(parameters: Sequence[Parameter]) -> str:
