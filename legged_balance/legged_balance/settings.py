@@ -17,5 +17,5 @@ class BalanceSettings(Settings):
         0.25, "Seconds without a plan before the robot comes to a stand by itself.", (0.05, 2.0)
     )
     friction: float = parameter(
-        0.55, "The most friction that foot forces count on. Slips lower it.", (0.1, 1.0)
+        0.55, "The friction that foot forces count on; more on a slope.", (0.1, 1.0)
     )
