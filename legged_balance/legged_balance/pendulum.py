@@ -112,7 +112,7 @@ class PendulumWalker:
 
     @property
     def _half_sole(self) -> Vector2:
-        return np.array([self.settings.sole_length, self.settings.sole_width]) / 2
+        return np.array([self.settings.sole_length / 2, self.settings.sole_width / 2])
 
     @property
     def _capture_point(self) -> Vector2:
@@ -160,7 +160,7 @@ class PendulumWalker:
         widest = settings.stance_width + settings.reach
         aside = min(max(step[1] * self._side, settings.sole_width), widest)
         ahead = min(max(step[0], -settings.reach), settings.reach)
-        return self._stance + np.array([ahead, aside * self._side])
+        return np.asarray(self._stance + np.array([ahead, aside * self._side]))
 
     def _land(self, capture: Vector2) -> None:
         settings, ahead = self.settings, capture - self._stance

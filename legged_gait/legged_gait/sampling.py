@@ -6,6 +6,7 @@ from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.compiled import kernel
 from legged_model.rotations import from_quaternion, surface_frame
+from legged_model.small_matrices import norm
 
 
 @kernel
@@ -111,4 +112,4 @@ def _foot_poses(
 
 @kernel
 def _unit(vector: Vector3) -> Vector3:
-    return vector / ((vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2) ** 0.5 + 1e-12)
+    return vector / (norm(vector) + 1e-12)

@@ -59,16 +59,19 @@ class Footwork:
         legs = len(robot.legs)
         self._robot = robot
         self.swings = Swings(
-            *(np.zeros(legs, bool) for _ in range(4)),
-            np.zeros(legs, np.int64),
-            np.zeros(legs),
-            np.zeros((legs, 3)),
-            np.zeros((legs, 3)),
-            np.zeros(legs),
-            np.zeros(legs),
-            np.zeros((legs, 3)),
-            np.ones(legs),
-            np.zeros(legs),
+            swinging=np.zeros(legs, bool),
+            landed=np.zeros(legs, bool),
+            aimed=np.zeros(legs, bool),
+            free=np.zeros(legs, bool),
+            step=np.zeros(legs, np.int64),
+            progress=np.zeros(legs),
+            start=np.zeros((legs, 3)),
+            target=np.zeros((legs, 3)),
+            start_heading=np.zeros(legs),
+            end_heading=np.zeros(legs),
+            end_normal=np.zeros((legs, 3)),
+            duration=np.ones(legs),
+            lift=np.zeros(legs),
         )
 
     def advance(self, plan: GaitPlan, time: float, estimator: Estimator) -> bool:

@@ -37,7 +37,7 @@ def nominal_support(horizon: Horizon) -> Array:
     grounded = np.zeros(len(durations))
     for segment in range(len(durations)):
         grounded[segment] = 1.0 if horizon.columns[segment].max() >= 0 else 0.0
-    return grounded * (durations.sum() / max((durations * grounded).sum(), 1e-6))
+    return grounded * float(durations.sum() / max((durations * grounded).sum(), 1e-6))
 
 
 @kernel

@@ -53,7 +53,7 @@ def _costs(name: str, seed: int, actuation: Actuation, timed: _Timed) -> Array:
     scenario = Scenario(named_robot(name), actuation=actuation, seed=seed, trace_every=25)
     if walk(scenario, FROUDE, lambda *_: timed).fell:
         raise Unavailable(f"{name} fell while it was timed")
-    return 1e3 * np.array(timed.costs[WARM_TICKS:])
+    return np.array([1e3 * cost for cost in timed.costs[WARM_TICKS:]])
 
 
 def go1(seed: int) -> Figures:

@@ -102,7 +102,7 @@ def hobby(name: str, seed: int) -> Figures:
 def loading(seed: int) -> Figures:
     load_robot("quadruped")  # imports and kernels are loaded once, whatever the robot
     slowest = 0.0
-    for source in (*BUILT_IN, *map(robot_file, (*EXAMPLES, *HOBBY))):
+    for source in [*BUILT_IN, *(str(robot_file(name)) for name in (*EXAMPLES, *HOBBY))]:
         start = time.process_time()
         load_robot(source)
         slowest = max(slowest, time.process_time() - start)
