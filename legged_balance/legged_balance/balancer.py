@@ -4,7 +4,7 @@ import math
 import typing
 
 from legged_balance.control.driver import Driver
-from legged_balance.estimation.assessment import assess
+from legged_balance.estimation.assessment import assess, capture_margin
 from legged_balance.estimation.estimator import Estimator
 from legged_balance.estimation.intake import Intake, Reading
 from legged_balance.reporting import diagnose, strategy
@@ -13,7 +13,8 @@ from legged_balance.safety.supervisor import Outcome
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_balance.state import BalanceState, Diagnostic, Mode
-from legged_gait.plan import GaitPlan
+from legged_gait.plan import Feedback, GaitPlan
+from legged_model.compiled import yaw_of
 from legged_model.errors import unknown
 from legged_model.robot import Robot
 
@@ -76,7 +77,7 @@ class Balancer:
         if reading.clock_jump:
             self._plans.shift(reading.clock_jump)
         timeout = max(self.settings.plan_timeout, 3 * intake.tick)
-        plan = self._plans.current(reading.time, timeout, lambda: self.state.feedback())
+        plan = self._plans.current(reading.time, timeout, self.feedback)
         self._command = driver.command(reading, intake, self._estimator, plan, self.settings)
         self._state = None
         return self._command
@@ -86,6 +87,23 @@ class Balancer:
         if self._state is None:
             self._state = self._describe()
         return self._state
+
+    def feedback(self) -> Feedback:
+        """What `state.feedback()` gives, without the cost of the whole state."""
+        estimator, driver = self._estimator, self._driver
+        estimate = estimator.estimate
+        return Feedback(
+            time=self._reading.time,
+            com=estimate.com,
+            com_velocity=estimate.com_velocity,
+            yaw=yaw_of(estimate.rotation),
+            feet=estimate.feet,
+            contacts=estimator.contacts.touching.copy(),
+            capture_margin=capture_margin(self._robot, estimator),
+            tripped=driver.tripped,
+            may_step=self._may_step,
+            steers_feet=driver.steers_feet and not self._watching,
+        )
 
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         driver = None if self._watching else self._driver
@@ -103,6 +121,10 @@ class Balancer:
 
     def reset(self) -> Outcome:
         return self._request(self._driver.supervisor.reset)
+
+    @property
+    def _may_step(self) -> bool:
+        return self._watching or (self._driver.may_step and not self._plans.lost)
 
     def _request(self, action: typing.Callable[[], Outcome]) -> Outcome:
         self._state = None
@@ -135,7 +157,7 @@ class Balancer:
             strategy=strategy(fallen, contacts, driver.supervisor.mode, driver.stepping),
             mode=driver.supervisor.mode,
             tripped=driver.tripped,
-            may_step=watching or (driver.may_step and not self._plans.lost),
+            may_step=self._may_step,
             steers_feet=driver.steers_feet and not watching,
             **vars(assessment),
         )

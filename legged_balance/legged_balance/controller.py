@@ -47,7 +47,7 @@ class Controller:
         command = balancer.step(sensors)
         now = balancer.time
         if self.plan is None or not 0 <= now - self.plan.time < PLAN_PERIOD - 1e-4:
-            self.plan = self.generator.update(now, balancer.state.feedback())
+            self.plan = self.generator.update(now, balancer.feedback())
             balancer.set_plan(self.plan)
         return command
 

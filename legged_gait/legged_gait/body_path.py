@@ -46,7 +46,7 @@ class PoseOffset:
 
 def knot_times(now: float, time_scale: float) -> Array:
     spacing = KNOT_SPACING * time_scale
-    times: Array = (math.floor(now / spacing + 0.01) + np.arange(KNOTS)) * spacing
+    times = (math.floor(now / spacing + 0.01) + np.arange(KNOTS, dtype=np.float64)) * spacing
     times[0] = now
     return times
 

@@ -30,22 +30,19 @@ class Assessment:
     capture_margin: float
 
 
+def capture_margin(robot: Robot, estimator: Estimator) -> float:
+    """That one figure of `assess`, for less."""
+    return signed_margin(*_capture_point(robot, estimator), _polygon(robot, estimator))
+
+
 def assess(robot: Robot, estimator: Estimator) -> Assessment:
-    estimate, touching = estimator.estimate, estimator.contacts.touching
-    com, plane = estimate.com, estimate.plane
-    contacts = estimate.feet[touching]
-    if robot.has_soles:
-        halves = np.array([leg.sole for leg in robot.legs])[touching]
-        axes = estimator.terms.feet.rotations[touching][:, :, :2].transpose(0, 2, 1)
-        contacts = (contacts[:, None] + (CORNERS[:, :2] * halves[:, None]) @ axes).reshape(-1, 3)
-    polygon = contacts[hull_indices(contacts)]
+    com, plane = estimator.estimate.com, estimator.estimate.plane
+    polygon = _polygon(robot, estimator)
 
     def on_ground(x: float, y: float) -> Vector3:
         return np.array([x, y, height_at(plane, x, y)])
 
-    projection = on_ground(com[0], com[1])
-    height = max(com[2] - projection[2], LOWEST_PENDULUM * robot.com_height)
-    capture = on_ground(*(com + estimate.com_velocity * math.sqrt(height / GRAVITY))[:2])
+    projection, capture = on_ground(com[0], com[1]), on_ground(*_capture_point(robot, estimator))
     point = zero_moment_point(*_ground_wrench(estimator), projection[2], robot.weight)
     zmp = on_ground(*point) if point is not None and len(polygon) else None
     return Assessment(
@@ -58,6 +55,24 @@ def assess(robot: Robot, estimator: Estimator) -> Assessment:
         zmp_margin=0.0 if zmp is None else signed_margin(zmp[0], zmp[1], polygon),
         capture_margin=signed_margin(capture[0], capture[1], polygon),
     )
+
+
+def _polygon(robot: Robot, estimator: Estimator) -> Array:
+    touching = estimator.contacts.touching
+    contacts = estimator.estimate.feet[touching]
+    if robot.has_soles:
+        halves = np.array([leg.sole for leg in robot.legs])[touching]
+        axes = estimator.terms.feet.rotations[touching][:, :, :2].transpose(0, 2, 1)
+        contacts = (contacts[:, None] + (CORNERS[:, :2] * halves[:, None]) @ axes).reshape(-1, 3)
+    return contacts.take(hull_indices(contacts), axis=0)
+
+
+def _capture_point(robot: Robot, estimator: Estimator) -> tuple[float, float]:
+    estimate = estimator.estimate
+    (x, y, z), (speed_x, speed_y, _) = estimate.com.tolist(), estimate.com_velocity.tolist()
+    height = max(z - height_at(estimate.plane, x, y), LOWEST_PENDULUM * robot.com_height)
+    lead = math.sqrt(height / GRAVITY)
+    return x + speed_x * lead, y + speed_y * lead
 
 
 def _ground_wrench(estimator: Estimator) -> tuple[Vector3, Vector3, Vector3]:

@@ -37,10 +37,10 @@ class Ground:
 
         Feet sink into the floor and skid on it, which leg odometry reads as a steady climb.
         """
-        robot, plane = self._robot, self.plane
-        drift = float(plane[2]) - self._floor
-        if abs(drift) > SAME_FLOOR * robot.leg_length or self.normal[2] < LEVEL:
-            self._floor = float(plane[2])
+        robot, height = self._robot, self.plane.item(2)
+        drift = height - self._floor
+        if abs(drift) > SAME_FLOOR * robot.leg_length or self.normal.item(2) < LEVEL:
+            self._floor = height
             return 0.0
         drift *= min(1.0, seconds / (DRIFT_RESPONSE * robot.time_scale))
         self.anchors[:, 2] -= drift

@@ -13,6 +13,7 @@ from legged_model.robot import Robot
 
 USUAL_TICK = 0.004  # s, until one has been measured
 LONGEST_TICK = 0.5  # s; a longer gap, or a step back of over `REORDERING`, is a jump of the clock
+LATEST_TIME = 1e11  # s: far beyond any clock's
 REORDERING = 0.05  # s
 LONGEST_EXTRAPOLATION = 0.03  # s that joints are taken to keep moving with no news
 DIFFERENCE_LAG = 0.004  # s of smoothing for velocities that come from positions
@@ -122,8 +123,8 @@ class Intake:
 
     def _timing(self, stamp: float) -> tuple[float, float, float] | None:
         last = self._time
-        time = _checked([stamp], 1, 1e11)
-        now = float(time[0]) if time is not None else (last or 0.0) + self.tick
+        sound = isinstance(stamp, (float, int, np.number)) and abs(stamp) < LATEST_TIME
+        now = float(stamp) if sound else (last or 0.0) + self.tick
         elapsed = self.tick if last is None else now - last
         if -REORDERING <= elapsed <= 1e-6:
             return None

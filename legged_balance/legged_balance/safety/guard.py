@@ -42,7 +42,8 @@ class Guard:
         if not _limit(rows, self._faded, old_share, self._lower, self._upper):
             return None
         self._last = rows
-        return JointCommand(*rows.copy())
+        rows = rows.copy()  # the caller may write to its command
+        return JointCommand(rows[0], rows[1], rows[2], rows[3], rows[4])
 
 
 @kernel

@@ -1,15 +1,18 @@
 """Always has a plan. When `gait` falls silent, it plans the way to a stand itself."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
+from legged_balance.estimation.intake import all_within
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.periodic import PeriodicPlanner
 from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.settings import GaitSettings
 from legged_model.robot import Robot
 
+FARTHEST = 1e9  # m
 MOST_LEAD = 0.1  # s by which a plan may be from the future, as clocks on two machines differ
 
 
@@ -28,7 +31,8 @@ class PlanKeeper:
         steps, path = plan.steps, plan.path
         fits = len(steps.liftoff) == len(self._robot.legs)
         fits = fits and len(plan.posture) == len(self._robot.stance) and len(path.times) > 1
-        if fits and np.isfinite(path.positions.sum() + steps.footholds.sum() + plan.period):
+        fits = fits and 0 < plan.period < math.inf
+        if fits and all(all_within(a.ravel(), FARTHEST) for a in (path.positions, steps.footholds)):
             self._offered = plan
 
     def shift(self, seconds: float) -> None:
