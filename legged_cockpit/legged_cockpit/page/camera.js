@@ -13,7 +13,7 @@ const VIEWS = {
   side: { bearing: -Math.PI / 2, tilt: 1.45, distance: 4.6, turns: true },
   top: { bearing: Math.PI, tilt: 0.001, distance: 9, turns: false },
 };
-const CRANE = { step: 0.1, highest: 0.1, speed: 0.05, lookMs: 250 }; // rad; the speed is for a frame
+const CRANE = { step: 0.1, room: 0.2, highest: 0.1, speed: 0.05, lookMs: 250 }; // rad; the speed is for a frame
 const TERRAIN = "/map/terrain";
 const FLOOR = "/map/floor/plane";
 const CENTRE_OF_MASS = "/map/odom/carried/com_spheres";
@@ -36,6 +36,7 @@ export async function startCamera(robot) {
   function look(name) {
     view = VIEWS[name];
     crane.forget();
+    orbit.colliderMeshes = []; // or a wall would shorten the distance for good
     const narrowness = Math.max(1, 1.15 * frame.clientHeight / frame.clientWidth);
     orbit.moveTo(0, -0.25 * robot.height, 0, false);
     orbit.rotateTo(north + view.bearing + (view.turns ? heading : 0), view.tilt, false);
@@ -77,7 +78,7 @@ function craneFor({ scene, camera, cameraControl: orbit, nodeRefFromName: nodes 
     const target = orbit.getTarget(camera.position.clone());
     probe.far = radius;
     const isClear = (tilt) => {
-      probe.set(target, target.clone().setFromSphericalCoords(1, tilt, theta));
+      probe.set(target, target.clone().setFromSphericalCoords(1, tilt + CRANE.room, theta));
       return !probe.intersectObjects(meshesOf(nodes[TERRAIN]), false).length;
     };
     if (isClear(phi + lift)) return 0;
