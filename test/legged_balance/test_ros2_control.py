@@ -45,6 +45,7 @@ def test_inspect_writes_files_that_agree_and_read_back(tmp_path, kind, per_leg):
     controllers = read_controllers(str(path), robot)
     assert len(controllers) == (4 if per_leg else 1)
     assert all(each.times_out == (kind != "forward") for each in controllers)
+    assert Targets(robot, controllers).are_servos == (kind != "effort")
     block = ElementTree.parse(path.with_suffix(".xml")).getroot()
     declared = {j.get("name"): j.find("command_interface").get("name") for j in block.iter("joint")}
     assert declared == {joint: each.interface for each in controllers for joint in each.joints}
@@ -65,7 +66,9 @@ def test_real_files_are_read(name, count, interface):
     if not (SHARED / name).exists():
         pytest.skip("../shared/robots is absent")
     (path,) = (SHARED / name / "ros2_control").glob("*.yaml")
-    controllers = read_controllers(str(path), loaded(str(SHARED / name / f"{name}.urdf")))
+    robot = loaded(str(SHARED / name / f"{name}.urdf"))
+    controllers = read_controllers(str(path), robot)
+    assert Targets(robot, controllers).are_servos  # Mini Pupper's by the stiffness of its gains
     assert [each.interface for each in controllers] == [interface] * count
     assert not any(each.times_out for each in controllers)
 

@@ -46,7 +46,7 @@ class BalanceNode(RobotNode):
         if options.controllers and self._actuation != "none":
             found = read_controllers(options.controllers, self.robot, options.controller_names)
             self._controllers = ControllerOutput(self, found)
-            self._actuation = self._actuation if self._controllers.takes_efforts else "position"
+            self._actuation = "position" if self._controllers.are_servos else self._actuation
         warm_up(self.robot, self._actuation)
         self._reports = Reports(self, options.odom_tf)
         self._commands = Commands(self) if self._actuation != "none" else None

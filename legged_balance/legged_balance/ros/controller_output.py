@@ -16,7 +16,7 @@ from legged_model.ros.node import RobotNode
 class ControllerOutput:
     def __init__(self, node: RobotNode, controllers: Sequence[JointController]) -> None:
         self._controllers, self._targets = controllers, Targets(node.robot, controllers)
-        self.takes_efforts = self._targets.takes_efforts
+        self.are_servos = self._targets.are_servos
         kinds = {True: JointTrajectory, False: Float64MultiArray}
         self._publishers = [
             node.create_publisher(kinds[each.takes_trajectories], each.topic, 1)
@@ -28,7 +28,8 @@ class ControllerOutput:
         for publisher in self._publishers:
             if not publisher.get_subscription_count():
                 return f"no controller listens on {publisher.topic_name}; activate it first"
-        return "efforts need joint states" if self.takes_efforts and not hears_joints else ""
+        is_blind = self._targets.takes_efforts and not hears_joints
+        return "efforts need joint states" if is_blind else ""
 
     def send(self, command: JointCommand, reading: Reading) -> None:
         targets = self._targets.of(command, reading.joint_positions, reading.joint_velocities)

@@ -32,6 +32,8 @@ class Targets:
         if self.takes_efforts:
             for indices, each in zip(self._indices, controllers):
                 self._p[indices], self._d[indices] = each.p, each.d
+        # Our loop is too late to cancel a spring as stiff as a servo's, so we treat it as one.
+        self.are_servos = not self.takes_efforts or bool(np.median(self._p / robot.kp) >= 1)
         # Gains beyond the controller's own act through our late loop, which can't bear high ones.
         self._most_kd = self._d + tracking_gains(robot).kd
 
