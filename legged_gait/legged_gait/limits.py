@@ -7,18 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 import pinocchio as pin
 
-from legged_model.arrays import Array, Vector3
+from legged_model.arrays import GRAVITY, Array, Vector3
 from legged_model.robot import Robot
 
 # Speeds are in sqrt(g L), turn rates in sqrt(g / L), and lengths in L.
-TOP_SPEED = {"soles": 0.95, "upright": 1.8, "sprawling": 0.8}  # what the stabilizer holds
+TOP_SPEED = {"soles": 0.92, "upright": 1.8, "sprawling": 0.8}  # what the stabilizer holds
 TOP_SIDEWAYS = {"soles": 0.15, "upright": 0.45, "sprawling": 0.5}
 TOP_TURN = 0.35
 BACKWARD_SHARE = 0.5  # of the top speed: knees and soles are made for going forward
 SPRAWL = 0.35  # a foot this far to the side of its hip, or more, is a sprawling leg's
-STROKE = 0.7  # the longest way that a standing foot travels under the body
+# The longest way that a standing foot travels under the body. Two legs stand straighter.
+STROKE = {"soles": 0.6, "upright": 0.7, "sprawling": 0.7}
+CROUCH = {"soles": 0.2, "upright": 0.15, "sprawling": 0.15}  # at Froude 1, to reach that far
+CORNERING = {"soles": 0.1, "upright": 0.25, "sprawling": 0.25}  # sideways, in g
 SWING_OVERSPEED = 1.6  # a swinging foot's speed past the hip, over the body's speed
-LIFT = {"soles": 0.08, "upright": 0.15, "sprawling": 0.2}
+LIFT = {"soles": 0.1, "upright": 0.15, "sprawling": 0.2}
 LIFT_TIME = 0.45  # slow legs lift only as far as they get in this time: balance can't wait
 LEAST_LIFT = 0.4  # of the usual one
 
@@ -30,6 +33,8 @@ class LegLimits:
     velocity: Vector3  # the top forward speed, sideways speed and turn rate
     foot_speed: Vector3  # how fast the slowest foot can move along each body axis
     stroke: float
+    crouch: float
+    cornering: float
     lift: float
     strained_speed: float  # at which a swing needs all of the joints' speed
     radius: float  # of the circle through the outermost foot
@@ -50,7 +55,9 @@ def leg_limits(robot: Robot) -> LegLimits:
     return LegLimits(
         velocity=np.array(velocity),
         foot_speed=foot_speed,
-        stroke=STROKE * length,
+        stroke=STROKE[build] * length,
+        crouch=CROUCH[build] * length,
+        cornering=CORNERING[build] * GRAVITY,
         lift=wishes.step_height or min(max(quick_lift, LEAST_LIFT * lift), lift),
         strained_speed=float(foot_speed[0]) / SWING_OVERSPEED,
         radius=radius,

@@ -16,7 +16,6 @@ from legged_model.robot import Robot
 
 ACCELERATION = 0.15  # well inside the friction of a slippery floor
 STATIC_ACCELERATION = 0.03  # a static gait has no margin to lean with
-CORNERING = 0.25  # the most sideways acceleration in a turn
 PLAYBACK_SPEED = 0.35  # the top speed when nothing moves the footholds to keep balance
 UNHURRIED = 2.0  # on the period, for hobby servos that have three feet down at all times
 SHORTEST_PERIOD = 1.2
@@ -65,7 +64,7 @@ class Pace:
         excess = max(
             self._foot_speed(goal) / (fastest + 1e-12),
             math.hypot(goal[0] / (top[0] + 1e-12), goal[1] / (top[1] + 1e-12)),
-            math.sqrt(math.hypot(goal[0], goal[1]) * abs(turn) / (CORNERING * GRAVITY)),
+            math.sqrt(math.hypot(goal[0], goal[1]) * abs(turn) / self.limits.cornering),
         )
         self.goal = np.array(goal) / max(1.0, excess)
         slow = gait.static and self.speed * robot.speed_scale <= fastest * 1.01

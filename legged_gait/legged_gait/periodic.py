@@ -29,7 +29,6 @@ from legged_model.small_matrices import put
 LONGEST_GAP = 0.5  # s between updates; more, or a step back, is a jump of the clock
 PREPARATION = 1.0  # before a calm first step, to shift the weight
 STATIC_PREPARATION = 2.5
-CROUCH = 0.15  # at Froude 1 and beyond, which gives a longer stride its reach
 TRACK = 0.6  # of the standing width, for soles that walk: less sway from foot to foot
 STATIC_MARGIN = 0.16  # of the wanted ZMP inside the support
 FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
@@ -99,7 +98,7 @@ class PeriodicPlanner:
         pace.aim(command * may_move, gait, settings, playback)
         lift = pace.limits.lift * settings.step_height * self._need.high_stepping
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
-        crouch = CROUCH * robot.leg_length * min(max(pace.speed, pace.error), 1.0)
+        crouch = pace.limits.crouch * min(max(pace.speed, pace.error), 1.0)
         height = robot.com_height * settings.ride_height - crouch
         self._offset.target = pose_offset + np.array([0, 0, height, 0, 0, 0])
         return self._plan(time, settings, lift, playback)

@@ -99,6 +99,8 @@ class Driver:
             observer = estimator.observer
             if observer.sharp and self.stabilizer.footwork.tripped(observer.forces):
                 self._since_trip = 0.0
+                if not plan.mapped:
+                    self.stabilizer.reflex.trigger(self.stabilizer.footwork.swings)
         elif self.source == "playback":
             levelled = intake.has_imu and settings.stabilizer
             rotation = estimator.estimate.rotation if levelled else None
@@ -122,8 +124,8 @@ class Driver:
         settings: BalanceSettings,
     ) -> None:
         supervisor = self.supervisor
-        should_stand = not self.stabilizer.footwork.swings.swinging.all()
-        self.watch.track_support(estimator, reading.joint_positions, should_stand, reading.elapsed)
+        swinging = self.stabilizer.footwork.swings.swinging
+        self.watch.track_support(estimator, reading.joint_positions, swinging, reading.elapsed)
         if supervisor.mode in ("passive", "stopped"):
             return
         if field := intake.stale(settings.sensor_timeout):

@@ -7,6 +7,7 @@ import numpy as np
 from legged_balance.control.admittance import admittance
 from legged_balance.control.footwork import Footwork
 from legged_balance.control.impedance import tracking_gains
+from legged_balance.control.reflex import TripReflex
 from legged_balance.control.tick import Build, finish_tick, pose_tick
 from legged_balance.estimation.dynamics import leg_layout
 from legged_balance.estimation.estimator import Estimator
@@ -36,6 +37,7 @@ class Stabilizer:
             *(float(robot.weight), robot.time_scale, position_only),
         )
         self.footwork = Footwork(robot)
+        self.reflex = TripReflex(robot)
         self._servos = admittance(robot)
         self._disturbance = np.zeros(6)
         self._decision: Decision | None = None
@@ -57,6 +59,7 @@ class Stabilizer:
         now, swings = reading.time, self.footwork.swings
         state = (self._build, estimator.terms, estimator.estimate)
         decision = self._decide(now, estimator, plan, friction)
+        self.reflex.apply(swings, reading.elapsed)
         goals, effect, problem = pose_tick(
             *state, swings, decision, self._limits, self._disturbance, now, lead
         )

@@ -50,7 +50,7 @@ class Estimator:
         self.layout = self._dynamics.layout
         self._imu_arm = np.array(robot.T_body_imu.translation)
         moving = np.abs(first.joint_velocities).max() * robot.time_scale > MOVING_JOINT
-        self._filter = InertialFilter(first.specific_force, bool(moving))
+        self._filter = InertialFilter(first.specific_force, bool(moving), robot.has_soles)
         self.rest = RestDetector(first.joint_positions)
         self.observer = ForceObserver(robot, self.layout)
         self.contacts, self.watched = Contacts(robot), KinematicContacts(robot)

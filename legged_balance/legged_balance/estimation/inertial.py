@@ -26,7 +26,9 @@ AT_REST = 0.06  # share by which a sample at rest may differ from g
 
 
 class InertialFilter:
-    def __init__(self, specific_force: Vector3, moving: bool = False) -> None:
+    def __init__(
+        self, specific_force: Vector3, moving: bool = False, on_soles: bool = False
+    ) -> None:
         strength = float(np.linalg.norm(specific_force))
         at_rest = abs(strength / GRAVITY - 1) < AT_REST and not moving
         up = specific_force / strength if at_rest else np.array([0.0, 0.0, 1.0])
@@ -35,6 +37,8 @@ class InertialFilter:
             self.rotation = np.diag([1.0, -1.0, -1.0])
         self.position, self.velocity = np.zeros(3), np.zeros(3)
         self.acceleration = np.zeros(3)
+        # A landing sole rocks from heel to toe, so the legs know even less than the IMU then.
+        self._missed_share = 0.0 if on_soles else MISSED_SHARE
         self._last_force = specific_force
         self._bias = np.zeros(3)
         tilt = START_TILT[0 if at_rest else 1]
@@ -54,7 +58,7 @@ class InertialFilter:
             spin,
             specific_force - self._bias,
             seconds,
-            VELOCITY_DRIFT * aliasing + (MISSED_SHARE * jolt) ** 2 * seconds,
+            VELOCITY_DRIFT * aliasing + (self._missed_share * jolt) ** 2 * seconds,
         )
 
     def correct(self, foot_velocity: Vector3, variance: float) -> None:

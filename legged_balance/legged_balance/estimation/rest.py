@@ -18,6 +18,7 @@ class RestDetector:
     def __init__(self, positions: Array) -> None:
         self.gyro_bias = np.zeros(3)
         self._positions = positions.copy()
+        self._last_positions = positions
         self._spin = np.zeros(3)
         self._turn_per_joint: Array | None = None  # of the body, over planted feet
         self._still_for = 0.0
@@ -33,7 +34,7 @@ class RestDetector:
         """`jacobians` are the feet's, at their contact points."""
         spin = gyro - self.gyro_bias
         share = seconds / (seconds + SMOOTHING)
-        before = self._positions.copy() if self._still_for else self._positions
+        before, self._last_positions = self._last_positions, positions
         still = _still(self._positions, positions, self._spin, spin, share)
         self._still_for = self._still_for + seconds if still and supported else 0.0
         if not self.at_rest:
@@ -43,7 +44,7 @@ class RestDetector:
             rows = jacobians.reshape(-1, jacobians.shape[2])
             self._turn_per_joint = -np.linalg.pinv(rows[:, :6], rcond=1e-3)[3:] @ rows[:, 6:]
         # The controller turns the body to cancel a bias, which would hide it. The legs tell.
-        unexplained = spin * seconds - self._turn_per_joint @ (self._positions - before)
+        unexplained = spin * seconds - self._turn_per_joint @ (positions - before)
         self._calibrated_for = min(self._calibrated_for + seconds, MEMORY)
         self.gyro_bias += unexplained / self._calibrated_for
 

@@ -10,10 +10,8 @@ from legged_model.arrays import Array, Indices
 from legged_model.compiled import kernel
 
 LONGEST = 2.8  # a slow gait's whole stride would tell the pendulum nothing more
-SEGMENT = (
-    0.11,
-    0.24,
-)  # share of the horizon, at its start and its end: the near future matters most
+# Shares of the horizon. The near future matters most, but two legs need all of it in detail.
+SEGMENT, LAST_SEGMENT = 0.115, 0.24
 MOST_SEGMENTS = 12
 MOST_FORCES = 108  # variables; the solver's time grows with their cube
 FIRST_EVENT = 0.005  # an event sooner than this is taken as past
@@ -57,8 +55,8 @@ def cut_horizon(
             for time in (stances.begin[stance], stances.end[stance]):
                 if soonest < time < event:
                     event = time
-        usual = SEGMENT[0] * (length - now) + SEGMENT[1] * now
-        pieces = max(1, math.ceil((event - now) / usual - 0.35))
+        usual = SEGMENT * (length - now) + (LAST_SEGMENT if len(liftoff) > 2 else SEGMENT) * now
+        pieces = max(1, math.ceil((event - now) / usual - 0.3))
         times[segments + 1] = now + (event - now) / pieces
         middle = (now + times[segments + 1]) / 2
         for stance in range(count):

@@ -8,7 +8,7 @@ from legged_balance.estimation.estimator import Estimator
 from legged_balance.estimation.intake import Reading
 from legged_gait.plan import GaitPlan
 from legged_gait.sampling import body_pose
-from legged_model.arrays import Array, Indices, Rotation
+from legged_model.arrays import Array, Flags, Indices, Rotation
 from legged_model.compiled import kernel
 from legged_model.robot import Robot
 
@@ -18,7 +18,9 @@ PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
 AT_STOP = 0.03  # rad from a limit
 PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
 UNLOADED, LOADED = 0.08, 0.3  # of the weight, on all feet together
-AIRBORNE_AFTER = 0.5  # in sqrt(L / g), with feet that should stand and bear nothing
+# In sqrt(L / g), with feet that should stand and bear nothing. Standing legs would soon be straight;
+# a robot that scrambles after a push does better to keep stepping.
+AIRBORNE_STANDING, AIRBORNE_STEPPING = 0.25, 0.5
 LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
 
 
@@ -30,11 +32,12 @@ class Watch:
         self._faulty_for = 0.0
         self._unsupported_for = 0.0
         self._sharp = False
+        self._patience = AIRBORNE_STANDING
         self.fallen = False
 
     @property
     def airborne(self) -> bool:
-        soon = self._sharp and self._unsupported_for > AIRBORNE_AFTER * self._robot.time_scale
+        soon = self._sharp and self._unsupported_for > self._patience * self._robot.time_scale
         return soon or self.lifted
 
     @property
@@ -42,16 +45,19 @@ class Watch:
         return self._unsupported_for > LIFTED_AFTER
 
     def track_support(
-        self, estimator: Estimator, positions: Array, should_stand: bool, seconds: float
+        self, estimator: Estimator, positions: Array, swinging: Flags, seconds: float
     ) -> None:
         self._sharp = estimator.observer.sharp
         if not estimator.observer.informed:
             self._unsupported_for = 0.0
             return
         load = _mean_load(estimator.layout.joints, estimator.loads, positions, self._free_range)
+        load = min(load, estimator.wrench.item(2) / self._robot.weight)  # free fall leaves no doubt
         if load > (LOADED if self.airborne else UNLOADED):
             self._unsupported_for = 0.0
-        elif should_stand:
+        elif not swinging.all():
+            if not self._unsupported_for:
+                self._patience = AIRBORNE_STEPPING if swinging.any() else AIRBORNE_STANDING
             self._unsupported_for += seconds
 
     def fault(
