@@ -18,8 +18,8 @@ PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
 AT_STOP = 0.03  # rad from a limit
 PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
 UNLOADED, LOADED = 0.08, 0.3  # of the weight, on all feet together
-# In sqrt(L / g), with feet that should stand and bear nothing. Standing legs would soon be straight;
-# a robot that scrambles after a push does better to keep stepping.
+# In sqrt(L / g), with feet that should stand and bear nothing. Standing legs would soon be
+# straight, but a robot that scrambles after a push does better to keep stepping.
 AIRBORNE_STANDING, AIRBORNE_STEPPING = 0.25, 0.5
 LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
 
