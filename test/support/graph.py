@@ -149,8 +149,12 @@ class Process:
         return self.popen.wait(60)
 
     def close(self):
+        """By SIGTERM: a suite started in the background hands down an ignored SIGINT."""
+        self.may_end = True
         try:
-            self.interrupt()
+            if not self.has_ended:
+                self.popen.terminate()
+            self.popen.wait(60)
         finally:
             if not self.has_ended:
                 self.popen.kill()
