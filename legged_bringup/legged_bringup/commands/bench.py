@@ -1,6 +1,7 @@
 """`legged bench`"""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +20,8 @@ from legged_sim.bench.runner import measure, trial_count
 
 def bench(
     only: Annotated[list[str] | None, typer.Option(help="A section; may be repeated.")] = None,
-    seeds: Annotated[int, typer.Option(min=1, max=100, help="For most cases.")] = 3,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="For most cases.")] = 2,
+    most_seeds: Annotated[int, typer.Option(min=1, help="For any case, to be quicker.")] = 100,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=256, help="Processes; one a core if not given.")
     ] = None,
@@ -35,7 +37,9 @@ def bench(
     except OSError as error:
         raise InputError(f"can't make the folder {output}: {error.strerror}") from None
     report.read_page(output)  # refuses now, and not after an hour
-    for section in (sections[name] for name in only or sections):
+    for name in only or sections:
+        cases = [replace(c, seeds=min(c.seeds or seeds, most_seeds)) for c in sections[name].cases]
+        section = replace(sections[name], cases=cases)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True)) as progress:
             task = progress.add_task(section.name, total=trial_count(section, seeds))

@@ -17,7 +17,8 @@ one section. All of it is simulation: no hardware has been tried. Unless a secti
 the [standard conditions](simulation.md) hold, and every robot runs on the same constants.
 
 L is the hip height. A speed is a Froude number, v² / (g L), and a push is a change of velocity in
-√(g L). A range is the least and the most over the seeds.
+√(g L). A range is the least and the most over the seeds, of which there are two by default; the
+cave and the figures of the graph, Gazebo and logs come from one run.
 """
 MARK = re.compile(r"^<!-- section: (\w+) -->\n", re.MULTILINE)
 
