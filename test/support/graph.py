@@ -154,7 +154,8 @@ class Process:
         try:
             if not self.has_ended:
                 self.popen.terminate()
-            self.popen.wait(60)
+            with contextlib.suppress(psutil.TimeoutExpired):  # DDS can hang on a link that is cut
+                self.popen.wait(15)
         finally:
             if not self.has_ended:
                 self.popen.kill()
