@@ -110,11 +110,8 @@ def test_the_gyro_is_calibrated_at_rest(name):
     result = run(
         scenario(name, seconds=10, seed=1, conditions=Conditions(noise=1.5), trace_every=50)
     )
-    headings = [
-        pin.rpy.matrixToRpy(r)[2]
-        for r in (result.final.body_rotation, result.controller.balance.body_rotation)
-    ]
-    assert np.abs(headings).max() < 0.015  # the bias alone would have turned it by 0.03
+    headings = measures.yaw_turned(result)
+    assert abs(headings[-1] - headings[15]) < 0.01  # the bias alone would turn it by 0.02 in 7 s
 
 
 @pytest.mark.parametrize("name", locomotion.CRUISE)
