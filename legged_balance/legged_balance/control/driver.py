@@ -23,6 +23,7 @@ from legged_model.robot import Robot
 FADES = {"stopped": 0.03, "airborne": 0.05, "stabilizer": 0.02, "passive": 1.0}
 GENTLE_FADE = 0.3
 RISING_TILT = math.radians(35)  # the most from which pushing with the legs ends upright
+MOST_TRIP_DELAY = 3  # ticks; on a slower link a lost command feels like a trip
 TRIP_NOTICE = 0.05  # s for which a trip is reported, so that the slower `gait` sees it
 
 
@@ -97,7 +98,8 @@ class Driver:
                 lead = intake.tick + USUAL_TICK
             command = self.stabilizer.command(reading, estimator, plan, settings.friction, lead)
             observer = estimator.observer
-            if observer.sharp and self.stabilizer.footwork.tripped(observer.forces):
+            prompt = observer.late_ticks <= MOST_TRIP_DELAY
+            if observer.sharp and prompt and self.stabilizer.footwork.tripped(observer.forces):
                 self._since_trip = 0.0
                 if not plan.mapped:
                     self.stabilizer.reflex.trigger(self.stabilizer.footwork.swings)
