@@ -16,6 +16,7 @@ from legged_model.robot import Robot
 
 ACCELERATION = 0.15  # well inside the friction of a slippery floor
 STATIC_ACCELERATION = 0.03  # a static gait has no margin to lean with
+STATIC_SIDEWAYS = 0.4  # of a static gait's top speed: its order of legs suits going forward
 PLAYBACK_SPEED = 0.35  # the top speed when nothing moves the footholds to keep balance
 UNHURRIED = 2.0  # on the period, for hobby servos that have three feet down at all times
 SHORTEST_PERIOD = 1.2
@@ -62,6 +63,7 @@ class Pace:
         if gait.static:
             fastest = min(fastest, self.limits.stroke / (gait.period * robot.time_scale))
         excess = max(
+            abs(left) / (STATIC_SIDEWAYS * fastest + 1e-12) if gait.static else 0.0,
             self._foot_speed(goal) / (fastest + 1e-12),
             math.hypot(goal[0] / (top[0] + 1e-12), goal[1] / (top[1] + 1e-12)),
             math.sqrt(math.hypot(goal[0], goal[1]) * abs(turn) / self.limits.cornering),
