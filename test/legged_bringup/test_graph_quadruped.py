@@ -82,7 +82,9 @@ def test_set_gait_changes_the_footfalls_and_lists_the_valid_gaits(sim):
 def test_body_pose_and_parameters_act_at_once(sim):
     height, lower = sim.position[2], Pose()
     lower.position.z = -0.03
-    sim.publish("body_pose", lower)
+    for _ in range(5):  # it is read as best effort, so the first may be lost to discovery
+        sim.publish("body_pose", lower)
+        sim.run(0.1)
     sim.run(0.8)
     assert sim.position[2] == pytest.approx(height - 0.03, abs=0.012)
     sim.publish("body_pose", Pose())

@@ -94,6 +94,7 @@ class Probe:
         if topic not in self._publishers:
             self._publishers[topic] = self.node.create_publisher(kind, topic, 10)
             self.until(self._publishers[topic].get_subscription_count, f"a reader of {topic}")
+            time.sleep(0.3)  # the reader learns of us a moment after we learn of it
         return self._publishers[topic]
 
     def publish(self, topic, message):
