@@ -80,6 +80,7 @@ def make_simulator(
     seed: int = 0,
     actuation: Actuation = "impedance",
     tick: float = TICK,
+    world: str = "",
 ) -> Simulator:
     """One of `SIMULATORS`, on flat ground and under the standard conditions unless told."""
     if name not in SIMULATORS:

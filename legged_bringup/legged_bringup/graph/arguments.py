@@ -29,6 +29,7 @@ class Arguments(Conditions):
     gait: str = parameter("auto", "The first gait; `auto` stands still, or chooses by speed.")
     gaits_file: str = parameter("", "A YAML file of more gaits.")
     terrain: str = parameter("flat", "A scene's name, a YAML file or a heightmap image.")
+    world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")
     actuation: str = parameter(
         "impedance", "What the joints take; `none` only watches.", choices=get_args(Actuation)
     )

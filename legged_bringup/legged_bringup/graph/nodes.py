@@ -12,6 +12,7 @@ from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
+from legged_bringup.graph.scene import check_scene
 from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed, python_module
 from legged_bringup.graph.viewers import viewer
 from legged_gait.generator import GaitGenerator
@@ -20,9 +21,7 @@ from legged_gait.ros.settings import DrivingSettings, GaitOptions
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
-from legged_sim import SIMULATORS, Conditions, load_terrain
-from legged_sim.gazebo.install import find_gazebo
-from legged_sim.gazebo.world import check_terrain
+from legged_sim import SIMULATORS, Conditions
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 
 GENTLE_FROUDE = 0.05  # the speed limit of a real robot, until its owner raises `max_froude`
@@ -56,19 +55,16 @@ def _control(context: Context) -> list[NodeSpec]:
 
 def _simulator(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
+    check_scene(context)
     if arguments.sim not in SIMULATORS:
         return []
-    terrain = load_terrain(arguments.terrain, context.robot, arguments.seed)
-    if arguments.sim == "gazebo":
-        find_gazebo()
-        check_terrain(terrain)
     conditions = [each.name for each in Conditions.parameters()]
     parameters = {
         "robot": arguments.robot,
         "sim": arguments.sim,
         "actuation": arguments.actuation,
         "lockstep": arguments.in_lockstep,
-        **arguments.changed("terrain", "seed", "real_time_factor", *conditions),
+        **arguments.changed("terrain", "world", "seed", "real_time_factor", *conditions),
     }
     command = python_module("legged_sim.ros.simulator_node")
     settings = (SimulatorOptions, PaceSettings, Conditions)

@@ -15,6 +15,7 @@ class SimulatorOptions(Settings):
     sim: str = parameter("mujoco", "The simulator.", choices=SIMULATORS)
     actuation: str = parameter("impedance", "What the joints take.", choices=get_args(Actuation))
     terrain: str = parameter("flat", "A scene's name, a YAML file or a heightmap image.")
+    world: str = parameter("", "For Gazebo: an SDF file of the world to walk in.")
     seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
     lockstep: bool = parameter(True, "Wait for the controller at every tick.")
 

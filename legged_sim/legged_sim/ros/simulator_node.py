@@ -75,7 +75,7 @@ class SimulatorNode(RobotNode):
         terrain, options = load_terrain(name, self.robot, seed), self._options
         actuation = cast(Actuation, options.actuation)
         self._simulator = make_simulator(
-            options.sim, self.robot, terrain, self._conditions, seed, actuation
+            options.sim, self.robot, terrain, self._conditions, seed, actuation, world=options.world
         )
         self._world.terrain(terrain, self._simulator.terrain)
 
