@@ -13,6 +13,7 @@ from legged_model.anatomy.posing import Poser
 from legged_model.anatomy.skeleton import ROOT, Skeleton
 from legged_model.arrays import GRAVITY, Array, Vector2
 from legged_model.description.inertias import repair_inertias
+from legged_model.description.publishing import published_urdf
 from legged_model.description.rigid_bodies import build_model
 from legged_model.description.tree import Description
 from legged_model.errors import InputError, listed, unknown
@@ -58,8 +59,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     shapes, shape_warnings = collision_shapes(skeleton, posed, T_body_link, length)
     imu_link = _imu_link(skeleton, overrides.imu_link)
     warnings += stance_warnings + limit_warnings + shape_warnings
-    if mimics := [joint.name for joint in skeleton.joints if joint.mimics]:
-        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored; each is driven by itself")
+    if mimics := tuple(joint.name for joint in skeleton.joints if joint.mimics):
+        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored, but by ros2_control")
 
     def per_joint(key: str, default: float) -> Array:
         stated = (overrides.of_joint(joint.name, key) for joint in skeleton.joints)
@@ -94,6 +95,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         visuals=tuple(visual for link in description.links.values() for visual in link.visuals),
         sprawling=posers[0].sprawling,
         source=description.path,
+        published_urdf=published_urdf(description, limits),
+        mimics=mimics,
     )
 
 

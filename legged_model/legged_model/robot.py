@@ -113,6 +113,8 @@ class Robot:
     visuals: tuple[Visual, ...] = ()
     sprawling: bool = False  # the legs reach out sideways, as an insect's do
     source: Path | None = None  # the URDF or xacro file
+    published_urdf: str = ""  # `urdf` with our repairs, as urdfdom takes it
+    mimics: tuple[str, ...] = ()  # joints that follow another, and so take no command
 
     @cached_property
     def weight(self) -> float:

@@ -57,7 +57,7 @@ def _cut_loose(links: dict[str, Link], joints: list[Element]) -> tuple[str, ...]
             links.pop(root, None)
             bolted = (
                 f"joint {joint.get('name')} bolts the robot to the world, and is ignored; "
-                "remove it, or robot_state_publisher's transform will fight the odometry"
+                "a robot_state_publisher of your own would fight the odometry with it"
             )
             return (bolted,) if kind == "fixed" else ()
     return ()
@@ -179,16 +179,20 @@ def _joint(element: Element) -> Joint:
     )
 
 
-def _link(element: Element, colours: Mapping[str, Element], path: Path) -> Link:
-    name = element.attrib["name"]
-    owner = f"link {name!r}"
-    frame, moments = _origin(element.find("inertial"), owner), element.find("inertial/inertia")
+def read_inertial(link: Element) -> tuple[float, Array, Array]:
+    """The mass, its centre, and the inertia about that in the link's axes."""
+    owner = f"link {link.get('name')!r}"
+    frame, moments = _origin(link.find("inertial"), owner), link.find("inertial/inertia")
     inertia = np.array(
         [[_number(moments, "i" + "".join(sorted(a + b)), owner) for b in "xyz"] for a in "xyz"]
     )
     inertia = frame.rotation @ np.nan_to_num(inertia, posinf=0, neginf=0) @ frame.rotation.T
-    mass = _number(element.find("inertial/mass"), "value", owner)
-    link = Link(name, mass, frame.translation.copy(), inertia)
+    return _number(link.find("inertial/mass"), "value", owner), frame.translation.copy(), inertia
+
+
+def _link(element: Element, colours: Mapping[str, Element], path: Path) -> Link:
+    name = element.attrib["name"]
+    link = Link(name, *read_inertial(element))
     for part in element.findall("visual"):
         if visual := _visual(part, name, colours, path):
             link.visuals.append(visual)
