@@ -6,14 +6,14 @@
   <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
-  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>legged_setup</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
@@ -25,5 +25,9 @@
 
   <export>
     <build_type>ament_python</build_type>
+    <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
+    <pip_depend version_gte="0.7">daqp</pip_depend>
+    <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="2.6">pydantic</pip_depend>
   </export>
 </package>

@@ -12,8 +12,8 @@ setup(
     ],
     entry_points={
         "console_scripts": [
-            "balance = legged_balance.ros.balance_node:main",
-            "markers = legged_balance.ros.markers_node:main",
+            "balance = legged_setup.programs:balance",
+            "markers = legged_setup.programs:markers",
         ]
     },
 )

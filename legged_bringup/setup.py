@@ -17,5 +17,5 @@ setup(
             for folder in ("launch", "params", "rviz")
         ],
     ],
-    entry_points={"console_scripts": ["legged = legged_bringup.cli:main"]},
+    entry_points={"console_scripts": ["legged = legged_setup.programs:legged"]},
 )

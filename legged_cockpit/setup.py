@@ -11,5 +11,5 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/legged_cockpit"]),
         ("share/legged_cockpit", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["cockpit = legged_cockpit.ros.cockpit_node:main"]},
+    entry_points={"console_scripts": ["cockpit = legged_setup.programs:cockpit"]},
 )

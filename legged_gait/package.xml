@@ -6,17 +6,23 @@
   <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
+  <exec_depend>legged_setup</exec_depend>
+  <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>
+    <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
+    <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="2.6">pydantic</pip_depend>
+    <pip_depend version_gte="1.11">scipy</pip_depend>
   </export>
 </package>

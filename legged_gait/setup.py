@@ -11,5 +11,5 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/legged_gait"]),
         ("share/legged_gait", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["gait = legged_gait.ros.gait_node:main"]},
+    entry_points={"console_scripts": ["gait = legged_setup.programs:gait"]},
 )

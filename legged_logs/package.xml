@@ -6,12 +6,12 @@
   <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Analysis and replay also need `pip install rosbags`. -->
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>
-  <exec_depend>legged_sim</exec_depend>
+  <exec_depend>legged_setup</exec_depend>
+  <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
@@ -22,5 +22,10 @@
 
   <export>
     <build_type>ament_python</build_type>
+    <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
+    <pip_depend version_gte="3.6">matplotlib</pip_depend>
+    <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="6">pyyaml</pip_depend>
+    <pip_depend version_gte="0.11" version_lt="0.12">rosbags</pip_depend>
   </export>
 </package>

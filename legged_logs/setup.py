@@ -13,8 +13,8 @@ setup(
     ],
     entry_points={
         "console_scripts": [
-            "player = legged_logs.ros.player_node:main",
-            "recorder = legged_logs.ros.recorder_node:main",
+            "player = legged_setup.programs:player",
+            "recorder = legged_setup.programs:recorder",
         ]
     },
 )

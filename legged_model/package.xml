@@ -7,25 +7,33 @@
   <license>Apache-2.0</license>
 
   <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>coal</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>legged_description</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>legged_setup</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-transforms3d</exec_depend>
-  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>tf_transformations</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>xacro</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>
+    <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
+    <pip_depend version_gte="0.59">numba</pip_depend>
+    <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="10">pillow</pip_depend>
+    <pip_depend version_gte="2.6">pydantic</pip_depend>
+    <pip_depend version_gte="6">pyyaml</pip_depend>
+    <pip_depend version_gte="1.11">scipy</pip_depend>
+    <pip_depend version_gte="0.4.2">transforms3d</pip_depend>
+    <pip_depend version_gte="4">trimesh</pip_depend>
   </export>
 </package>

@@ -10,5 +10,5 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/legged_sim"]),
         ("share/legged_sim", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["simulator = legged_sim.ros.simulator_node:main"]},
+    entry_points={"console_scripts": ["simulator = legged_setup.programs:simulator"]},
 )

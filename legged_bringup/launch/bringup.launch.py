@@ -2,7 +2,10 @@
 
 from launch import LaunchDescription
 
-from legged_bringup.ros.launch_actions import describe
+from legged_setup.requirements import missing_libraries_named
+
+with missing_libraries_named():
+    from legged_bringup.ros.launch_actions import describe
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 
 import typer
 
+from legged_setup.programs import ONE_THREAD
+from legged_setup.requirements import BAD_INPUT
+
 # Each is the function of that name in the module of that name under `commands`.
 COMMANDS = {
     "up": "Start the nodes: a robot stands, ready to be driven.",
@@ -18,7 +21,6 @@ COMMANDS = {
     "replay": "Play a bag in the cockpit or RViz.",
     "bench": "Measure every figure that the manual states.",
 }
-BAD_INPUT = 2
 
 
 def make_app(arguments: Sequence[str]) -> typer.Typer:
@@ -35,9 +37,7 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
 
 
 def main() -> None:
-    # Our matrices are small, so more threads only fight the other nodes. NumPy reads this once.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.update({**ONE_THREAD, **os.environ})
     from legged_model.errors import InputError
 
     arguments = sys.argv[1:]

@@ -9,7 +9,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -23,6 +22,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 from websockets.typing import Origin, Subprotocol
+
+from legged_model.interpreter import python_module
 
 STARTING_TIME = 600.0  # s, enough to compile every kernel
 SETTLING_TIME = 5.0  # s of walking before the pace is taken
@@ -61,7 +62,7 @@ def memory(robot: str = "quadruped", seconds: float = 600.0) -> Memory:
 @contextlib.contextmanager
 def running_graph(*arguments: str) -> Iterator[tuple[int, str]]:
     """`legged up`, in a namespace that no real robot has. Gives its process and its address."""
-    command = [sys.executable, "-P", "-m", "legged_bringup.cli", "up", "port:=0"]
+    command = [*python_module("legged_bringup.cli"), "up", "port:=0"]
     command += [f"namespace:=trial_{os.getpid()}", *arguments]
     with tempfile.NamedTemporaryFile() as log:
         graph = subprocess.Popen(command, stdout=log, stderr=log)

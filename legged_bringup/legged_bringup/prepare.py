@@ -1,7 +1,9 @@
-"""The last step of `./run`'s set-up: what would otherwise be done on first use."""
+"""The last step of a set-up: what would otherwise be done on first use."""
 
+import importlib.util
 import sys
 
+from legged_balance.warm_up import warm_up as warm_up_balance
 from legged_bringup.messages import ensure_messages
 from legged_gait.warm_up import warm_up
 from legged_model import load_robot
@@ -14,18 +16,21 @@ SECONDS = 1.0  # of walking: past the first step
 def compile_kernels() -> None:
     """They are cached on disk. Between them, the built-in robots call for every kind of leg."""
     print("legged: compiling the controller, once", file=sys.stderr)
+    has_physics = importlib.util.find_spec("mujoco") is not None  # a robot's computer may not
     for name in ("quadruped", "biped", "spider"):
         robot = load_robot(name)
         warm_up(robot)
         for actuation in ("impedance", "position"):
-            run(Scenario(robot, actuation=actuation, velocity=(0.2, 0, 0), seconds=SECONDS))
+            warm_up_balance(robot, actuation)
+            if has_physics:
+                run(Scenario(robot, actuation=actuation, velocity=(0.2, 0, 0), seconds=SECONDS))
 
 
 def main() -> None:
     try:
         ensure_messages()
     except InputError as error:
-        sys.exit(f"run: {error}")
+        sys.exit(f"legged: {error}")
     compile_kernels()
 
 

@@ -4,26 +4,51 @@ A kernel compiles on its first call and is cached on disk. Give it writable, C-o
 arrays: any other layout compiles a second copy, which would stall the control loop.
 """
 
+import importlib
 import math
+import sys
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
+from unittest.mock import patch
 
-import numba
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.kernel_cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
+def _import_numba() -> Any:
+    """With `coverage` hidden: numba fails on one before 7.6, which comes with ROS's colcon."""
+    coverage = sys.modules.get("coverage")
+    sys.modules["coverage"] = cast(Any, None)
+    try:
+        return importlib.import_module("numba")
+    finally:
+        del sys.modules["coverage"]
+        if coverage:
+            sys.modules["coverage"] = coverage
+
+
+numba = _import_numba()
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    folder = cache_folder()
+    with patch.object(numba.config, "CACHE_DIR", str(folder)):  # a user's own kernels keep theirs
+        compiler = numba.njit(cache=folder is not None, error_model="numpy", **options)
+        return cast(Function, compiler(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile `function`. Division by zero gives inf or NaN, as in NumPy, and never raises."""
-    return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    return _compile(function)
 
 
 def inlined(function: Function) -> Function:
     """A kernel so small that a call, which counts references to its arrays, would cost more."""
-    return cast(Function, numba.njit(cache=True, error_model="numpy", forceinline=True)(function))
+    return _compile(function, forceinline=True)
 
 
 @inlined

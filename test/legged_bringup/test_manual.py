@@ -3,10 +3,11 @@
 import re
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+from legged_model.interpreter import python_module
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -39,7 +40,7 @@ def test_the_python_examples_run(page, capsys):
 @pytest.mark.ros
 def test_the_reference_is_current():
     pytest.importorskip("rclpy", reason="needs ROS 2: use ./run pytest")
-    command = [sys.executable, "-P", "-m", "legged_bringup.ros.reference"]
+    command = [*python_module("legged_bringup.ros.reference")]
     page = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert page == (ROOT / "docs/reference.md").read_text(), "generate docs/reference.md again"
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 
 import numpy as np
 import pytest
@@ -11,11 +10,13 @@ from websockets.sync.client import connect
 from support.graph import Probe
 
 from geometry_msgs.msg import Point  # isort: skip (`support.graph` skips where there is no ROS)
+from legged_model.interpreter import python_module
+
 from legged_msgs.msg import BalanceState  # isort: skip
 
 pytestmark = pytest.mark.ros
 
-NODE = (sys.executable, "-P", "-m", "legged_cockpit.ros.cockpit_node", "--ros-args", "-p")
+NODE = (*python_module("legged_cockpit.ros.cockpit_node"), "--ros-args", "-p")
 
 
 def state(tick, lifted=False, joints=12):

@@ -1,5 +1,4 @@
 import resource
-import sys
 
 import pytest
 from log_samples import RECORDED, command
@@ -9,6 +8,7 @@ from legged_logs import figures
 from legged_logs.replay.keys import pressed
 from legged_logs.replay.settings import NAMESPACE, PlayerSettings
 from legged_model.errors import InputError
+from legged_model.interpreter import python_module
 from support.graph import LEGGED, BalanceState, Probe, Simulation, seconds_of
 
 pytestmark = pytest.mark.ros
@@ -28,7 +28,7 @@ def recorded(path):
 def test_the_bag_outlives_its_recorder_and_the_disk_and_the_robot_walks_on(tmp_path):
     killed, full = tmp_path / "killed", tmp_path / "full"
     with Simulation(f"record:={killed}", "recorder:=builtin", NODES) as sim:
-        node = (sys.executable, "-P", "-m", "legged_logs.ros.recorder_node")
+        node = python_module("legged_logs.ros.recorder_node")
         second = sim.start(*node, "--ros-args", "-p", f"bag:={full}")
         for metadata in (killed / "metadata.yaml", full / "metadata.yaml"):
             sim.until(lambda file=metadata: file.exists() and "/joint_states" in file.read_text())

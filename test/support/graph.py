@@ -4,7 +4,6 @@ import contextlib
 import fcntl
 import os
 import signal
-import sys
 import tempfile
 import time
 from collections import deque
@@ -24,11 +23,12 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Trigger
 
+from legged_model.interpreter import python_module
 from legged_model.ros.conversions import seconds_of, xyz_of
 from legged_model.ros.node import SENSOR, Executor
 from legged_msgs.msg import BalanceState
 
-LEGGED = [sys.executable, "-P", "-m", "legged_bringup.cli"]
+LEGGED = [*python_module("legged_bringup.cli")]
 PATIENCE = 180.0  # wall seconds for anything; only a failing test waits so long
 DOMAINS = range(20, 70)
 

@@ -43,7 +43,7 @@ class Intake:
 
     def __init__(self, robot: Robot) -> None:
         self._legs = len(robot.legs)
-        self._R_body_imu = np.array(robot.T_body_imu.rotation)
+        self.R_body_imu = np.array(robot.T_body_imu.rotation)
         self._time: float | None = None
         self.tick = USUAL_TICK
         self._positions, self._velocities = robot.stance.copy(), np.zeros(len(robot.stance))
@@ -106,9 +106,9 @@ class Intake:
         if velocities is not None:
             self._velocities = velocities
         if (gyro := self._sound(sensors, "angular_velocity", 3, time)) is not None:
-            self._gyro = self._R_body_imu @ gyro
+            self._gyro = self.R_body_imu @ gyro
         if (force := self._sound(sensors, "linear_acceleration", 3, time)) is not None:
-            self._force = self._R_body_imu @ force
+            self._force = self.R_body_imu @ force
         contacts = _checked(sensors.foot_contacts, self._legs, 1.0)
         return Reading(
             time,

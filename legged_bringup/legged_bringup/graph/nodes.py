@@ -13,7 +13,7 @@ from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.scene import check_scene
-from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed, python_module
+from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed
 from legged_bringup.graph.viewers import viewer
 from legged_gait.generator import GaitGenerator
 from legged_gait.improvise.settings import ImproviseSettings
@@ -21,11 +21,12 @@ from legged_gait.ros.settings import DrivingSettings, GaitOptions
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
+from legged_model.interpreter import python_module
+from legged_setup.programs import ONE_THREAD
 from legged_sim import SIMULATORS, Conditions
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 
 GENTLE_FROUDE = 0.05  # the speed limit of a real robot, until its owner raises `max_froude`
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # our matrices are small
 
 
 def _control(context: Context) -> list[NodeSpec]:
@@ -77,7 +78,7 @@ def _display(context: Context) -> list[NodeSpec]:
     if context.arguments.robot_state_publisher:
         name = "robot_state_publisher"
         command = installed(name, name) or python_module(f"legged_bringup.ros.{name}")
-        nodes.append(NodeSpec(name, command, {"robot_description": context.robot.urdf}))
+        nodes.append(NodeSpec(name, command, {"robot_description": context.robot.published_urdf}))
     return nodes
 
 

@@ -3,9 +3,10 @@
 import importlib.util
 import shutil
 
-from legged_bringup.graph.spec import Context, NodeSpec, python_module
+from legged_bringup.graph.spec import Context, NodeSpec
 from legged_logs.recording.destination import checked_destination
 from legged_model.errors import InputError
+from legged_model.interpreter import python_module
 
 # Each message goes straight to the file, so that little is lost if the recorder is killed.
 ROS2_OPTIONS = (

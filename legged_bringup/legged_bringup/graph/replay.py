@@ -6,9 +6,10 @@ from pathlib import Path
 
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.nodes import build_graph
-from legged_bringup.graph.spec import Graph, NodeSpec, python_module
+from legged_bringup.graph.spec import Graph, NodeSpec
 from legged_bringup.graph.viewers import viewer
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
+from legged_model.interpreter import python_module
 
 GLOBAL_TOPICS = ("tf", "tf_static", "diagnostics", "clock")
 

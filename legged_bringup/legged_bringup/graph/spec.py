@@ -1,7 +1,6 @@
 """What a launcher needs to know of a node, and of the graph."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,11 +45,6 @@ class Graph:
 
     def is_vital(self, node: NodeSpec) -> bool:
         return node.essential or (self.context.arguments.simulated and not node.expendable)
-
-
-def python_module(name: str) -> tuple[str, ...]:
-    """The command for one of our nodes. It runs on the launcher's Python, whatever the install."""
-    return (sys.executable, "-P", "-m", name)
 
 
 def installed(package: str, executable: str) -> tuple[str, ...] | None:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import yaml
 
-from legged_bringup.graph.spec import Context, NodeSpec, installed, python_module
+from legged_bringup.graph.spec import Context, NodeSpec, installed
 from legged_cockpit.settings import CockpitOptions
 from legged_model.errors import InputError
+from legged_model.interpreter import python_module
 
 RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
 VIEW_DISTANCE = 6.0  # in L

@@ -6,6 +6,7 @@ import numpy as np
 import pinocchio as pin
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from scipy.spatial import ConvexHull
 
 from legged_model.arrays import Array
@@ -15,6 +16,7 @@ from legged_model.robot import Leg, Robot
 VIEWS = (("From the right", 0, 2), ("From the front", 1, 2), ("From above", 0, 1))
 AXIS_LABELS = ("forward (m)", "left (m)", "height (m)")
 SIDE_COLOURS = {1: "tab:blue", -1: "tab:orange"}
+ABOVE_LEGEND = (0, 0.07, 1, 0.93)  # of the figure; matplotlib 3.6 makes no room for a legend
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 
@@ -30,7 +32,7 @@ def stance_figure(robot: Robot) -> Figure:
     com = np.array([0, 0, robot.com_height])
     contacts = np.vstack([_contact_points(leg) for leg in robot.legs]) + com
 
-    figure = Figure(figsize=(13, 4.6), layout="constrained")
+    figure = Figure(figsize=(13, 4.6), layout=ConstrainedLayoutEngine(rect=ABOVE_LEGEND))
     title = f"{robot.name}: {robot.mass:.3g} kg, hips {robot.leg_length:.3f} m high"
     figure.suptitle(title, parse_math=False)
     for axes, (name, *view) in zip(figure.subplots(1, len(VIEWS)), VIEWS):
@@ -51,7 +53,7 @@ def stance_figure(robot: Robot) -> Figure:
         axes.plot(*com[view], "P", color="tab:red", markersize=9, label="centre of mass")
         axes.set(title=name, xlabel=AXIS_LABELS[view[0]], ylabel=AXIS_LABELS[view[1]])
         axes.set_aspect("equal", adjustable="datalim")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    figure.legend(*axes.get_legend_handles_labels(), loc="lower center", ncols=5)
     return figure
 
 

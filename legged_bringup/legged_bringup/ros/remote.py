@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from typing import Any, Self
+from typing import Any
 
 import rclpy
 from geometry_msgs.msg import Twist, TwistStamped, Vector3
@@ -25,7 +25,7 @@ class Remote:
         self._node = rclpy.create_node(f"drive_{os.getpid()}", namespace=namespace)
         self._patience = patience
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Remote":
         return self
 
     def __exit__(self, *_: object) -> None:

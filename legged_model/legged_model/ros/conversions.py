@@ -5,6 +5,7 @@ message that exists.
 """
 
 import array
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,11 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError
+
+try:
+    from tf_transformations import quaternion_from_matrix, quaternion_matrix
+except ImportError:  # the wheels of ROS lack it
+    from legged_model.ros.transformations import quaternion_from_matrix, quaternion_matrix
 
 NANOSECONDS = 1_000_000_000
 
@@ -60,9 +66,7 @@ def se3_of(position: Any, orientation: Any) -> pin.SE3:
     values = np.array((position.x, position.y, position.z, q.x, q.y, q.z, q.w))
     if not np.all(np.abs(values) < 1e100):
         raise InputError(f"a pose is seven finite numbers, not {values.tolist()}")
-    length = np.linalg.norm(values[3:])
-    values[3:] = values[3:] / length if length > 0 else (0, 0, 0, 1)
-    return pin.XYZQUATToSE3(values)
+    return pin.SE3(quaternion_matrix(values[3:])[:3, :3], values[:3])
 
 
 def put_pose(message: Pose, pose: pin.SE3) -> None:
@@ -95,5 +99,8 @@ def streamed_positions(names: Sequence[str], positions: Array) -> JointTrajector
 
 
 def _put_se3(position: Any, orientation: Any, pose: pin.SE3) -> None:
-    p, q = position, orientation
-    p.x, p.y, p.z, q.x, q.y, q.z, q.w = pin.SE3ToXYZQUAT(pose).tolist()
+    put_xyz(position, pose.translation)
+    q, matrix = orientation, pose.homogeneous
+    # It finds an eigenvector, which raises an error for NaN.
+    values = quaternion_from_matrix(matrix) if np.isfinite(matrix).all() else [math.nan] * 4
+    q.x, q.y, q.z, q.w = map(float, values)

@@ -1,0 +1,16 @@
+"""Stands in for ROS's `tf_transformations`, on the library that it wraps. The order is xyzw."""
+
+import numpy as np
+from transforms3d.quaternions import mat2quat, quat2mat
+
+from legged_model.arrays import Array
+
+
+def quaternion_matrix(quaternion: Array) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3] = quat2mat(np.roll(quaternion, 1))
+    return matrix
+
+
+def quaternion_from_matrix(matrix: Array) -> Array:
+    return np.roll(mat2quat(matrix[:3, :3]), -1)

@@ -1,0 +1,71 @@
+"""`ros2 run legged_setup install`: puts what the system's Python lacks into the workspace.
+
+pip works in a virtual environment that sees the system's packages, so it adds only what is missing
+or too old, and removes nothing. The workspace's setup.bash puts the result on PYTHONPATH.
+"""
+
+import argparse
+import importlib.metadata
+import importlib.util
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from typing import NoReturn
+
+from legged_setup.requirements import BAD_INPUT, installed_manifests, requirements
+
+LINK = "site-packages"  # in this package's share folder; hook/libraries.dsv names it
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Install the Python libraries that apt lacks.")
+    parser.add_argument(
+        "--without", nargs="+", default=[], metavar="LIBRARY", help="such as mujoco viser rosbags"
+    )
+    without = set(parser.parse_args().without)
+    manifests = installed_manifests()
+    share = next((each.parent for each in manifests if each.parent.name == "legged_setup"), None)
+    if share is None:
+        _fail("no workspace is sourced: source install/setup.bash")
+    if not os.access(share, os.W_OK):
+        _fail(f"{share} is read-only: run this as its owner")
+    needed = requirements(manifests)
+    if strangers := without - {each.name for each in needed}:
+        names = ", ".join(each.name for each in needed)
+        _fail(f"unknown library {min(strangers)!r}; valid: {names}")
+    _install([str(each) for each in needed if each.name not in without], share)
+    if importlib.util.find_spec("legged_bringup"):
+        _run([sys.executable, "-m", "legged_bringup.prepare"], share, "the kernels did not compile")
+    print("legged is ready: try `ros2 launch legged_bringup quadruped.launch.py`")
+
+
+def _install(wanted: list[str], share: Path) -> None:
+    folder = share / "venv"
+    if importlib.util.find_spec("pip") is None:
+        _fail("pip is missing: sudo apt install python3-pip")
+    # With the system's pip: the environment's own, and its setuptools, would hide the system's.
+    venv.create(folder, system_site_packages=True, symlinks=True, with_pip=False)
+    (share / LINK).unlink(missing_ok=True)
+    (share / LINK).symlink_to(Path("venv/lib/python{}.{}/site-packages".format(*sys.version_info)))
+    pip = [str(folder / "bin" / "python"), "-m", "pip", "--disable-pip-version-check"]
+    failure = "pip failed: check the network, and run this again"
+    _run([*pip, "install", "--no-warn-script-location", *wanted, *_same_numpy()], share, failure)
+
+
+def _same_numpy() -> list[str]:
+    """ROS's compiled modules, Pinocchio among them, work with one major version of NumPy."""
+    if importlib.util.find_spec("numpy") is None:
+        _fail("NumPy is missing: rosdep install --from-paths src --ignore-src")
+    return [f"numpy=={importlib.metadata.version('numpy').partition('.')[0]}.*"]
+
+
+def _run(command: list[str], folder: Path, failure: str) -> None:
+    if subprocess.run(command, cwd=folder).returncode:
+        _fail(failure)
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"legged: {message}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,29 @@
+"""The entry points of every package, so that `ros2 run` names a missing library as well."""
+
+import importlib
+import os
+from collections.abc import Callable
+
+from legged_setup.requirements import missing_libraries_named
+
+# Our matrices are small, so more threads only fight the other nodes. NumPy reads this once.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def _main_of(module: str) -> Callable[[], None]:
+    def main() -> None:
+        os.environ.update({**ONE_THREAD, **os.environ})
+        with missing_libraries_named():
+            importlib.import_module(module).main()
+
+    return main
+
+
+legged = _main_of("legged_bringup.cli")
+gait = _main_of("legged_gait.ros.gait_node")
+balance = _main_of("legged_balance.ros.balance_node")
+markers = _main_of("legged_balance.ros.markers_node")
+simulator = _main_of("legged_sim.ros.simulator_node")
+player = _main_of("legged_logs.ros.player_node")
+recorder = _main_of("legged_logs.ros.recorder_node")
+cockpit = _main_of("legged_cockpit.ros.cockpit_node")
