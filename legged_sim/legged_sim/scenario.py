@@ -67,6 +67,7 @@ class Scenario:
     tick: float | None = None  # s; None is the simulator's usual one
     trace_every: int = 1  # ticks
     trace_balance: bool = False
+    world: str = ""  # with Gazebo, an SDF file in place of the terrain
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:
@@ -108,6 +109,7 @@ def run(
         scenario.seed,
         scenario.actuation,
         scenario.period,
+        scenario.world,
     )
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)

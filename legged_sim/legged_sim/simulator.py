@@ -82,12 +82,17 @@ def make_simulator(
     tick: float = TICK,
     world: str = "",
 ) -> Simulator:
-    """One of `SIMULATORS`, on flat ground and under the standard conditions unless told."""
+    """One of `SIMULATORS`, on flat ground and under the standard conditions unless told.
+
+    `world` is an SDF file, for Gazebo to run in place of a terrain.
+    """
     if name not in SIMULATORS:
         raise unknown("simulator", name, SIMULATORS)
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     terrain, conditions = terrain or Terrain(), conditions or Conditions()
+    if world:
+        check_world_applies(name, terrain, conditions)
     if conditions.slope:
         if not terrain.is_flat:
             raise InputError(f"a slope needs flat ground to start from, not {terrain.name!r}")
@@ -100,10 +105,27 @@ def make_simulator(
     if name == "gazebo":
         from legged_sim.gazebo.simulator import GazeboSimulator
 
-        return GazeboSimulator(robot, ground, conditions, seed, actuation, tick)
+        return GazeboSimulator(robot, ground, conditions, seed, actuation, tick, world)
     from legged_sim.physics.simulator import MujocoSimulator
 
     return MujocoSimulator(robot, ground, conditions, seed, actuation, tick)
+
+
+def check_world_applies(sim: str, terrain: Terrain, conditions: Conditions) -> None:
+    if sim != "gazebo":
+        raise InputError(f"a world file is for Gazebo, but sim is {sim}: set sim to gazebo")
+    if not terrain.is_flat or terrain.floor or conditions.slope:
+        raise InputError("a world brings its own ground: leave out the terrain and the slope")
+
+
+def start_feet(robot: Robot, conditions: Conditions) -> Array:
+    """Each foot, or the corners of each sole, in the map; z is from the body frame."""
+    corners = np.array([[1, 1, 0], [1, -1, 0], [-1, 1, 0], [-1, -1, 0]])
+    feet = np.concatenate(
+        [leg.home + corners * (0 if leg.sole is None else [*leg.sole, 0]) for leg in robot.legs]
+    )
+    feet[:, :2] += conditions.start_x, conditions.start_y
+    return feet
 
 
 def start_position(robot: Robot, ground: Ground, conditions: Conditions) -> Vector3:
@@ -112,12 +134,8 @@ def start_position(robot: Robot, ground: Ground, conditions: Conditions) -> Vect
     The robot starts on the height function, or on what covers it up to the height of its hips.
     """
     start = np.array([conditions.start_x, conditions.start_y, 0.0])
-    corners = np.array([[1, 1, 0], [1, -1, 0], [-1, 1, 0], [-1, -1, 0]])
-    feet = np.concatenate(
-        [leg.home + corners * (0 if leg.sole is None else [*leg.sole, 0]) for leg in robot.legs]
-    )
+    feet = start_feet(robot, conditions)
     feet[:, 2] = ground.terrain.floor
-    feet += start
     hips = max(0.0, ground.height_below(feet).max()) + robot.leg_length
     feet[:, 2] = hips
     height = ground.height_below(feet).max()

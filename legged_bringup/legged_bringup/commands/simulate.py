@@ -48,6 +48,9 @@ def simulate(
     terrain: Annotated[
         str, Option(help=f"One of {', '.join(SCENES)}, a YAML file or a heightmap image.")
     ] = "flat",
+    world: Annotated[
+        str, Option(metavar="FILE", help="With --sim gazebo: an SDF world, in place of a terrain.")
+    ] = "",
     blind: Annotated[bool, Option("--blind", help="Keep the terrain from the robot.")] = False,
     goal: Annotated[
         tuple[float, float] | None, Option(metavar="X Y", help="Walk to this point of the map.")
@@ -107,6 +110,7 @@ def simulate(
         pushes=(Push(push[0], (push[1], push[2], 0.0)),) if push else (),
         seconds=(GOAL_SECONDS if goal else USUAL_SECONDS) if seconds is None else seconds,
         terrain=ground,
+        world=world,
         mapped=not blind,
         seed=seed,
         tick=tick,

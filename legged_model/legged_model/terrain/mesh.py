@@ -1,4 +1,4 @@
-"""A terrain as triangles, for markers and pictures."""
+"""A terrain as triangles, for markers, pictures and Gazebo."""
 
 import itertools
 import math
@@ -44,17 +44,22 @@ def terrain_mesh(
     )
 
 
-def _surface(terrain: Terrain, corner: Array) -> tuple[Array, Indices]:
-    first = np.round((corner - terrain.origin) / terrain.cell).astype(int)
+def height_mesh(terrain: Terrain, columns: Indices, rows: Indices) -> tuple[Array, Indices]:
+    """The height function through these samples. If it repeats, they may lie beyond its grid."""
+    i, j = np.meshgrid(columns, rows)
     cells = np.array(terrain.heights.shape[::-1]) - 1
-    i, j = np.meshgrid(
-        *(
-            start + np.append(np.arange(0, count, math.ceil(count / MOST_SAMPLES)), count)
-            for start, count in zip(first, cells, strict=True)
-        )
-    )
     heights = terrain.heights[(j % cells[1], i % cells[0]) if terrain.repeats else (j, i)]
     points = np.dstack([terrain.origin + terrain.cell * np.dstack([i, j]), terrain.floor + heights])
     number = np.arange(i.size).reshape(i.shape)
     a, b, c, d = number[:-1, :-1], number[:-1, 1:], number[1:, 1:], number[1:, :-1]
     return points.reshape(-1, 3), np.dstack([a, b, c, a, c, d]).reshape(-1, 3)
+
+
+def _surface(terrain: Terrain, corner: Array) -> tuple[Array, Indices]:
+    first = np.round((corner - terrain.origin) / terrain.cell).astype(int)
+    cells = np.array(terrain.heights.shape[::-1]) - 1
+    columns, rows = (
+        start + np.append(np.arange(0, count, math.ceil(count / MOST_SAMPLES)), count)
+        for start, count in zip(first, cells, strict=True)
+    )
+    return height_mesh(terrain, columns, rows)

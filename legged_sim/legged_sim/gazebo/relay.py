@@ -89,12 +89,12 @@ def _xyz(vector: Any) -> list[float]:
 
 
 class TransportLink:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, world: str) -> None:
         transport, self._types = bindings()
         types, model = self._types, f"/model/{name}"
-        self.inbox, self._node, self._name = Inbox(), transport.Node(), name
+        self.inbox, self._node, self._world = Inbox(), transport.Node(), world
         self._drive = self._node.advertise(f"{model}/joint_trajectory", types["JointTrajectory"])
-        self._push = self._node.advertise(f"/world/{name}/wrench", types["EntityWrench"])
+        self._push = self._node.advertise(f"/world/{world}/wrench", types["EntityWrench"])
         self._listen("joints", types["Model"], f"{model}/joint_states")
         self._listen("imu", types["IMU"], f"{model}/imu")
         self._listen("pose", types["Pose"], f"{model}/pose")
@@ -112,7 +112,7 @@ class TransportLink:
 
     def step(self, count: int) -> None:
         control, answer = self._types["WorldControl"], self._types["Boolean"]
-        service, request = f"/world/{self._name}/control", control(pause=True, multi_step=count)
+        service, request = f"/world/{self._world}/control", control(pause=True, multi_step=count)
         # The bindings keep the GIL while they wait, which holds up the thread that would bring the
         # answer. So we wait for no time: the joints that follow are the answer.
         self._node.request(service, request, control, answer, 0)
@@ -152,4 +152,4 @@ def bindings() -> tuple[Any, dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    serve(TransportLink(sys.argv[1]))
+    serve(TransportLink(*sys.argv[1:]))

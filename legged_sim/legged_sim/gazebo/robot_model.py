@@ -48,10 +48,10 @@ class GazeboModel:
         return float(np.abs(np.linalg.eigvals(mobility * kd)).max())
 
     def add_to(
-        self, world: Element, name: str, pose: pin.SE3, gains: tuple[Array, Array], folder: Path
+        self, root: Element, name: str, pose: pin.SE3, gains: tuple[Array, Array], folder: Path
     ) -> None:
         robot = self._robot
-        element = add(world, "model", {"pose": pose}, name=name, canonical_link=TRUNK_LINK)
+        element = add(root, "model", {"pose": pose}, name=name, canonical_link=TRUNK_LINK)
         links = {joint: self._add_link(element, joint) for joint in (TRUNK, *self._joints())}
         for joint in self._joints():
             self._add_joint(element, joint)

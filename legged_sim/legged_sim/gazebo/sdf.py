@@ -11,6 +11,16 @@ import trimesh
 Element = ET.Element
 
 
+def new_sdf() -> Element:
+    return Element("sdf", version="1.10")
+
+
+def save(root: Element, path: Path) -> Path:
+    ET.indent(root)
+    ET.ElementTree(root).write(path, encoding="utf-8")
+    return path
+
+
 def add(parent: Element, tag: str, content: object = None, **attributes: str) -> Element:
     """`content` is text, numbers, a pose, or a mapping from tags to more of the same."""
     element = ET.SubElement(parent, tag, attributes)
@@ -51,6 +61,7 @@ def primitive(kind: str, size: tuple[float, ...]) -> object:
 
 
 def saved_mesh(mesh: trimesh.Trimesh, folder: Path) -> object:
-    path = folder / f"mesh_{len(list(folder.glob('mesh_*')))}.stl"
-    mesh.export(path)
+    """Not as STL, which Gazebo reads in quadratic time. Its physics needs the normals."""
+    path = folder / f"mesh_{len(list(folder.glob('mesh_*')))}.obj"
+    mesh.export(path, include_normals=True)
     return {"mesh": {"uri": str(path)}}

@@ -1,12 +1,12 @@
 """Gazebo behind the same face as MuJoCo."""
 
+import copy
 import math
 import os
 import secrets
 import shutil
 import tempfile
 import weakref
-import xml.etree.ElementTree as ET
 from collections import deque
 from pathlib import Path
 
@@ -22,11 +22,15 @@ from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_sim.conditions import PUSH_DURATION, Conditions
+from legged_sim.gazebo.ground import MODEL, GroundModel
 from legged_sim.gazebo.install import find_gazebo
+from legged_sim.gazebo.resources import PATH_VARIABLE
 from legged_sim.gazebo.robot_model import TRUNK_LINK, GazeboModel, joint_names
+from legged_sim.gazebo.sdf import add, new_sdf, save
 from legged_sim.gazebo.server import Server
 from legged_sim.gazebo.truth import TruthKeeper
-from legged_sim.gazebo.world import add_ground, add_world, check_terrain
+from legged_sim.gazebo.user_world import UserWorld
+from legged_sim.gazebo.world import empty_world, make_steppable
 from legged_sim.sensing import SensorModel
 from legged_sim.simulator import Truth, checked_push, start_position
 
@@ -45,13 +49,15 @@ class GazeboSimulator:
         seed: int,
         actuation: Actuation,
         tick: float,
+        world: str = "",
     ) -> None:
-        check_terrain(ground.terrain)
         if conditions.foot_sensors != "none":
             raise InputError("Gazebo has no foot sensors here: use MuJoCo, or foot_sensors none")
         if round(tick * 1e9) % TIMESTEPS[0]:
             raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
-        self._install, self.terrain = find_gazebo(), ground.terrain
+        self._theirs = theirs = UserWorld(world, robot, conditions) if world else None
+        self._install, self.terrain = find_gazebo(), (theirs or ground).terrain
+        self._ground_model = GroundModel(ground.terrain, robot)
         self._robot, self._ground, self._conditions = robot, ground, conditions
         self._actuation, self._tick, self._ticks = actuation, tick, 0
         random = np.random.default_rng(seed)
@@ -61,6 +67,8 @@ class GazeboSimulator:
         self._servo_kp = conditions.servo_stiffness * robot.kp
         self._gains = (self._servo_kp * (actuation == "position"), robot.kd)
         longest = 1e9 * STABLE_DECAY / self._model.fastest_decay(robot.kd)
+        if theirs:
+            longest = min(longest, round(1e9 * theirs.longest_step))
         self._timestep = next((each for each in TIMESTEPS if each <= longest), TIMESTEPS[-1])
         self._substeps = round(tick * 1e9) // self._timestep
         self._folder = Path(tempfile.mkdtemp(prefix="legged-gazebo-"))
@@ -70,14 +78,16 @@ class GazeboSimulator:
 
     def reset(self) -> None:
         """Gazebo's own reset reloads its systems as it runs; a new server leaves no doubt."""
-        robot, conditions = self._robot, self._conditions
-        start = start_position(robot, self._ground, conditions)
+        robot, conditions, theirs = self._robot, self._conditions, self._theirs
+        start = theirs.start.copy() if theirs else start_position(robot, self._ground, conditions)
         start[2] += conditions.drop_height
         self._name, self._steps = f"legged_{secrets.token_hex(4)}", 0
         self.close()
-        self.world = self._write_world(pin.SE3(np.eye(3), start))
-        self._server = Server(self._install, self.world, self._name)
-        self._truth = TruthKeeper(robot, self._model.model, self._ground, start)
+        self.world, world_name = self._write_world(start)
+        paths = {PATH_VARIABLE: theirs.file.resources.search_path} if theirs else {}
+        self._server = Server(self._install, self.world, world_name, self._name, paths)
+        ground = theirs.surface if theirs else self._ground
+        self._truth = TruthKeeper(robot, self._model.model, ground, start)
         self._q, self._dq = robot.stance.copy(), np.zeros(len(robot.stance))
         self._imu = np.concatenate((np.zeros(3), GRAVITY * robot.T_body_imu.rotation[2]))
         self._command = self._servo(robot.stance)
@@ -110,16 +120,20 @@ class GazeboSimulator:
     def truth(self) -> Truth:
         return self._truth.describe(self._ticks * self._tick, self._q, self._dq)
 
-    def _write_world(self, start: pin.SE3) -> Path:
-        root, folder = ET.Element("sdf", version="1.10"), self._folder
+    def _write_world(self, start: Vector3) -> tuple[Path, str]:
+        """Gives the file, and the world's name."""
+        folder, model = self._folder, new_sdf()
         for old in filter(Path.is_file, folder.iterdir()):
             old.unlink()
-        world = add_world(root, self._name, self._timestep / 1e9, "GZ_PARTITION" in os.environ)
-        add_ground(world, self.terrain, self._conditions.friction, folder)
-        self._model.add_to(world, self._name, start, self._gains, folder)
-        ET.indent(root)
-        ET.ElementTree(root).write(folder / "world.sdf")
-        return folder / "world.sdf"
+        root = copy.deepcopy(self._theirs.file.root) if self._theirs else empty_world()
+        (world,) = root.findall("world")
+        make_steppable(world, self._timestep / 1e9, "GZ_PARTITION" in os.environ)
+        if not self._theirs:
+            self._ground_model.add_to(world, start[:2], self._conditions.friction, folder)
+        # In a file of its own, the robot need not be in the world's version of SDF.
+        self._model.add_to(model, self._name, pin.SE3(np.eye(3), start), self._gains, folder)
+        add(world, "include", {"uri": str(save(model, folder / "robot.sdf"))})
+        return save(root, folder / "world.sdf"), world.attrib["name"]
 
     def _servo(self, positions: Array) -> JointCommand:
         zeros = np.zeros(len(positions))
@@ -152,3 +166,5 @@ class GazeboSimulator:
             self._imu = np.mean(reply["imu"], axis=0)
         if reply["pose"]:
             self._truth.move(pin.XYZQUATToSE3(np.array(reply["pose"][0])), self._tick)
+        if (shift := self._ground_model.follow(self._truth.position[:2])) is not None:
+            self._server.move(MODEL, *shift)

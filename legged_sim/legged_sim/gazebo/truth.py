@@ -9,17 +9,24 @@ import pinocchio as pin
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
+from legged_sim.gazebo.surface import Surface
 from legged_sim.simulator import UPRIGHT, Truth
 
 TOUCHING = 0.005  # L
 
 
 class TruthKeeper:
-    def __init__(self, robot: Robot, model: pin.Model, ground: Ground, start: Vector3) -> None:
+    def __init__(
+        self, robot: Robot, model: pin.Model, ground: Ground | Surface, start: Vector3
+    ) -> None:
         self._robot, self._model, self._data = robot, model, model.createData()
         self._ground = ground
         self._pose, self._twist = pin.SE3(np.eye(3), start), pin.Motion.Zero()
         self._radii = np.array([leg.radius for leg in robot.legs])
+
+    @property
+    def position(self) -> Vector3:
+        return np.array(self._pose.translation)
 
     def move(self, pose: pin.SE3, seconds: float) -> None:
         self._pose, self._twist = pose, pin.log6(self._pose.actInv(pose)) / seconds
