@@ -3,6 +3,8 @@
 import math
 import typing
 
+import numpy as np
+
 from legged_balance.control.driver import Driver
 from legged_balance.estimation.assessment import assess, capture_margin
 from legged_balance.estimation.estimator import Estimator
@@ -63,6 +65,11 @@ class Balancer:
 
     def set_plan(self, plan: GaitPlan) -> None:
         self._plans.offer(plan)
+
+    def move_imu(self, robot: Robot) -> None:
+        """Take the IMU to be where `robot` has it. The estimate starts afresh."""
+        self._robot, self._intake.R_body_imu = robot, np.array(robot.T_body_imu.rotation)
+        self._estimator = Estimator(robot, self._reading)
 
     def step(self, sensors: Sensors) -> JointCommand | None:
         """None when only watching, and while passive with no idea where the joints are."""

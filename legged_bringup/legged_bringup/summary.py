@@ -21,12 +21,14 @@ def summary(graph: Graph) -> str:
     ]
     if graph.environment.get(RANGE) == "LOCALHOST":
         lines.append("DDS stays on this host; discovery:=subnet opens it.")
+    if graph.environment.get("ROS_LOCALHOST_ONLY") == "1":
+        lines.append("For ROS's tools to see it, first: export ROS_LOCALHOST_ONLY=1")
     if arguments.actuation == "none" and arguments.sim != "kinematic":
         lines.append("It only watches: see balance/state and markers.")
     else:
         drive = [*_own_command(), "drive"]
-        if arguments.namespace:
-            drive += ["--namespace", arguments.namespace]
+        if graph.context.namespace:
+            drive += ["--namespace", graph.context.namespace]
         if not arguments.simulated or arguments.discovery == "subnet":
             drive += ["--discovery", "subnet"]
         if not arguments.simulated:

@@ -22,7 +22,6 @@ STEERING = 0.6  # the share of the top sideways speed and turn rate that a full 
 SIDEWAYS_PULL = 0.12  # in g: turns widen with speed, so that the feet hold
 SILENCE = 0.5  # s without a word from the driver, after which the robot stops
 LOST = 3.0  # s, after which it stays stopped until the driver has let go of the controls
-NUDGE = 1e-9  # m/s: `gait` gives up a goal for any velocity but zero
 REPEATS = 3  # of a last command, since `cmd_vel` is best effort
 
 
@@ -74,7 +73,7 @@ class Driving:
         elif not self.is_held(page):
             self._take_over(page)
             self._velocity, self.has_goal = self._tops * shares, False
-            most = SIDEWAYS_PULL * GRAVITY / max(abs(self._velocity[0]), NUDGE)
+            most = SIDEWAYS_PULL * GRAVITY / max(abs(self._velocity[0]), 1e-9)
             self._velocity[2] = np.clip(self._velocity[2], -most, most)
         if page == self.driver:
             self._heard = now
@@ -94,7 +93,6 @@ class Driving:
         """Stop, whoever drives, and give up any goal."""
         if self.is_moving:
             self._must_let_go.add(self.driver)
-        self.has_goal = True
         self._stop()
 
     def leave(self, page: Hashable) -> None:
@@ -119,6 +117,5 @@ class Driving:
         self._last_words.clear()
 
     def _stop(self) -> None:
-        nudges = [np.array([NUDGE, 0.0, 0.0])] * REPEATS if self.has_goal else []
-        self._last_words = deque([*nudges, *[np.zeros(3)] * REPEATS])
+        self._last_words = deque([np.zeros(3)] * REPEATS)
         self.driver, self._velocity, self.has_goal = None, np.zeros(3), False

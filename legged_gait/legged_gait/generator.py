@@ -100,10 +100,7 @@ class GaitGenerator:
 
     def set_goal(self, x: float, y: float, yaw: float | None = None) -> None:
         """Walk to a point of the map, and turn to `yaw` there. Plans report on it in `status`."""
-        goal = _three_numbers("a goal", (x, y, yaw or 0.0))
-        if np.abs(goal).max() > MAX_COORDINATE:
-            raise InputError(f"a goal is within {MAX_COORDINATE:g} m of the origin, not ({x}, {y})")
-        self._navigator.set_goal(goal[:2], yaw)
+        self._navigator.set_goal(checked_goal(x, y, yaw or 0.0)[:2], yaw)
         self._command = np.zeros(3)
 
     def cancel_goal(self) -> None:
@@ -169,6 +166,13 @@ class GaitGenerator:
             )
         settings, placement = (self.settings, self.improvise_settings), self._localisation.plan
         return self._improviser.update(time, command, *settings, feedback, self._ground, placement)
+
+
+def checked_goal(x: float, y: float, yaw: float) -> Vector3:
+    goal = _three_numbers("a goal", (x, y, yaw))
+    if np.abs(goal).max() > MAX_COORDINATE:
+        raise InputError(f"a goal is within {MAX_COORDINATE:g} m of the origin, not ({x}, {y})")
+    return goal
 
 
 def _may_hand_over(plan: GaitPlan) -> bool:

@@ -60,7 +60,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     imu_link = _imu_link(skeleton, overrides.imu_link)
     warnings += stance_warnings + limit_warnings + shape_warnings
     if mimics := tuple(joint.name for joint in skeleton.joints if joint.mimics):
-        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored, but by ros2_control")
+        alone = "each is driven by itself, unless ros2_control makes it follow"
+        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored; {alone}")
 
     def per_joint(key: str, default: float) -> Array:
         stated = (overrides.of_joint(joint.name, key) for joint in skeleton.joints)

@@ -12,9 +12,8 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
-from typing import NoReturn
 
-from legged_setup.requirements import BAD_INPUT, installed_manifests, requirements
+from legged_setup.requirements import installed_manifests, refuse, requirements
 
 LINK = "site-packages"  # in this package's share folder; hook/libraries.dsv names it
 
@@ -28,13 +27,13 @@ def main() -> None:
     manifests = installed_manifests()
     share = next((each.parent for each in manifests if each.parent.name == "legged_setup"), None)
     if share is None:
-        _fail("no workspace is sourced: source install/setup.bash")
+        refuse("no workspace is sourced: source install/setup.bash")
     if not os.access(share, os.W_OK):
-        _fail(f"{share} is read-only: run this as its owner")
+        refuse(f"{share} is read-only: run this as its owner")
     needed = requirements(manifests)
     if strangers := without - {each.name for each in needed}:
         names = ", ".join(each.name for each in needed)
-        _fail(f"unknown library {min(strangers)!r}; valid: {names}")
+        refuse(f"unknown library {min(strangers)!r}; valid: {names}")
     _install([str(each) for each in needed if each.name not in without], share)
     if importlib.util.find_spec("legged_bringup"):
         _run([sys.executable, "-m", "legged_bringup.prepare"], share, "the kernels did not compile")
@@ -44,7 +43,7 @@ def main() -> None:
 def _install(wanted: list[str], share: Path) -> None:
     folder = share / "venv"
     if importlib.util.find_spec("pip") is None:
-        _fail("pip is missing: sudo apt install python3-pip")
+        refuse("pip is missing: sudo apt install python3-pip")
     # With the system's pip: the environment's own, and its setuptools, would hide the system's.
     venv.create(folder, system_site_packages=True, symlinks=True, with_pip=False)
     (share / LINK).unlink(missing_ok=True)
@@ -57,15 +56,10 @@ def _install(wanted: list[str], share: Path) -> None:
 def _same_numpy() -> list[str]:
     """ROS's compiled modules, Pinocchio among them, work with one major version of NumPy."""
     if importlib.util.find_spec("numpy") is None:
-        _fail("NumPy is missing: rosdep install --from-paths src --ignore-src")
+        refuse("NumPy is missing: rosdep install --from-paths src --ignore-src")
     return [f"numpy=={importlib.metadata.version('numpy').partition('.')[0]}.*"]
 
 
 def _run(command: list[str], folder: Path, failure: str) -> None:
     if subprocess.run(command, cwd=folder).returncode:
-        _fail(failure)
-
-
-def _fail(message: str) -> NoReturn:
-    print(f"legged: {message}", file=sys.stderr)
-    sys.exit(BAD_INPUT)
+        refuse(failure)

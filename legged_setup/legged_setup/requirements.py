@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 from xml.etree import ElementTree
 
 from packaging.requirements import Requirement
@@ -73,5 +74,14 @@ def missing_libraries_named() -> Iterator[None]:
     except ImportError as error:
         if (message := advice(error)) is None:
             raise
+        refuse(message)
+
+
+def refuse(message: str) -> NoReturn:
+    """End with the message and its status, unless a launcher has processes to stop first."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
         print(f"legged: {message}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    raise RuntimeError(f"legged: {message}") from None

@@ -24,6 +24,7 @@ from legged_balance.state import Diagnostic
 from legged_balance.warm_up import warm_up
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.ros.plan_message import plan_of
+from legged_model.imu_frame import place_imu
 from legged_model.ros.conversions import seconds_of, stamp_of, xyz_of
 from legged_model.ros.node import NEWEST, SENSOR, RobotNode, run_node
 from legged_model.ros.stream_clock import StreamClock
@@ -45,7 +46,7 @@ class BalanceNode(RobotNode):
         self._controllers: ControllerOutput | None = None
         if options.controllers and self._actuation != "none":
             found = read_controllers(options.controllers, self.robot, options.controller_names)
-            self._controllers = ControllerOutput(self, found)
+            self._controllers = ControllerOutput(self, found, options.trajectory_efforts)
             self._actuation = "position" if self._controllers.are_servos else self._actuation
         warm_up(self.robot, self._actuation)
         self._reports = Reports(self, options.odom_tf)
@@ -84,6 +85,8 @@ class BalanceNode(RobotNode):
         self._plan_time = self._heard_time = self._reported_at = -math.inf
         self._patient_until = time.monotonic() + DISCOVERY
         self._ticked = False
+        self._imu_frame: str | None = None  # that of the first reading
+        self._imu_warning = ""
         if self._commands:
             self._commands.follow_plan(None)
 
@@ -117,9 +120,20 @@ class BalanceNode(RobotNode):
         if ABSENT in (covariances[0][0], covariances[1][0]):
             self._note("the IMU gives no angular velocity or no acceleration")
             return
+        if message.header.frame_id != self._imu_frame:
+            if self._imu_frame is not None:  # two IMUs on one topic can't be averaged
+                self._note(f"dropped a reading from a second IMU, {message.header.frame_id!r}")
+                return
+            self._place_imu(message.header.frame_id)
         gyro, acceleration = xyz_of(message.angular_velocity), xyz_of(message.linear_acceleration)
         self._merger.add_imu(self._time_of(message.header.stamp), gyro, acceleration)
         self._tick_if_due()
+
+    def _place_imu(self, frame: str) -> None:
+        placed = place_imu(self.robot, frame)
+        self._imu_frame, self._imu_warning = frame, placed.warning
+        if placed.robot is not self.robot:
+            self._balancer.move_imu(placed.robot)
 
     def _on_joints(self, message: JointState) -> None:
         if message.header.frame_id == COMMANDED:
@@ -170,6 +184,8 @@ class BalanceNode(RobotNode):
         found = [WAITING] if self._origin is None else list(self._balancer.diagnostics())
         if time.monotonic() < self._problem_until:
             found.append(Diagnostic("messages", "warning", self._problem))
+        if self._imu_warning:
+            found.append(Diagnostic("IMU frame", "warning", self._imu_warning))
         self._reports.diagnose(found)
 
     def _tick(self, sensors: Sensors) -> None:

@@ -7,15 +7,19 @@ from trajectory_msgs.msg import JointTrajectory
 
 from legged_balance.estimation.intake import Reading
 from legged_balance.ros2_control.configuration import JointController
-from legged_balance.ros2_control.targets import Targets
+from legged_balance.ros2_control.targets import Targets, points_take_efforts
 from legged_balance.signals import JointCommand
 from legged_model.ros.conversions import floats, streamed_positions
 from legged_model.ros.node import RobotNode
 
 
 class ControllerOutput:
-    def __init__(self, node: RobotNode, controllers: Sequence[JointController]) -> None:
-        self._controllers, self._targets = controllers, Targets(node.robot, controllers)
+    def __init__(
+        self, node: RobotNode, controllers: Sequence[JointController], efforts: str
+    ) -> None:
+        sends_efforts = points_take_efforts() if efforts == "auto" else efforts == "sent"
+        self._controllers = controllers
+        self._targets = Targets(node.robot, controllers, sends_efforts)
         self.are_servos = self._targets.are_servos
         kinds = {True: JointTrajectory, False: Float64MultiArray}
         self._publishers = [

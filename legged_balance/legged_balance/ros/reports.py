@@ -14,11 +14,13 @@ from tf2_msgs.msg import TFMessage
 
 from legged_balance.ros.state_message import state_message
 from legged_balance.state import BalanceState, Diagnostic
+from legged_model.compiled import yaw_of
 from legged_model.ros.conversions import floats, put_motion, stamp_of, transform_message
 from legged_model.ros.node import TF_DEPTH, RobotNode
 from legged_msgs import msg
 
 COMMANDED = "commanded"  # the frame_id of joint states that are ours, not measured
+FOOTPRINT = "base_footprint"
 DIAGNOSTICS_PERIOD = 1.0  # s, when nothing changes
 LEVELS = {
     "ok": DiagnosticStatus.OK,
@@ -42,6 +44,8 @@ class Reports:
         self._odom.header.frame_id = node.frame("odom")
         errors = np.repeat([SPEED_ERROR * node.robot.speed_scale, SPIN_ERROR], 3)
         self._odom.twist.covariance = np.diag(errors**2).ravel()
+        is_a_link = node.robot.model.existBodyName(FOOTPRINT)  # a frame has one parent
+        self._footprint = None if is_a_link else node.frame(FOOTPRINT)
         self._levels: dict[str, str] = {}
         self._diagnosed_at = -math.inf
 
@@ -54,8 +58,11 @@ class Reports:
         odom, stamp = self._odom, stamp_of(state.time)
         base = pin.SE3(state.body_rotation, state.body_position) * self._robot.T_body_base
         if self._tf:
-            transform = transform_message(stamp, odom.header.frame_id, odom.child_frame_id, base)
-            self._tf.publish(TFMessage(transforms=[transform]))
+            transforms = [transform_message(stamp, odom.header.frame_id, odom.child_frame_id, base)]
+            if self._footprint:
+                pose = base.actInv(_footprint(state, base))
+                transforms += [transform_message(stamp, odom.child_frame_id, self._footprint, pose)]
+            self._tf.publish(TFMessage(transforms=transforms))
         if self._odometry.get_subscription_count():
             spin = state.angular_velocity
             velocity = state.body_velocity + pin.skew(spin) @ (
@@ -89,3 +96,9 @@ class Reports:
             message.status.append(status)
         self._levels, self._diagnosed_at = dict(levels), time.monotonic()
         self._diagnostics.publish(message)
+
+
+def _footprint(state: BalanceState, base: pin.SE3) -> pin.SE3:
+    """In odom: level, on the ground under the base, and facing where the robot walks."""
+    heading = pin.rpy.rpyToMatrix(0.0, 0.0, yaw_of(state.body_rotation))
+    return pin.SE3(heading, np.array([*base.translation[:2], state.com_projection[2]]))

@@ -20,3 +20,8 @@ class BalanceOptions(Settings):
     controller_names: str = parameter("", "Which of that file's, with commas between.")
     max_rate: float = parameter(280.0, "Faster sensors share ticks (Hz).", (20.0, 2000.0))
     servo_feedback: bool = parameter(False, "joint_states has servo angles, trim and all.")
+    trajectory_efforts: str = parameter(
+        "auto",
+        "Torques go in a point's effort, or into its position for a controller before 4.22.",
+        choices=("auto", "sent", "folded"),
+    )

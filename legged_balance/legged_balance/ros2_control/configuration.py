@@ -33,6 +33,7 @@ class JointController:
     p: tuple[float, ...] = ()  # with the effort interface
     d: tuple[float, ...] = ()
     times_out: bool = False
+    integrates: bool = False  # it has an i gain
 
     @property
     def topic(self) -> str:
@@ -63,6 +64,18 @@ def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointCon
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return tuple(found)
+
+
+def warnings_of(controllers: Sequence[JointController]) -> list[str]:
+    risks = {
+        "no cmd_timeout, so the driver needs a watchdog for when `balance` dies": [
+            each.name for each in controllers if not each.times_out
+        ],
+        "an i gain adds a torque that `balance` does not know of; 0 is best": [
+            each.name for each in controllers if each.integrates
+        ],
+    }
+    return [f"{', '.join(names)}: {risk}" for risk, names in risks.items() if names]
 
 
 def _entries(value: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str, Any]]:
@@ -98,11 +111,9 @@ def _controller(name: str, kind: object, values: Values, robot: Robot) -> JointC
     if interfaces == ("position",):
         return JointController(name, True, joints, "position", times_out=times_out)
     p, i, d = (tuple(_number(values, f"gains.{each}.{gain}") for each in joints) for gain in "pid")
-    if any(i):
-        raise InputError("has an integral gain, whose torque we can't know; set every i to 0")
     if not all(p):
         raise InputError("needs a p gain above 0 for every joint, to hold it when commands stop")
-    return JointController(name, True, joints, "effort", p, d, times_out)
+    return JointController(name, True, joints, "effort", p, d, times_out, any(i))
 
 
 def _number(values: Values, key: str) -> float:
@@ -117,7 +128,8 @@ def _number(values: Values, key: str) -> float:
 
 def _check_cover(found: Sequence[JointController], refusals: list[str], robot: Robot) -> None:
     uses = Counter(joint for each in found for joint in each.joints)
-    if missing := [joint for leg in robot.legs for joint in leg.joints if joint not in uses]:
+    driven = {*uses, *robot.mimics}
+    if missing := [joint for leg in robot.legs for joint in leg.joints if joint not in driven]:
         cause = f"no controller has the {listed('joint', missing)}; add them under `joints`"
         raise InputError(refusals[0] if refusals else cause)
     if twice := next((joint for joint, count in uses.items() if count > 1), None):

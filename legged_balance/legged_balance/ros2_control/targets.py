@@ -10,10 +10,18 @@ from legged_balance.ros2_control.configuration import JointController
 from legged_balance.signals import JointCommand
 from legged_model.arrays import Array
 from legged_model.robot import Robot
+from legged_model.ros_release import is_before, package_version
 
 # Seconds from a reading to the middle of its command's effect, at the least. Too little adds
 # damping to the controller's spring; too much takes damping away, and the robot shakes.
 LEAD = 0.002
+FIRST_WITH_EFFORTS = (4, 22)  # of joint_trajectory_controller; before, it rejects such points
+
+
+def points_take_efforts() -> bool:
+    """By the controller that is installed here, or else by the release of ROS."""
+    version = package_version("joint_trajectory_controller")
+    return version >= FIRST_WITH_EFFORTS if version else not is_before("jazzy")
 
 
 class Target(NamedTuple):
@@ -24,8 +32,10 @@ class Target(NamedTuple):
 
 
 class Targets:
-    def __init__(self, robot: Robot, controllers: Sequence[JointController]) -> None:
-        self._robot = robot
+    def __init__(
+        self, robot: Robot, controllers: Sequence[JointController], sends_efforts: bool = True
+    ) -> None:
+        self._robot, self._sends_efforts = robot, sends_efforts
         self._indices = [list(map(robot.joint_names.index, each.joints)) for each in controllers]
         self.takes_efforts = controllers[0].interface == "effort"
         self._p, self._d = np.zeros((2, len(robot.joint_names)))
@@ -42,7 +52,10 @@ class Targets:
         robot, positions, efforts = self._robot, command.positions, None
         if self.takes_efforts:
             positions, efforts = self._folded(command, q + LEAD * dq, dq)
-            efforts = robot.servo_direction * efforts
+            if self._sends_efforts:
+                efforts = robot.servo_direction * efforts
+            else:  # the controller's spring gives the torque, if it is stretched so far
+                positions, efforts = positions + efforts / np.where(self._p, self._p, np.inf), None
         angles = robot.servo_direction * positions + robot.servo_trim
         return [Target(angles[i], None if efforts is None else efforts[i]) for i in self._indices]
 

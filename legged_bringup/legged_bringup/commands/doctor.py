@@ -12,6 +12,7 @@ from typer import Option
 from legged_balance.ros2_control.configuration import read_controllers
 from legged_bringup.commands.up import Words, split_word
 from legged_bringup.doctor.examination import examine
+from legged_bringup.doctor.joints import in_joint_angles
 from legged_bringup.doctor.wiring import links
 from legged_bringup.graph.arguments import parse_arguments
 from legged_bringup.graph.discovery import discovery_environment
@@ -47,6 +48,8 @@ def doctor(
 
     used = links(arguments, controllers)
     samples = listen(used, seconds, wait, arguments.on_sim_time)
+    if controllers:
+        samples.joints = in_joint_angles(robot, samples.joints)
     servos = any(each.interface == "position" for each in controllers)
     findings = examine(robot, used, samples, arguments.actuation == "impedance" and not servos)
     if as_json:

@@ -15,6 +15,7 @@ from scipy.spatial.transform import Rotation
 from legged_bringup.doctor.joints import joint_history
 from legged_bringup.doctor.samples import Finding, ImuSample, JointSample
 from legged_model.arrays import GRAVITY, Array
+from legged_model.imu_frame import place_imu
 from legged_model.kinematics import LegKinematics
 from legged_model.robot import Robot
 
@@ -32,9 +33,9 @@ def check_imu(
 ) -> Iterator[Finding]:
     if not stream:
         return
-    if (frame := stream[-1].frame) and not f"/{frame}".endswith(f"/{robot.imu_link}"):
-        fault = f"the IMU's frame is {frame}, and it is read as if in {robot.imu_link}"
-        yield Finding("warning", "mounting", f"{fault}; set imu_link in a settings file")
+    robot, fault, _ = place_imu(robot, stream[-1].frame)
+    if fault:
+        yield Finding("warning", "mounting", f"{fault}; name a link of the trunk in frame_id")
     values = np.array([(each.arrived, *each.gyro, *each.acceleration) for each in stream])
     if not (np.abs(values[:, 1:]) < 1e9).all():
         fault = "the IMU's angular velocity or acceleration is absent or not finite"

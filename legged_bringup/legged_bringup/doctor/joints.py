@@ -1,5 +1,6 @@
 """Are these the URDF's joints, in its units?"""
 
+import dataclasses
 import difflib
 import math
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,19 @@ def joint_history(robot: Robot, stream: Sequence[JointSample]) -> Array:
                 latest[index[name]] = position
         row[:] = latest
     return history
+
+
+def in_joint_angles(robot: Robot, stream: Sequence[JointSample]) -> list[JointSample]:
+    """From servo angles, which is what ros2_control reports."""
+    servos = dict(zip(robot.joint_names, zip(robot.servo_direction, robot.servo_trim)))
+
+    def converted(sample: JointSample) -> JointSample:
+        if not 0 < len(sample.names) == len(sample.positions):
+            return sample
+        direction, trim = np.array([servos.get(name, (1.0, 0.0)) for name in sample.names]).T
+        return dataclasses.replace(sample, positions=direction * (sample.positions - trim))
+
+    return list(map(converted, stream))
 
 
 def check_joints(robot: Robot, stream: Sequence[JointSample]) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Are the topics there, can they connect, and do messages come often and on time?"""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,7 +20,7 @@ def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[
 
     def link(topic: str, kind: str, we_publish: bool, argument: str = "", risk: str = "") -> Link:
         if not topic.startswith("/"):
-            topic = f"/{arguments.frame_prefix}{topic}"
+            topic = posixpath.join("/", arguments.namespace, topic)
         end = "subscribes to" if we_publish else "publishes"
         absent = Finding("error", "topic", f"nothing {end} {topic}, so {risk}") if risk else None
         return Link(topic, kind, we_publish, argument, absent)

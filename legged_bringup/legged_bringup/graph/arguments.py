@@ -14,6 +14,7 @@ from legged_sim import SIMULATORS, Conditions
 
 AUTOMATIC = ("auto", "true", "false")
 ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+GLOBAL_TOPICS = ("tf", "tf_static", "diagnostics")  # which a namespace does not move by itself
 LONGEST_NAME = 100  # DDS allows 255 characters in all
 TRUTH_VALUES = {"true": True, "1": True, "false": False, "0": False}
 
@@ -71,6 +72,13 @@ class Arguments(Conditions):
     joint_command_topic: str = parameter("joint_command", "Renames joint_command.")
     joint_trajectory_topic: str = parameter("joint_trajectory", "Renames joint_trajectory.")
     clock_topic: str = parameter("clock", "A simulator's clock: /clock, but for a namespace.")
+    tf: str = parameter(
+        "prefixed",
+        "A namespace goes before each frame; or /tf moves into it, as Nav2 expects.",
+        choices=("prefixed", "namespaced"),
+    )
+    goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
+    localiser: bool = parameter(True, "The simulator publishes map to odom; false if yours does.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -95,7 +103,7 @@ class Arguments(Conditions):
 
     @property
     def frame_prefix(self) -> str:
-        return self.namespace and f"{self.namespace}/"
+        return f"{self.namespace}/" if self.namespace and self.tf == "prefixed" else ""
 
     @property
     def remappings(self) -> dict[str, str]:
@@ -106,6 +114,8 @@ class Arguments(Conditions):
         }
         if self.simulated or self.changed("clock_topic"):
             renamed["/clock"] = self.clock_topic  # two simulators can't share a clock
+        if self.tf == "namespaced":
+            renamed |= {f"/{name}": name for name in GLOBAL_TOPICS}
         return {old: new for old, new in renamed.items() if old != new}
 
     def changed(self, *names: str) -> dict[str, Any]:

@@ -2,10 +2,19 @@
 
 import os
 
+from legged_model.ros_release import is_before
+
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
 def discovery_environment(discovery: str, simulated: bool) -> dict[str, str]:
+    environment = _range(discovery, simulated)
+    if environment and is_before("iron"):  # which brought in the range
+        environment["ROS_LOCALHOST_ONLY"] = str(int(environment[RANGE] == "LOCALHOST"))
+    return environment
+
+
+def _range(discovery: str, simulated: bool) -> dict[str, str]:
     if discovery != "auto":
         return {RANGE: discovery.upper()}
     told = os.environ.get(RANGE, "")

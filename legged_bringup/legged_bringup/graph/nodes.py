@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from legged_balance.ros.settings import BalanceOptions
-from legged_balance.ros2_control.configuration import read_controllers
+from legged_balance.ros2_control.configuration import read_controllers, warnings_of
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
@@ -23,6 +23,7 @@ from legged_model import load_robot
 from legged_model.errors import InputError, unknown
 from legged_model.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
+from legged_setup.requirements import require
 from legged_sim import SIMULATORS, Conditions
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 
@@ -36,7 +37,7 @@ def _control(context: Context) -> list[NodeSpec]:
     gait = NodeSpec(
         "gait",
         python_module("legged_gait.ros.gait_node"),
-        shared | arguments.changed("gait", "gaits_file", "cmd_vel_stamped"),
+        shared | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals"),
         defaults={} if arguments.simulated else {"max_froude": GENTLE_FROUDE},
         settings=(GaitSettings, ImproviseSettings, DrivingSettings, GaitOptions),
         essential=False,  # without plans `balance` brings the robot to a stand, and keeps it up
@@ -47,6 +48,8 @@ def _control(context: Context) -> list[NodeSpec]:
         shared
         | {"actuation": "none" if played_back else arguments.actuation}
         | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names"),
+        # A controller's states are in the angles that it is sent.
+        defaults={"servo_feedback": True} if arguments.controllers else {},
         settings=(BalanceSettings, BalanceOptions),
         essential=True,
         stops_first=not arguments.simulated,
@@ -65,11 +68,13 @@ def _simulator(context: Context) -> list[NodeSpec]:
         "sim": arguments.sim,
         "actuation": arguments.actuation,
         "lockstep": arguments.in_lockstep,
-        **arguments.changed("terrain", "world", "seed", "real_time_factor", *conditions),
+        **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser"),
+        **arguments.changed(*conditions),
     }
     command = python_module("legged_sim.ros.simulator_node")
     settings = (SimulatorOptions, PaceSettings, Conditions)
-    return [NodeSpec("simulator", command, parameters, settings=settings)]
+    libraries = ("mujoco",) if arguments.sim == "mujoco" else ()
+    return [NodeSpec("simulator", command, parameters, settings=settings, libraries=libraries)]
 
 
 def _display(context: Context) -> list[NodeSpec]:
@@ -91,9 +96,9 @@ PARTS: tuple[Callable[[Context], list[NodeSpec]], ...] = (
 )
 
 
-def build_graph(arguments: Arguments, folder: Path) -> Graph:
+def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
     """Raises `InputError` for what a node would refuse, so that nothing has started by then."""
-    context = Context(arguments, load_robot(arguments.robot), folder)
+    context = Context(arguments, load_robot(arguments.robot), folder, pushed_namespace)
     shared = {"use_sim_time": arguments.on_sim_time, "frame_prefix": arguments.frame_prefix}
     nodes = [
         dataclasses.replace(node, parameters={**shared, **node.parameters})
@@ -104,7 +109,7 @@ def build_graph(arguments: Arguments, folder: Path) -> Graph:
     notes = list(context.robot.warnings)
     if arguments.params_file:
         path = Path(arguments.params_file).expanduser()
-        from_file, unused = read_params_file(path, nodes, arguments.namespace)
+        from_file, unused = read_params_file(path, nodes, context.namespace)
         notes += [f"{path} has parameters for {name!r}, which is not started" for name in unused]
     nodes = [
         dataclasses.replace(
@@ -115,7 +120,10 @@ def build_graph(arguments: Arguments, folder: Path) -> Graph:
     _check_gait(context, next((n.parameters for n in nodes if n.name == "gait"), {}))
     notes += _check_controllers(context, nodes)
     environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
-    return Graph(context, _chosen(nodes, arguments.nodes), environment, tuple(notes))
+    chosen = _chosen(nodes, arguments.nodes)
+    for library in (library for node in chosen for library in node.libraries):
+        require(library)
+    return Graph(context, chosen, environment, tuple(notes))
 
 
 def _check_gait(context: Context, parameters: Any) -> None:
@@ -132,9 +140,7 @@ def _check_controllers(context: Context, nodes: list[NodeSpec]) -> list[str]:
         return []
     if context.arguments.simulated:
         raise InputError("controllers are those of a real robot: add sim:=none")
-    lasting = [c.name for c in read_controllers(file, context.robot, names) if not c.times_out]
-    risk = "no cmd_timeout, so the driver needs a watchdog for when `balance` dies"
-    return [f"{', '.join(lasting)}: {risk}"] if lasting else []
+    return warnings_of(read_controllers(file, context.robot, names))
 
 
 def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:

@@ -5,14 +5,11 @@ import shutil
 
 from legged_bringup.graph.spec import Context, NodeSpec
 from legged_logs.recording.destination import checked_destination
-from legged_model.errors import InputError
 from legged_model.interpreter import python_module
+from legged_model.ros_release import is_before, package_version
 
 # Each message goes straight to the file, so that little is lost if the recorder is killed.
-ROS2_OPTIONS = (
-    *("--all-topics", "--storage", "mcap", "--storage-preset-profile", "fastwrite"),
-    *("--max-cache-size", "0", "--disable-keyboard-controls"),
-)
+UNBUFFERED = ("--storage", "mcap", "--storage-preset-profile", "fastwrite", "--max-cache-size", "0")
 
 
 def recorder(context: Context) -> list[NodeSpec]:
@@ -20,11 +17,17 @@ def recorder(context: Context) -> list[NodeSpec]:
     if not arguments.record:
         return []
     bag, ros2 = str(checked_destination(arguments.record)), shutil.which("ros2")
-    if arguments.recorder == "auto" and ros2 and importlib.util.find_spec("ros2bag"):
-        clock = ("--use-sim-time",) * (arguments.on_sim_time and not arguments.namespace)
-        command = (ros2, "bag", "record", *ROS2_OPTIONS, *clock, "--output", bag)
+    has_rosbag2 = importlib.util.find_spec("ros2bag") and package_version("rosbag2_storage_mcap")
+    if arguments.recorder == "auto" and ros2 and has_rosbag2:
+        command = (ros2, "bag", "record", *_options(context), *UNBUFFERED, "--output", bag)
         return [NodeSpec("recorder", command, is_ros_node=False, expendable=True)]
-    if not importlib.util.find_spec("rosbags"):
-        raise InputError("recording needs `ros2 bag` or the rosbags library: pip install rosbags")
     node = python_module("legged_logs.ros.recorder_node")
-    return [NodeSpec("recorder", node, {"bag": bag}, expendable=True)]
+    return [NodeSpec("recorder", node, {"bag": bag}, expendable=True, libraries=("rosbags",))]
+
+
+def _options(context: Context) -> list[str]:
+    options = ["--all"] if is_before("jazzy") else ["--all-topics", "--disable-keyboard-controls"]
+    clock = context.arguments.remappings.get("/clock", "/clock")
+    # It takes no remapping, and writes nothing until /clock speaks.
+    is_global = clock == "/clock" or (clock == "clock" and not context.namespace)
+    return options + ["--use-sim-time"] * (context.arguments.on_sim_time and is_global)

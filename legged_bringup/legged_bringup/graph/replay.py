@@ -1,7 +1,6 @@
 """The graph of `legged replay`: a player and a viewer, shut off from every robot."""
 
 import dataclasses
-from dataclasses import dataclass
 from pathlib import Path
 
 from legged_bringup.graph.arguments import Arguments
@@ -10,21 +9,6 @@ from legged_bringup.graph.spec import Graph, NodeSpec
 from legged_bringup.graph.viewers import viewer
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
 from legged_model.interpreter import python_module
-
-GLOBAL_TOPICS = ("tf", "tf_static", "diagnostics", "clock")
-
-
-@dataclass(frozen=True)
-class _Enclosed(Arguments):
-    """With the topics that a namespace does not move by itself moved too."""
-
-    @property
-    def frame_prefix(self) -> str:
-        return ""
-
-    @property
-    def remappings(self) -> dict[str, str]:
-        return {f"/{name}": name for name in GLOBAL_TOPICS}
 
 
 def replay_graph(
@@ -35,12 +19,14 @@ def replay_graph(
     folder: Path,
 ) -> Graph:
     """`shown` names the robot and the viewer, and the namespace that the bag was recorded in."""
-    enclosed = _Enclosed(
+    enclosed = Arguments(
         robot=shown.robot,
         sim="none",
         actuation="none",
         viewer="none",
         namespace=NAMESPACE,
+        tf="namespaced",
+        clock_topic=f"/{NAMESPACE}/clock",
         use_sim_time="true",
         discovery="localhost",
     )

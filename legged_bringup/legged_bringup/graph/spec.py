@@ -25,6 +25,7 @@ class NodeSpec:
     stops_first: bool = False  # the others run on until it has ended
     is_ros_node: bool = True  # if not, `command` is run just as it is
     environment: Mapping[str, str] = field(default_factory=dict)
+    libraries: tuple[str, ...] = ()  # that it imports, and that a robot's computer may lack
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class Context:
     arguments: Arguments
     robot: Robot
     folder: Path  # for files that nodes need; it lasts as long as they do
+    pushed_namespace: str = ""  # by a launch file that includes ours
+
+    @property
+    def namespace(self) -> str:
+        """The nodes' own, with no outer slash. One that is pushed and passed too counts once."""
+        outer, own = self.pushed_namespace.strip("/"), self.arguments.namespace
+        return outer if f"/{outer}".endswith(f"/{own}") else f"{outer}/{own}".strip("/")
 
 
 @dataclass(frozen=True)

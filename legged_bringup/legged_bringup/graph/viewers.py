@@ -4,6 +4,7 @@ from pathlib import Path
 
 import yaml
 
+from legged_bringup.graph.drawing import drawable_urdf
 from legged_bringup.graph.spec import Context, NodeSpec, installed
 from legged_cockpit.settings import CockpitOptions
 from legged_model.errors import InputError
@@ -26,6 +27,7 @@ def _cockpit(context: Context) -> NodeSpec:
         python_module("legged_cockpit.ros.cockpit_node"),
         {"robot": arguments.robot} | arguments.changed("host", "port", "cmd_vel_stamped"),
         settings=(CockpitOptions,),
+        libraries=("viser",),
     )
 
 
@@ -37,14 +39,20 @@ def _rviz(context: Context) -> NodeSpec:
 
 
 def _fitted_config(context: Context) -> Path:
-    """The config, with this robot's frames and size."""
+    """The config, with this robot's frames, size and looks."""
     prefix, robot = context.arguments.frame_prefix, context.robot
     config = yaml.safe_load(RVIZ_CONFIG.read_text())
     manager = config["Visualization Manager"]
     manager["Global Options"]["Fixed Frame"] = f"{prefix}odom"
-    for display in manager["Displays"]:
-        if "TF Prefix" in display:
-            display["TF Prefix"] = context.arguments.namespace
+    drawing = context.folder / "drawing.urdf"
+    drawing.write_text(drawable_urdf(robot), encoding="utf-8")
+    next(each for each in manager["Displays"] if each["Name"] == "Robot").update(
+        {
+            "Description Source": "File",
+            "Description File": str(drawing),
+            "TF Prefix": prefix.rstrip("/"),
+        }
+    )
     manager["Views"]["Current"] |= {
         "Target Frame": prefix + robot.base_link,
         "Distance": VIEW_DISTANCE * float(robot.leg_length),

@@ -1,12 +1,16 @@
 """What a robot needs to be driven through ros2_control: the controllers, and the URDF's block."""
 
+import math
 import xml.etree.ElementTree as ET
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from legged_balance.control.impedance import tracking_gains
 from legged_balance.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
+from legged_model.arrays import Array
+from legged_model.description.files import parse_xml
 from legged_model.errors import unknown
 from legged_model.robot import Robot
 
@@ -14,6 +18,7 @@ KINDS = ("position", "effort", "forward")
 SENSOR_RATE = 250  # Hz, that of `balance`
 EFFORT_RATE = 1000  # Hz: with efforts, the controller closes the joints' PD loop
 COMMAND_TIMEOUT = 0.1  # s, after which a trajectory controller holds the joints where they are
+PRECISION = 1e-5  # of a limit, which is rounded outward
 IMU_INTERFACES = {"orientation": "xyzw", "angular_velocity": "xyz", "linear_acceleration": "xyz"}
 YAML_HEAD = """\
 # Start this controller manager, then:
@@ -27,11 +32,15 @@ def controllers_text(robot: Robot, kind: str, per_leg: bool) -> str:
     """YAML for the controller manager."""
     if kind not in KINDS:
         raise unknown("controller", kind, KINDS)
-    groups = {"joint_controller": list(robot.joint_names)}
+    driven = [joint for joint in robot.joint_names if joint not in robot.mimics]
+    groups = {"joint_controller": driven}
     if per_leg:
-        groups = {f"leg_{n}_controller": list(leg.joints) for n, leg in enumerate(robot.legs, 1)}
+        groups = {
+            f"leg_{n}_controller": [joint for joint in leg.joints if joint in driven]
+            for n, leg in enumerate(robot.legs, 1)
+        }
         in_legs = {joint for leg in robot.legs for joint in leg.joints}
-        if others := [joint for joint in robot.joint_names if joint not in in_legs]:
+        if others := [joint for joint in driven if joint not in in_legs]:
             groups["body_controller"] = others
     manager = {
         "update_rate": EFFORT_RATE if kind == "effort" else SENSOR_RATE,
@@ -57,19 +66,48 @@ def urdf_block(robot: Robot, kind: str) -> str:
     limits, interface = robot.limits, "effort" if kind == "effort" else "position"
     ends = robot.servo_direction * (limits.lower, limits.upper) + robot.servo_trim
     ranges = (-limits.effort, limits.effort) if kind == "effort" else (ends.min(0), ends.max(0))
-    for name, *bounds in zip(robot.joint_names, *ranges):
+    stance, clamped = robot.servo_direction * robot.stance + robot.servo_trim, _clamped(robot, ends)
+    for name, angle, low, high in zip(robot.joint_names, stance, *ranges):
         joint = ET.SubElement(block, "joint", name=name)
-        command = ET.SubElement(joint, "command_interface", name=interface)
-        for key, bound in zip(("min", "max"), bounds):
-            ET.SubElement(command, "param", name=key).text = f"{bound:.6g}"
-        for state in ("position", "velocity"):
-            ET.SubElement(joint, "state_interface", name=state)
+        if name not in robot.mimics:
+            command = ET.SubElement(joint, "command_interface", name=interface)
+            _parameter(command, "min", math.floor(low / PRECISION) * PRECISION)
+            _parameter(command, "max", math.ceil(high / PRECISION) * PRECISION)
+        if name in clamped:
+            ET.SubElement(joint, "limits", enable="false")
+        _parameter(ET.SubElement(joint, "state_interface", name="position"), "initial_value", angle)
+        ET.SubElement(joint, "state_interface", name="velocity")
     imu = ET.SubElement(block, "sensor", name="imu")
     for quantity, axes in IMU_INTERFACES.items():
         for axis in axes:
             ET.SubElement(imu, "state_interface", name=f"{quantity}.{axis}")
     ET.indent(block)
     return XML_HEAD + ET.tostring(block, encoding="unicode") + "\n"
+
+
+def _parameter(parent: ET.Element, name: str, value: float) -> None:
+    ET.SubElement(parent, "param", name=name).text = f"{value:.12g}"
+
+
+def _clamped(robot: Robot, ends: Array) -> set[str]:
+    """The joints whose <limit> would cut what we send: ros2_control obeys it beside min and max.
+
+    `ends` are the servo's angles at the joint's two limits.
+    """
+    root, found = parse_xml(robot.urdf, Path(robot.name)), set()
+    joints = {joint.get("name"): joint for joint in root.findall("joint")}
+    for i, name in enumerate(robot.joint_names):
+        if (limit := joints[name].find("limit")) is None:
+            continue
+        lower, upper, effort, velocity = (
+            float(limit.get(key, "").strip() or 0)
+            for key in ("lower", "upper", "effort", "velocity")
+        )
+        in_range = lower <= ends[:, i].min() and ends[:, i].max() <= upper
+        is_able = effort >= robot.limits.effort[i] and velocity >= robot.limits.velocity[i]
+        if not (is_able and (in_range or joints[name].get("type") == "continuous")):
+            found.add(name)
+    return found
 
 
 def _controller(robot: Robot, kind: str, joints: list[str]) -> dict[str, Any]:

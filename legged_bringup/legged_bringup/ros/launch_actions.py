@@ -9,6 +9,7 @@ from launch import LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
+    GroupAction,
     LogInfo,
     OpaqueFunction,
     Shutdown,
@@ -20,6 +21,8 @@ from legged_bringup.graph import ARGUMENTS, Graph, NodeSpec, build_graph, parse_
 from legged_bringup.messages import ensure_messages
 from legged_bringup.processes import LYING_DOWN_TIME
 from legged_bringup.summary import summary
+from legged_model.errors import InputError
+from legged_setup.requirements import missing_libraries_named, refuse
 
 
 def describe(**defaults: str) -> LaunchDescription:
@@ -32,15 +35,25 @@ def describe(**defaults: str) -> LaunchDescription:
         )
         for name, each in ARGUMENTS.items()
     ]
-    return LaunchDescription([*declarations, OpaqueFunction(function=_start)])
+    # In a scope, so that our `params_file` or `use_sim_time` is not a later include's.
+    return LaunchDescription([GroupAction([*declarations, OpaqueFunction(function=_start)])])
 
 
 def _start(context: LaunchContext) -> list[object]:
-    arguments = parse_arguments({name: context.launch_configurations[name] for name in ARGUMENTS})
+    given = context.launch_configurations
+    texts = {name: given[name] for name in ARGUMENTS}
+    if texts["sim"].lower() == "none":
+        del texts["world"]  # that of an including file, which starts its own Gazebo
     folder = tempfile.mkdtemp(prefix="legged-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    graph = build_graph(arguments, Path(folder))
-    ensure_messages()
+    try:
+        with missing_libraries_named():
+            graph = build_graph(
+                parse_arguments(texts), Path(folder), given.get("ros_namespace", "")
+            )
+            ensure_messages()
+    except InputError as error:
+        refuse(str(error))
     return [LogInfo(msg=summary(graph)), *(_action(graph, node) for node in graph.nodes)]
 
 
@@ -64,7 +77,7 @@ def _action(graph: Graph, node: NodeSpec) -> ExecuteProcess:
         arguments=list(node.command[1:]),
         name=node.name,
         exec_name=node.name,
-        namespace=arguments.namespace or None,
+        namespace=f"/{graph.context.namespace}",
         parameters=[parameters],
         remappings=list(arguments.remappings.items()),
         **options,

@@ -93,7 +93,7 @@ def _interfaces(nodes: Sequence[BaseNode]) -> str:
     for node in nodes:
         ends = [(end.topic_name, end.msg_type, 0) for end in node.publishers]
         ends += [(end.topic_name, end.msg_type, 1) for end in node.subscriptions]
-        ends += [(end.service_name, end.srv_type, 0) for end in node.services]
+        ends += [(end.srv_name, end.srv_type, 0) for end in node.services]
         for name, kind, side in ends:
             package = kind.__module__.split(".")[0]
             if name not in OF_EVERY_NODE and package not in (

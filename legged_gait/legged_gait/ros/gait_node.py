@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pinocchio as pin
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Pose, Twist, TwistStamped
+from geometry_msgs.msg import Pose
 from rclpy.parameter import Parameter
 from trajectory_msgs.msg import JointTrajectory
 
@@ -17,7 +17,9 @@ from legged_gait.plan import Feedback
 from legged_gait.ros.map_link import MapLink
 from legged_gait.ros.plan_message import feedback_of, plan_message
 from legged_gait.ros.settings import DrivingSettings, GaitOptions
+from legged_gait.ros.velocity_link import VelocityLink
 from legged_gait.settings import GaitSettings
+from legged_gait.steering import Steering
 from legged_gait.warm_up import warm_up
 from legged_model.ros.conversions import se3_of, streamed_positions
 from legged_model.ros.node import NEWEST, RobotNode, run_node
@@ -42,24 +44,22 @@ class GaitNode(RobotNode):
         self._motion = JointMotion(self.robot)
         self._stream = StreamClock(self, options.simulated)
         self._time = self._state_time = -math.inf  # of the last plan, and of the last state
-        self._silence: float | None = None  # on cmd_vel; None once we have stopped for it
+        self._steering = Steering(generator)
         self._origin, self._mode, self._ending = Time(), "", False
 
         self._plans = self.create_publisher(msg.GaitPlan, "gait/plan", 1)
         self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
         self.listen(Pose, "body_pose", self._on_pose, NEWEST)
-        self.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
-        twist = TwistStamped if options.cmd_vel_stamped else Twist
-        self.listen(twist, "cmd_vel", self._on_twist, NEWEST)
-        self._map = MapLink(self, generator)
+        self._velocities = VelocityLink(self, options.cmd_vel_stamped, self._on_velocity)
+        self._map = MapLink(self, generator, self._steering if options.goals else None)
         self.create_service(SetGait, "set_gait", self._set_gait)
         self.every(PLAN_PERIOD, self._plan_if_alone)
 
     def wind_down(self) -> bool:
         """`balance` needs plans until the robot lies on the ground."""
         self._ending = True
-        self._generator.set_velocity(0.0, 0.0, 0.0)
+        self._steering.halt()
         return self._options.simulated or self._mode not in UPRIGHT_MODES
 
     def _drive(self, settings: DrivingSettings) -> None:
@@ -71,11 +71,9 @@ class GaitNode(RobotNode):
         response.success, response.message = result.successful, result.reason
         return response
 
-    def _on_twist(self, message: Twist | TwistStamped) -> None:
-        twist = getattr(message, "twist", message)
+    def _on_velocity(self, forward: float, left: float, yaw_rate: float) -> None:
         if not self._ending:
-            self._generator.set_velocity(twist.linear.x, twist.linear.y, twist.angular.z)
-            self._silence = 0.0
+            self._steering.drive(forward, left, yaw_rate)
 
     def _on_pose(self, message: Pose) -> None:
         pose = se3_of(message.position, message.orientation)
@@ -86,7 +84,7 @@ class GaitNode(RobotNode):
         if message.origin_stamp != self._origin:
             self._origin = message.origin_stamp
             self._generator.reset()
-            self._generator.set_velocity(0.0, 0.0, 0.0)
+            self._steering.halt()
         self._mode, self._state_time = message.mode, feedback.time
         self._stream.heard(feedback.time)
         self._plan(feedback.time, feedback)
@@ -98,7 +96,9 @@ class GaitNode(RobotNode):
             self._plan(now, None)
 
     def _plan(self, time: float, feedback: Feedback | None) -> None:
-        self._time_out(time)
+        # A clock that jumps back must not prolong a velocity.
+        elapsed, self._time = max(time - self._time, 0.0), time
+        self._steering.advance(elapsed, self._driving.cmd_vel_timeout)
         plan = self._generator.update(time, feedback)
         message = plan_message(plan, self.frame("odom"))
         message.origin_stamp = self._origin
@@ -107,15 +107,6 @@ class GaitNode(RobotNode):
             positions = self._motion.positions(plan, time)
             if np.isfinite(positions).all():
                 self._trajectories.publish(streamed_positions(self.robot.joint_names, positions))
-
-    def _time_out(self, time: float) -> None:
-        """Stop when cmd_vel has been silent. A clock that jumps back must not prolong that."""
-        elapsed, self._time = max(time - self._time, 0.0), time
-        if self._silence is not None:
-            self._silence += elapsed
-            if self._silence >= self._driving.cmd_vel_timeout:
-                self._silence = None
-                self._generator.set_velocity(0.0, 0.0, 0.0)
 
 
 def main() -> None:

@@ -1,5 +1,7 @@
 """What the `gait` node knows of the map: the terrain, goals, and where odom lies in it."""
 
+import functools
+
 import pinocchio as pin
 from geometry_msgs.msg import PoseStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -7,6 +9,7 @@ from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
 from legged_gait.generator import GaitGenerator
+from legged_gait.steering import Steering
 from legged_model.compiled import yaw_of
 from legged_model.errors import unknown
 from legged_model.ros.conversions import se3_of
@@ -18,14 +21,18 @@ STATIC_TF = QoSProfile(depth=TF_DEPTH, durability=DurabilityPolicy.TRANSIENT_LOC
 
 
 class MapLink:
-    """With no localiser, the map is taken to be odom."""
+    """With no localiser, the map is taken to be odom. With no `steering`, goals are not ours."""
 
-    def __init__(self, node: RobotNode, generator: GaitGenerator) -> None:
+    def __init__(
+        self, node: RobotNode, generator: GaitGenerator, steering: Steering | None
+    ) -> None:
         self._node, self._generator = node, generator
         self._odom, self._map = node.frame("odom"), node.frame("map")
         self._T_map_odom = pin.SE3.Identity()
         node.listen(msg.Terrain, "terrain", self._on_terrain, LATCHED)
-        node.listen(PoseStamped, "goal_pose", self._on_goal, QoSProfile(depth=1))
+        if steering:
+            on_goal = functools.partial(self._on_goal, steering)
+            node.listen(PoseStamped, "goal_pose", on_goal, QoSProfile(depth=1))
         node.listen(TFMessage, "/tf", self._on_tf, QoSProfile(depth=TF_DEPTH), raw=True)
         node.listen(TFMessage, "/tf_static", self._on_tf, STATIC_TF, raw=True)
 
@@ -43,11 +50,11 @@ class MapLink:
         is_blank = terrain.is_flat and terrain.floor == 0
         self._generator.set_terrain(None if is_blank else terrain, self._T_map_odom)
 
-    def _on_goal(self, message: PoseStamped) -> None:
+    def _on_goal(self, steering: Steering, message: PoseStamped) -> None:
         frame, pose = message.header.frame_id or self._map, message.pose
         frames = {self._map: pin.SE3.Identity(), self._odom: self._T_map_odom}
         if frame not in frames:
             raise unknown("frame", frame, frames)
         goal = frames[frame] * se3_of(pose.position, pose.orientation)
         x, y, _ = goal.translation.tolist()
-        self._generator.set_goal(x, y, yaw_of(goal.rotation))
+        steering.go_to(x, y, yaw_of(goal.rotation))

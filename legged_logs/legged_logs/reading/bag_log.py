@@ -1,6 +1,5 @@
 """The sensors in a bag, merged into ticks as the `balance` node merges them."""
 
-import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,12 +10,12 @@ from legged_logs.reading.bag import Bag
 from legged_logs.reading.log import SHORTEST_TICK, Entry, Remark, Restart
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError, listed
+from legged_model.imu_frame import place_imu
 from legged_model.robot import Robot
 
 IMU, JOINTS = "sensor_msgs/msg/Imu", "sensor_msgs/msg/JointState"
 DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
 STATE = "legged_msgs/msg/BalanceState"
-TRUNK = 1  # the floating joint of `Robot.model`
 MOST_NAMES = 1000  # of diagnostics and joints that are remembered
 
 
@@ -89,22 +88,15 @@ class BagLog:
 
     def _with_imu_placed(self, robot: Robot) -> Robot:
         """The messages' frame says where the IMU is, which a URDF with several does not."""
-        frame = self._bag.first(self._imu).header.frame_id
-        link, model = frame.rpartition("/")[2], robot.model
-        if link == robot.imu_link:
-            return robot
-        found = [each for each in model.frames if each.name == link and each.type.name == "BODY"]
-        if not found:
-            self.notes.append(
-                f"The IMU's frame {frame[:100]!r} is not in the URDF; took it for {robot.imu_link}."
-            )
-            return robot
-        if found[0].parentJoint != TRUNK:
+        placed = place_imu(robot, self._bag.first(self._imu).header.frame_id)
+        if placed.moves:
             raise InputError(
-                f"the IMU of {self._imu} is on {link}, which a joint moves; "
+                f"the IMU of {self._imu} is on {placed.robot.imu_link}, which a joint moves; "
                 "choose one on the trunk with --imu-topic"
             )
-        return dataclasses.replace(robot, imu_link=link, T_body_imu=found[0].placement.copy())
+        if placed.warning:
+            self.notes.append(f"{placed.warning[0].upper()}{placed.warning[1:]}.")
+        return placed.robot
 
 
 def _seconds(stamp: Any) -> float:

@@ -8,8 +8,8 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, TypeVar, cast
 
 import rclpy
 import rclpy.executors
@@ -24,6 +24,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
 
 from legged_model import load_robot
 from legged_model.errors import InputError
@@ -49,11 +50,19 @@ SIGNAL_PERIOD = 0.1  # s between looks at whether we were asked to end
 LONGEST_WIND_DOWN = 15.0  # s
 
 
+class _LiveSettings(NamedTuple):
+    names: Collection[str]
+    updated: Callable[[Mapping[str, Any]], Any]  # with some changes; raises `InputError`
+    apply: Callable[[Any], None]
+
+
 class BaseNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self._warned_at: dict[str, float] = {}
+        self._live: list[_LiveSettings] = []
+        self.add_on_set_parameters_callback(self._on_parameters)
         self._frame_prefix = self.fixed("frame_prefix", "", "Put before the name of every frame.")
 
     def frame(self, name: str) -> str:
@@ -80,7 +89,7 @@ class BaseNode(Node):
         callback: Callable[[Any], None],
         qos: QoSProfile,
         raw: bool = False,
-    ) -> None:
+    ) -> Subscription:
         """Subscribe. A message for which `callback` raises `InputError` is dropped, aloud."""
 
         def guarded(message: object) -> None:
@@ -91,7 +100,7 @@ class BaseNode(Node):
 
         # The events executor asks for it at every message, and working it out is slow.
         cast(Any, guarded).__signature__ = inspect.signature(guarded)
-        self.create_subscription(kind, topic, guarded, qos, raw=raw)
+        return self.create_subscription(kind, topic, guarded, qos, raw=raw)
 
     def keep_newest(self, kind: type, topic: str, count: int = 1) -> deque[bytes]:
         """The newest messages of a topic, still packed: unpacking is most of their cost."""
@@ -123,27 +132,27 @@ class BaseNode(Node):
                 fields[name].check(value)
             return kind(**values)
 
-        def check(parameters: list[Any]) -> SetParametersResult:
-            try:
-                updated({each.name: each.value for each in parameters})
-            except InputError as error:
-                return SetParametersResult(successful=False, reason=str(error))
-            return SetParametersResult(successful=True)
-
-        def apply(parameters: list[Any]) -> None:
-            if on_change and any(each.name in fields for each in parameters):
-                on_change(updated({}))
-
         for field in fields.values():
             self._declare(field, read_only=on_change is None)
-        settings = updated({})
-        self.add_on_set_parameters_callback(check)
-        self.add_post_set_parameters_callback(apply)
-        return settings
+        if on_change:
+            self._live.append(_LiveSettings(fields.keys(), updated, on_change))
+        return updated({})
 
     def wind_down(self) -> bool:
         """Called again and again once we are asked to end, until it says that we may."""
         return True
+
+    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        """Checks all, then applies all: Humble has no callback for after a change."""
+        changes = {each.name: each.value for each in parameters}
+        touched = [each for each in self._live if not changes.keys().isdisjoint(each.names)]
+        try:
+            checked = [each.updated(changes) for each in touched]
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        for each, settings in zip(touched, checked):
+            each.apply(settings)
+        return SetParametersResult(successful=True)
 
     def _declare(self, field: Parameter, read_only: bool) -> object:
         descriptor = ParameterDescriptor(description=field.description, read_only=read_only)

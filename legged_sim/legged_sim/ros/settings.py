@@ -18,6 +18,7 @@ class SimulatorOptions(Settings):
     world: str = parameter("", "For Gazebo: an SDF file of the world to walk in.")
     seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
     lockstep: bool = parameter(True, "Wait for the controller at every tick.")
+    localiser: bool = parameter(True, "Publish map to odom, as a perfect localiser would.")
 
 
 @dataclass(frozen=True)

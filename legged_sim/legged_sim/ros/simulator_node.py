@@ -152,10 +152,11 @@ class SimulatorNode(RobotNode):
     def _publish(self) -> None:
         stamp = stamp_of(self._time)
         self._sensors.send(self._reading, stamp)
+        is_fix_due = self._ticks % TICKS_A_FIX == TICKS_A_REPORT - 1
         if self._ticks % TICKS_A_REPORT == 0:
             self._world.clock(stamp)
             self._world.truth(self._simulator.truth(), stamp)
-        elif self._states and self._ticks % TICKS_A_FIX == TICKS_A_REPORT - 1:
+        elif self._options.localiser and self._states and is_fix_due:
             self._world.localise(deserialize_message(self._states.pop(), msg.BalanceState))
 
 

@@ -1,0 +1,43 @@
+"""`cmd_vel`, in whichever type it is published: Nav2 changed to `TwistStamped` in Kilted."""
+
+from collections.abc import Callable
+
+from geometry_msgs.msg import Twist, TwistStamped
+
+from legged_model.ros.node import NEWEST, BaseNode
+
+KINDS = {f"geometry_msgs/msg/{kind.__name__}": kind for kind in (Twist, TwistStamped)}
+DISCOVERY_PERIOD = 0.25  # s
+
+
+class VelocityLink:
+    """DDS lets a process read a topic as one type only, so we follow the publishers."""
+
+    def __init__(
+        self, node: BaseNode, stamped: bool, drive: Callable[[float, float, float], None]
+    ) -> None:
+        self._node, self._drive = node, drive
+        kind = TwistStamped if stamped else Twist
+        self._reader = node.listen(kind, "cmd_vel", self._on_twist, NEWEST)
+        self._unheard: set[str] = set()
+        node.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
+        node.every(DISCOVERY_PERIOD, self._follow_publishers)
+
+    def _on_twist(self, message: Twist | TwistStamped) -> None:
+        twist = getattr(message, "twist", message)
+        self._drive(twist.linear.x, twist.linear.y, twist.angular.z)
+
+    def _follow_publishers(self) -> None:
+        node, ours = self._node, self._reader.msg_type
+        publishers = node.get_publishers_info_by_topic(self._reader.topic_name)
+        kinds = {KINDS[each.topic_type] for each in publishers if each.topic_type in KINDS}
+        if kinds and ours not in kinds:
+            node.destroy_subscription(self._reader)
+            self._reader = node.listen(kinds.pop(), "cmd_vel", self._on_twist, NEWEST)
+            return
+        unheard = {e.node_name for e in publishers if KINDS.get(e.topic_type) is not ours}
+        if unheard - self._unheard:
+            who = ", ".join(sorted(unheard))
+            fix = "give its publishers one type; ours follow cmd_vel_stamped"
+            node.warn(f"cmd_vel is read as {ours.__name__}", f"{who} is not heard; {fix}")
+        self._unheard = unheard

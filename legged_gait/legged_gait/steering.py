@@ -1,0 +1,43 @@
+"""Who steers: a live `cmd_vel`, even one of zero, wins over a goal."""
+
+import math
+
+from legged_gait.generator import GaitGenerator, checked_goal
+
+LIVE = 0.5  # s for which a velocity shows that someone is driving
+
+
+class Steering:
+    def __init__(self, generator: GaitGenerator) -> None:
+        self._generator = generator
+        self._silence = math.inf  # s since the last velocity
+        self._is_driven = False
+        self._goal: tuple[float, float, float] | None = None  # that waits for the driver to end
+        self._goal_age = 0.0
+
+    def drive(self, forward: float, left: float, yaw_rate: float) -> None:
+        self._generator.set_velocity(forward, left, yaw_rate)
+        self._generator.cancel_goal()
+        self._silence, self._is_driven = 0.0, True
+        if self._goal_age > LIVE:  # it must not lie in wait for the end of a long drive
+            self._goal = None
+
+    def go_to(self, x: float, y: float, yaw: float) -> None:
+        checked_goal(x, y, yaw)
+        self._goal, self._goal_age = (x, y, yaw), 0.0
+
+    def halt(self) -> None:
+        self._generator.set_velocity(0.0, 0.0, 0.0)
+        self._generator.cancel_goal()
+        self._goal = None
+
+    def advance(self, elapsed: float, timeout: float) -> None:
+        """Call before each plan. After `timeout` seconds of silence, a velocity ends."""
+        self._silence += elapsed
+        self._goal_age += elapsed
+        if self._is_driven and self._silence >= timeout:
+            self._is_driven = False
+            self._generator.set_velocity(0.0, 0.0, 0.0)
+        if self._goal and self._silence >= LIVE:
+            self._generator.set_goal(*self._goal)
+            self._goal = None
