@@ -25,7 +25,9 @@
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="2.6">pydantic</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="0.11" version_lt="0.12">rosbags</pip_depend>
+    <pip_depend version_gte="0.22">zstandard</pip_depend>
   </export>
 </package>

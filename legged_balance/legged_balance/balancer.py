@@ -67,9 +67,8 @@ class Balancer:
         self._plans.offer(plan)
 
     def move_imu(self, robot: Robot) -> None:
-        """Take the IMU to be where `robot` has it. The estimate starts afresh."""
+        """Take the IMU to be where `robot` has it. Call it before the first reading of the IMU."""
         self._robot, self._intake.R_body_imu = robot, np.array(robot.T_body_imu.rotation)
-        self._estimator = Estimator(robot, self._reading)
 
     def step(self, sensors: Sensors) -> JointCommand | None:
         """None when only watching, and while passive with no idea where the joints are."""

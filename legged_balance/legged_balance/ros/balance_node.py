@@ -85,8 +85,7 @@ class BalanceNode(RobotNode):
         self._plan_time = self._heard_time = self._reported_at = -math.inf
         self._patient_until = time.monotonic() + DISCOVERY
         self._ticked = False
-        self._imu_frame: str | None = None  # that of the first reading
-        self._imu_warning = ""
+        self._imu_frame = self._imu_warning = ""
         if self._commands:
             self._commands.follow_plan(None)
 
@@ -121,19 +120,17 @@ class BalanceNode(RobotNode):
             self._note("the IMU gives no angular velocity or no acceleration")
             return
         if message.header.frame_id != self._imu_frame:
-            if self._imu_frame is not None:  # two IMUs on one topic can't be averaged
-                self._note(f"dropped a reading from a second IMU, {message.header.frame_id!r}")
-                return
             self._place_imu(message.header.frame_id)
         gyro, acceleration = xyz_of(message.angular_velocity), xyz_of(message.linear_acceleration)
         self._merger.add_imu(self._time_of(message.header.stamp), gyro, acceleration)
         self._tick_if_due()
 
     def _place_imu(self, frame: str) -> None:
+        if self._imu_frame:
+            self._note("the IMU's frame has changed; are two IMUs on one topic?")
         placed = place_imu(self.robot, frame)
         self._imu_frame, self._imu_warning = frame, placed.warning
-        if placed.robot is not self.robot:
-            self._balancer.move_imu(placed.robot)
+        self._balancer.move_imu(placed.robot)
 
     def _on_joints(self, message: JointState) -> None:
         if message.header.frame_id == COMMANDED:

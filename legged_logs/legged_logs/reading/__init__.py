@@ -8,7 +8,7 @@ from legged_logs.reading.csv_log import CsvLog
 from legged_logs.reading.log import Log
 from legged_model.errors import InputError
 
-BAG_SUFFIXES = (".mcap", ".db3", ".bag", ".yaml")
+BAG_SUFFIXES = (".mcap", ".db3", ".bag", ".zstd", ".yaml")
 
 
 @contextmanager

@@ -2,23 +2,24 @@
 
 import functools
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import zstandard
 from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
-from legged_logs.recording.mcap_ending import copy_whole_records, is_cut_short
+from legged_logs.reading.parts import readable_parts
 from legged_model import load_robot
 from legged_model.description.files import parse_xml, read_xml_text
 from legged_model.errors import InputError, unknown
 from legged_model.robot import Robot
 
-STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
+MAX_MESSAGE_BYTES = 100_000_000  # once decompressed
 
 
 class Bag:
@@ -65,7 +66,10 @@ class Bag:
                 _blamed_on(self.path),
                 closing(self.reader.messages(connections, start, stop)) as m,
             ):
-                yield from m
+                for connection, time, data in m:
+                    # rosbag2 can compress each message. CDR itself begins with a zero.
+                    is_compressed = self.reader.is2 and data[:4] == zstandard.FRAME_HEADER
+                    yield connection, time, _decompressed(data) if is_compressed else data
 
     def unpack(self, connection: Connection, data: bytes) -> Any:
         with _blamed_on(self.path):
@@ -116,31 +120,23 @@ def open_bag(path: Path) -> Iterator[Bag]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="legged-bag-")))
         notes: list[str] = []
         with _blamed_on(path):
-            parts = _parts(path.parent if path.name == "metadata.yaml" else path, folder, notes)
+            whole = path.parent if path.name == "metadata.yaml" else path
+            parts = readable_parts(whole, folder, notes)
             # Bags from before Iron hold no definitions; the sensors' have not changed since.
             reader = AnyReader(parts, default_typestore=_standard_types())
             stack.enter_context(reader)
         yield Bag(path, reader, folder, notes)
 
 
+def _decompressed(data: bytes) -> bytes:
+    if zstandard.frame_content_size(data) > MAX_MESSAGE_BYTES:
+        raise InputError(f"a message is over the limit of {MAX_MESSAGE_BYTES / 1e6:g} MB")
+    return zstandard.decompress(data, MAX_MESSAGE_BYTES)
+
+
 @functools.cache
 def _standard_types() -> Typestore:
     return get_typestore(Stores.ROS2_HUMBLE)
-
-
-def _parts(path: Path, spare: Path, notes: list[str]) -> Sequence[Path]:
-    """What the library can open: the bag itself, or its files, with mended copies of cut ones."""
-    files = sorted(path.iterdir()) if path.is_dir() else [path]
-    files = [file for file in files if file.suffix in STORAGE_SUFFIXES]
-    cut = [file for file in files if file.suffix == ".mcap" and is_cut_short(file)]
-    if (path / "metadata.yaml").is_file() and not cut:
-        return [path]
-    if not files:
-        raise InputError(f"{path} is not a bag: it has no {', '.join(STORAGE_SUFFIXES)} file")
-    for file in cut:
-        copy_whole_records(file, spare / file.name)
-        notes.append(f"{file.name} is cut short; it was read as far as it goes.")
-    return [spare / file.name if file in cut else file for file in files]
 
 
 @contextmanager

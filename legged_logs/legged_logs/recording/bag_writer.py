@@ -13,14 +13,14 @@ import yaml
 from rosbags import interfaces
 from rosbags.interfaces import Connection, Qos, QosTime
 from rosbags.rosbag2 import CompressionMode
-from rosbags.rosbag2.metadata import dump_qos_v9
+from rosbags.rosbag2.metadata import dump_qos_v8, dump_qos_v9
 from rosbags.rosbag2.storage_mcap import McapWriter
 from rosbags.typesys.store import Typestore
 
 from legged_logs.recording.destination import make_folder
 from legged_logs.recording.sealed_file import SealedFile
+from legged_model.ros_release import is_before
 
-VERSION = 9  # of rosbag2's metadata: Jazzy's
 CLOCK_JUMP = 100_000_000  # ns backwards
 FOR_EVER = QosTime(9223372036, 854775807)
 DEPTH = 10
@@ -33,6 +33,8 @@ class BagWriter:
     def __init__(self, path: Path, types: Typestore) -> None:
         make_folder(path)
         self._path, self._types = path, types
+        # Of rosbag2's metadata. Releases before Jazzy can't read its QoS as version 9 has it.
+        self._version = 8 if is_before("jazzy") else 9
         self._storage = McapWriter(path, CompressionMode.STORAGE)
         self._storage.bio.close()
         self._file = SealedFile(self._storage.path)
@@ -52,12 +54,13 @@ class BagWriter:
         topic = Connection(len(self._topics) + 1, name, kind, definition, digest, 0, extra, self)
         if all(each["type"] != kind for each in self._topics.values()):
             self._storage.add_msgtype(topic)
-        self._storage.add_connection(topic, _yaml(dump_qos_v9(qos)))
+        offered = dump_qos_v8(qos) if self._version == 8 else dump_qos_v9(qos)
+        self._storage.add_connection(topic, offered if isinstance(offered, str) else _yaml(offered))
         self._topics[topic.id] = {
             "name": name,
             "type": kind,
             "serialization_format": "cdr",
-            "offered_qos_profiles": dump_qos_v9(qos),
+            "offered_qos_profiles": offered,
             "type_description_hash": digest,
         }
         return topic
@@ -85,7 +88,7 @@ class BagWriter:
         """Adds the index, which makes seeking quick."""
         try:
             self.commit()
-            self._storage.close(VERSION, _yaml(self._metadata()))
+            self._storage.close(self._version, _yaml(self._metadata()))
         finally:
             self.abandon()
 
@@ -101,7 +104,7 @@ class BagWriter:
             "message_count": sum(counts.values()),
         }
         return {
-            "version": VERSION,
+            "version": self._version,
             "storage_identifier": "mcap",
             **extent,
             "topics_with_message_count": [

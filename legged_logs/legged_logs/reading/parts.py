@@ -1,0 +1,107 @@
+"""The files of a bag, made fit to open.
+
+A recorder that is killed leaves no metadata.yaml, a last part that is cut short, and parts at every
+stage of compression. So each part is read by itself, and the metadata only says which belong.
+"""
+
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import zstandard
+from pydantic import BaseModel
+from rosbags.rosbag2 import Reader
+
+from legged_logs.recording.mcap_ending import COPY_SIZE, copy_whole_records, is_cut_short
+from legged_model.errors import InputError
+from legged_model.yaml_file import read_yaml
+
+STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
+COMPRESSED = ".zstd"
+MAX_METADATA_BYTES = 20_000_000
+MAX_EXPANSION = 1000  # times a compressed file's size; recordings reach about 20
+SPLIT_NUMBER = re.compile(r"_\d+(?=\.\w+$)")
+
+
+class _Information(BaseModel):
+    relative_file_paths: list[str]
+
+
+class _Metadata(BaseModel):
+    rosbag2_bagfile_information: _Information
+
+
+def readable_parts(path: Path, spare: Path, notes: list[str]) -> list[Path]:
+    """The bag's own files, or mended copies of them in the folder `spare`."""
+    files = _files_of(path, notes) if path.is_dir() else [path]
+    files = [file for file in files if Path(_plain_name(file)).suffix in STORAGE_SUFFIXES]
+    if not files:
+        raise InputError(f"{path} is not a bag: it has no {', '.join(STORAGE_SUFFIXES)} file")
+    parts, failures = [], []
+    for file in files:
+        try:
+            part = _mended(file, spare, notes)
+            if len(files) > 1 and part.suffix != ".bag":
+                with Reader(part):
+                    pass
+            parts.append(part)
+        except (InputError, OSError):
+            raise
+        except Exception as error:  # damage comes out of the decoders as almost any kind of error
+            failures.append(error)
+            notes.append(f"{file.name} is empty or damaged, and was left out.")
+    if not parts:
+        raise failures[0]
+    return parts
+
+
+def _plain_name(file: Path) -> str:
+    return file.name.removesuffix(COMPRESSED)
+
+
+def _files_of(folder: Path, notes: list[str]) -> list[Path]:
+    # A part is deleted once it is compressed, so while both exist the plain one is the whole one.
+    found = {_plain_name(file): file for file in sorted(folder.iterdir(), reverse=True)}
+    if listed := _listed(folder / "metadata.yaml"):
+        if listed.isdisjoint(found):  # the files were renamed
+            return sorted(found.values())
+        notes.extend(f"{name} is missing." for name in sorted(listed - found.keys()))
+        series = {SPLIT_NUMBER.sub("_", name) for name in listed}
+        found = {
+            name: file for name, file in found.items() if SPLIT_NUMBER.sub("_", name) in series
+        }
+    return sorted(found.values())
+
+
+def _listed(metadata: Path) -> set[str]:
+    try:
+        information = read_yaml(metadata, _Metadata, MAX_METADATA_BYTES).rosbag2_bagfile_information
+    except InputError:
+        return set()
+    return {_plain_name(Path(name)) for name in information.relative_file_paths}
+
+
+def _mended(file: Path, spare: Path, notes: list[str]) -> Path:
+    part = _decompressed(file, spare) if file.suffix == COMPRESSED else file
+    if part.suffix == ".mcap" and is_cut_short(part):
+        notes.append(f"{file.name} is cut short; it was read as far as it goes.")
+        copy_whole_records(part, whole := spare / f"whole_{part.name}")
+        return whole
+    if (log := part.with_name(f"{part.name}-wal")).is_file():  # SQLite's newest rows are in it
+        shutil.copyfile(log, spare / log.name)
+        part = shutil.copyfile(part, spare / part.name)
+        with closing(sqlite3.connect(part)) as database:
+            database.execute("PRAGMA journal_mode = DELETE")
+    return part
+
+
+def _decompressed(file: Path, spare: Path) -> Path:
+    """As much of it as was written."""
+    target, most = spare / _plain_name(file), MAX_EXPANSION * file.stat().st_size
+    with file.open("rb") as old, target.open("xb") as new:
+        for block in zstandard.ZstdDecompressor().read_to_iter(old, write_size=COPY_SIZE):
+            if new.tell() + new.write(block) > most:
+                raise InputError(f"{file} expands past the limit of {MAX_EXPANSION} times its size")
+    return target
