@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from legged_bringup.graph import NodeSpec, build_graph, parse_arguments
-from legged_bringup.graph.spec import python_module
 from legged_bringup.messages import ensure_messages
 from legged_bringup.processes import Child
 from legged_model.compiled import yaw_of
+from legged_model.interpreter import python_module
 from legged_model.robot import Robot
 from legged_sim import make_simulator
 from legged_sim.conditions import TICK

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -9,7 +10,9 @@ import yaml
 from legged_bringup import cli
 from legged_bringup.graph import build_graph, parse_arguments
 from legged_bringup.graph.discovery import RANGE, discovery_environment
+from legged_bringup.graph.drawing import drawable_urdf
 from legged_bringup.processes import command_line
+from legged_model import load_robot
 from legged_model.errors import InputError
 
 EXAMPLE = Path(__file__).parents[2] / "legged_bringup" / "params" / "example.yaml"
@@ -116,6 +119,53 @@ def test_rviz_gets_this_robots_frames(build, tmp_path, monkeypatch):
     (tmp_path / "lib" / "rviz2" / "rviz2").touch()
     config = Path(build(viewer="rviz", namespace="rex")[1]["rviz"].command[-1]).read_text()
     assert "Fixed Frame: rex/odom" in config and "TF Prefix: rex" in config
+
+
+def test_rviz_draws_collision_shapes_in_the_place_of_meshes_that_are_absent(tmp_path):
+    tree = ElementTree.fromstring(load_robot("quadruped").urdf)
+    (tmp_path / "there.stl").touch()
+    links = tree.findall("link[collision][visual]")
+    for link, name in zip(links, ("package://lost/gone.stl", "there.stl")):
+        for geometry in link.findall("visual/geometry"):
+            geometry[:] = [ElementTree.Element("mesh", filename=name)]
+    ElementTree.ElementTree(tree).write(tmp_path / "robot.urdf")
+    drawn = ElementTree.fromstring(drawable_urdf(load_robot(tmp_path / "robot.urdf")))
+    assert {mesh.get("filename") for mesh in drawn.iter("mesh")} == {f"file://{tmp_path}/there.stl"}
+    assert len(drawn.findall("link[visual]")) == len(tree.findall("link[visual]"))
+
+
+@pytest.mark.parametrize(
+    ("release", "namespace", "flags"),
+    [
+        ("humble", "", {"--all", "--use-sim-time"}),
+        ("jazzy", "", {"--all-topics", "--disable-keyboard-controls", "--use-sim-time"}),
+        ("kilted", "rex", {"--all-topics", "--disable-keyboard-controls"}),
+    ],
+)
+def test_the_recorder_gets_its_releases_flags(
+    release, namespace, flags, build, tmp_path, monkeypatch
+):
+    (share := tmp_path / "share" / "rosbag2_storage_mcap").mkdir(parents=True)
+    (share / "package.xml").write_text("<package><version>1.0.0</version></package>")
+    (tmp_path / "ros2bag.py").touch()
+    (tmp_path / "ros2").touch(0o755)
+    monkeypatch.syspath_prepend(tmp_path)
+    for name, value in {
+        "PATH": tmp_path,
+        "AMENT_PREFIX_PATH": tmp_path,
+        "ROS_DISTRO": release,
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    command = build(record=str(tmp_path / "bag"), namespace=namespace)[1]["recorder"].command
+    assert set(command[3 : command.index("--storage")]) == flags
+
+
+def test_humble_is_kept_on_this_host_by_its_own_variable(monkeypatch):
+    monkeypatch.delenv(RANGE)
+    monkeypatch.setenv("ROS_DISTRO", "humble")
+    assert discovery_environment("auto", simulated=True)["ROS_LOCALHOST_ONLY"] == "1"
+    assert discovery_environment("subnet", simulated=True)["ROS_LOCALHOST_ONLY"] == "0"
+    assert discovery_environment("auto", simulated=False) == {}
 
 
 def test_a_simulation_stays_on_this_host_unless_told(monkeypatch):

@@ -139,7 +139,7 @@ def test_tf_places_every_link_and_puts_the_feet_on_the_ground(sim):
 
     def whole():
         tree.update({t.child_frame_id: t for m in (*fixed, *moving) for t in m.transforms})
-        return description and len(tree) == robot.urdf.count("<link ") + 1  # and odom
+        return description and len(tree) == robot.urdf.count("<link ") + 2  # odom, base_footprint
 
     def in_map(frame):
         each = tree[frame]
@@ -150,6 +150,10 @@ def test_tf_places_every_link_and_puts_the_feet_on_the_ground(sim):
     assert description[-1].data == robot.urdf
     for leg in robot.legs:
         assert in_map(leg.foot).translation[2] == pytest.approx(leg.radius, abs=0.01)
+    assert tree["base_footprint"].header.frame_id == robot.base_link
+    under_base = [*in_map(robot.base_link).translation[:2], 0]
+    assert in_map("base_footprint").translation == pytest.approx(under_base, abs=0.01)
+    assert in_map("base_footprint").rotation[2, 2] == pytest.approx(1, abs=1e-3)
 
 
 def test_walks_to_a_goal(sim):
@@ -159,6 +163,16 @@ def test_walks_to_a_goal(sim):
     began = sim.time
     sim.until(lambda: (plans and "reached" in plans[-1].status) or sim.time > began + 10)
     assert sim.position[:2] == pytest.approx((0.5, 0), abs=0.15)
+
+
+def test_a_goal_moves_nothing_while_cmd_vel_says_stand(sim):
+    goal, start = PoseStamped(), sim.position
+    goal.header.frame_id, goal.pose.position.x = "map", 3.0
+    sim.run(0.3, (0, 0, 0))
+    sim.publish("goal_pose", goal)
+    sim.run(1.2, (0, 0, 0))
+    sim.run(1.2)
+    assert sim.position == pytest.approx(start, abs=0.03)
 
 
 def test_set_terrain_publishes_it_and_time_runs_on(sim):

@@ -4,6 +4,8 @@ import shutil
 
 import mcap.reader
 import pytest
+import yaml
+import zstandard
 from log_samples import RECORDED, analysed, facts, trot
 from rosbags import rosbag1, rosbag2
 from rosbags.highlevel import AnyReader
@@ -22,13 +24,22 @@ from legged_model.errors import InputError
 STRING = "std_msgs/msg/String"
 
 
-def foreign_bag(path, robot, readings, topics=(("/base_imu", "/joint_states"),), description=None):
+def foreign_bag(
+    path,
+    robot,
+    readings,
+    topics=(("/base_imu", "/joint_states"),),
+    description=None,
+    compression=None,
+):
     """As the library writes it: ROS 1, SQLite or MCAP, by the suffix."""
     is_old = path.suffix == ".bag"
     types = get_typestore(Stores.ROS1_NOETIC if is_old else Stores.ROS2_HUMBLE)
     pack = types.serialize_ros1 if is_old else types.serialize_cdr
     plugin = rosbag2.StoragePlugin["SQLITE3" if path.suffix == ".sqlite" else "MCAP"]
     bag = rosbag1.Writer(path) if is_old else rosbag2.Writer(path, version=8, storage_plugin=plugin)
+    if compression:
+        bag.set_compression(rosbag2.CompressionMode[compression], rosbag2.CompressionFormat.ZSTD)
     with bag:
         if description:
             topic = bag.add_connection("/robot_description", STRING, typestore=types)
@@ -97,6 +108,75 @@ def test_a_file_cut_short_with_no_metadata_is_read_as_far_as_it_goes(tmp_path):
     assert "cut short" in found["notes"][0]
 
 
+def split_bag(folder, robot, readings, suffix):
+    """Three parts of 80 readings, with no metadata."""
+    folder.mkdir()
+    for n in range(3):
+        part = foreign_bag(folder.parent / f"{n}{suffix}", robot, readings[80 * n : 80 * n + 80])
+        (file,) = set(part.iterdir()) - {part / "metadata.yaml"}
+        yield file.rename(folder / f"run_{n}{file.suffix}")
+
+
+def compressed(file, share=1.0):
+    data = zstandard.compress(file.read_bytes())
+    (target := file.with_name(f"{file.name}.zstd")).write_bytes(data[: int(share * len(data))])
+    return target
+
+
+@pytest.mark.parametrize("suffix", [".chunked", ".sqlite"])
+def test_a_killed_recorder_that_splits_and_compresses_loses_no_whole_part(suffix, second, tmp_path):
+    folder = tmp_path / "run"
+    done, half_done, plain = split_bag(folder, *second, suffix)
+    alone = compressed(done)
+    done.unlink()
+    compressed(half_done, 0.5)
+    plain.with_stem("run_3").touch()
+    found = facts(folder, "--robot", "quadruped")
+    assert found["readings"] == 240
+    assert [note for note in found["notes"] if "run_3" in note]
+    assert facts(alone, "--robot", "quadruped")["readings"] == 80
+
+
+def test_metadata_that_lags_or_names_a_lost_part_hides_nothing(second, tmp_path):
+    first, _, _ = split_bag(folder := tmp_path / "run", *second, ".chunked")
+    shutil.copy(first, folder / "recovered.mcap")
+    paths = "relative_file_paths: [run_0.mcap, run_7.mcap]"
+    (folder / "metadata.yaml").write_text(f"rosbag2_bagfile_information: {{{paths}}}")
+    found = facts(folder, "--robot", "quadruped")
+    assert (found["readings"], found["notes"]) == (240, ["run_7.mcap is missing."])
+    with open_bag(folder) as bag:
+        assert bag.reader.message_count == 480
+
+
+def test_a_compressed_file_is_read_as_far_as_it_goes_and_a_bomb_is_refused(tmp_path):
+    file = shutil.copyfile(next(RECORDED.glob("*.mcap")), tmp_path / "run.mcap")
+    assert 0.5 < facts(compressed(file, 0.8))["duration"] < facts(RECORDED)["duration"]
+    file.write_bytes(bytes(50_000_000))
+    with pytest.raises(InputError, match="expands past the limit"):
+        facts(compressed(file))
+
+
+def test_messages_that_are_compressed_one_by_one_need_no_metadata(second, tmp_path):
+    path = foreign_bag(tmp_path / "run", *second, compression="MESSAGE")
+    (path / "metadata.yaml").unlink()
+    assert facts(path, "--robot", "quadruped")["readings"] == 250
+
+
+@pytest.mark.parametrize(("release", "version", "qos"), [("humble", 8, str), ("jazzy", 9, list)])
+def test_a_bag_is_in_the_version_that_the_release_reads(
+    release, version, qos, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ROS_DISTRO", release)
+    bag = BagWriter(tmp_path / "run", get_typestore(Stores.ROS2_JAZZY))
+    bag.write(bag.add_topic("/words", STRING), 1, bytes(9))
+    bag.close()
+    (found,) = yaml.safe_load((tmp_path / "run" / "metadata.yaml").read_text()).values()
+    offered = found["topics_with_message_count"][0]["topic_metadata"]["offered_qos_profiles"]
+    assert found["version"] == version and isinstance(offered, qos)
+    with AnyReader([tmp_path / "run"]) as reader:
+        assert len(list(reader.messages())) == 1
+
+
 def test_a_damaged_bag_is_refused(tmp_path):
     for name in ("a.mcap", "b.db3", "c.bag"):
         (tmp_path / name).write_bytes(b"not a bag" * 100)
@@ -104,8 +184,8 @@ def test_a_damaged_bag_is_refused(tmp_path):
             facts(tmp_path / name, "--robot", "quadruped")
     copy = shutil.copytree(RECORDED, tmp_path / "copy")
     (copy / "metadata.yaml").write_text("rosbag2_bagfile_information: {version: 99}")
-    with pytest.raises(InputError, match="version 99"):
-        facts(copy)
+    found = facts(copy)
+    assert found["steps"] == facts(RECORDED)["steps"] and "metadata.yaml" in found["notes"][0]
 
 
 def test_other_tools_open_the_bag_after_each_commit_and_after_the_disk_fills(tmp_path):

@@ -64,7 +64,7 @@ def _plain_name(file: Path) -> str:
 def _files_of(folder: Path, notes: list[str]) -> list[Path]:
     # A part is deleted once it is compressed, so while both exist the plain one is the whole one.
     found = {_plain_name(file): file for file in sorted(folder.iterdir(), reverse=True)}
-    if listed := _listed(folder / "metadata.yaml"):
+    if listed := _listed(folder / "metadata.yaml", notes):
         if listed.isdisjoint(found):  # the files were renamed
             return sorted(found.values())
         notes.extend(f"{name} is missing." for name in sorted(listed - found.keys()))
@@ -75,10 +75,12 @@ def _files_of(folder: Path, notes: list[str]) -> list[Path]:
     return sorted(found.values())
 
 
-def _listed(metadata: Path) -> set[str]:
+def _listed(metadata: Path, notes: list[str]) -> set[str]:
     try:
         information = read_yaml(metadata, _Metadata, MAX_METADATA_BYTES).rosbag2_bagfile_information
     except InputError:
+        if metadata.exists():
+            notes.append(f"{metadata.name} is damaged; every file beside it was read.")
         return set()
     return {_plain_name(Path(name)) for name in information.relative_file_paths}
 

@@ -13,4 +13,5 @@ def quaternion_matrix(quaternion: Array) -> Array:
 
 
 def quaternion_from_matrix(matrix: Array) -> Array:
-    return np.roll(mat2quat(matrix[:3, :3]), -1)
+    wxyz: Array = mat2quat(matrix[:3, :3])
+    return np.roll(wxyz, -1)
