@@ -11,9 +11,10 @@ import pytest
 from legged_bringup.graph_figures import gazebo_walk
 from legged_model import InputError, load_robot
 from legged_sim import Conditions, make_simulator
-from legged_sim.gazebo.install import PREFIX_VARIABLE, find_gazebo
+from legged_sim.gazebo.install import PREFIX_VARIABLE
 from legged_sim.scenario import Scenario, run
 from legged_sim.scenes import step_ahead
+from support.gazebo import PLANE, installed_gazebo, model, write_world
 
 GO1 = "cmeel.prefix/share/example-robot-data/robots/go1_description/urdf/go1.urdf"
 GO1 = str(Path(sysconfig.get_path("purelib"), GO1))
@@ -21,10 +22,7 @@ GO1 = str(Path(sysconfig.get_path("purelib"), GO1))
 
 @pytest.fixture
 def install():
-    try:
-        return find_gazebo()
-    except InputError as error:
-        pytest.skip(str(error))
+    return installed_gazebo()
 
 
 def test_a_missing_gazebo_is_named_with_its_fix(monkeypatch, tmp_path):
@@ -72,14 +70,15 @@ def test_position_servos_climb_a_step(install):
 
 
 @pytest.mark.gazebo
-def test_the_graph_walks_and_resets(install):
+def test_the_graph_walks_and_resets_in_a_users_world(install, tmp_path):
     from support.graph import Simulation
 
-    with Simulation("sim:=gazebo", "nodes:=simulator,gait,balance") as sim:
+    world = write_world(tmp_path / "yard.sdf", model("floor", PLANE, "<pose>0 0 2 0 0 0</pose>"))
+    with Simulation("sim:=gazebo", f"world:={world}", "nodes:=simulator,gait,balance") as sim:
         sim.run(0.8, (0.4, 0, 0))
         assert sim.run(0.8, (0.4, 0, 0))[0] == pytest.approx(0.4, rel=0.2) and sim.is_up
         sim.reset()
-        assert np.linalg.norm(sim.position[:2]) < 0.1 and sim.is_up
+        assert sim.position == pytest.approx((0, 0, 2.3), abs=0.1) and sim.is_up
         started = sim.graph.popen.children(recursive=True)
         assert sim.graph.interrupt() == 0
         assert not psutil.wait_procs(started, timeout=10)[1]

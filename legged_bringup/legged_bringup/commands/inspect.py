@@ -1,5 +1,6 @@
 """`legged inspect`: what was understood of a robot."""
 
+import contextlib
 import io
 import json
 import os
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from legged_bringup.inspection.gazebo import ROUTES, gazebo_files
 from legged_bringup.inspection.ros2_control import KINDS, controllers_text, urdf_block
 from legged_bringup.inspection.summary import show, summary
 from legged_model.errors import InputError, unknown
@@ -34,7 +36,16 @@ def inspect(
         Path | None,
         typer.Option(help="Write new controllers' YAML, and beside it the URDF's block as .xml."),
     ] = None,
-    controller: Annotated[str, typer.Option(help=f"One of {', '.join(KINDS)}.")] = KINDS[0],
+    gazebo: Annotated[
+        Path | None, typer.Option(help="Write into this folder the files for a Gazebo of your own.")
+    ] = None,
+    through: Annotated[
+        str, typer.Option(help=f"How that Gazebo is reached: {' or '.join(ROUTES)}.")
+    ] = ROUTES[0],
+    controller: Annotated[
+        str | None,
+        typer.Option(help=f"One of {', '.join(KINDS)}: position, but effort with --gazebo."),
+    ] = None,
     per_leg: Annotated[bool, typer.Option("--per-leg", help="One controller a leg.")] = False,
 ) -> None:
     """Show the legs, feet, stance and gaits that were found, and what had to be guessed."""
@@ -44,7 +55,14 @@ def inspect(
     overrides = gather_overrides(robot, _pairs(xacro_args or []), srdf, champ)
     loaded = build_robot(overrides)
     if ros2_control is not None:
-        _write_ros2_control(loaded, ros2_control, controller, per_leg)
+        kind = controller or "position"
+        text, block = controllers_text(loaded, kind, per_leg), urdf_block(loaded, kind)
+        _write_new({ros2_control: text, ros2_control.with_suffix(".xml"): block})
+    if gazebo is not None:
+        texts = gazebo_files(loaded, overrides, gazebo, through, controller or "effort", per_leg)
+        with contextlib.suppress(OSError):  # the first file's failure says why
+            gazebo.mkdir(parents=True)
+        _write_new(texts)
     if save is not None:
         _write(save, settings_text(loaded, overrides, save.parent).encode(), "xb")
     if plot is not None:
@@ -64,11 +82,7 @@ def _pairs(arguments: list[str]) -> dict[str, str]:
     return dict(argument.split(":=", 1) for argument in arguments)
 
 
-def _write_ros2_control(robot: Robot, path: Path, kind: str, per_leg: bool) -> None:
-    texts = {
-        path: controllers_text(robot, kind, per_leg),
-        path.with_suffix(".xml"): urdf_block(robot, kind),
-    }
+def _write_new(texts: dict[Path, str]) -> None:
     # One that exists goes first, so that its refusal leaves nothing half written.
     for each in sorted(texts, key=os.path.lexists, reverse=True):
         _write(each, texts[each].encode(), "xb")

@@ -4,6 +4,7 @@ Gazebo starts every joint at zero, so the model is posed at the stance, and its 
 offsets from the stance. The trunk's frame is the body frame.
 """
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,8 @@ TRUNK_LINK = "legged_trunk"
 LEAST_MASS = 1e-4  # of the robot's mass: Gazebo needs some in every link
 LEAST_GYRATION = 0.01  # L
 GREY = 0.8
+TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000, 62_500)  # ns
+STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit damping diverges
 
 
 class GazeboModel:
@@ -42,10 +45,11 @@ class GazeboModel:
         pin.forwardKinematics(model, data, stance)
         self._placements = [pin.SE3(each) for each in data.oMi]
 
-    def fastest_decay(self, kd: Array) -> float:
-        """Of the lightest motion under this damping (1/s). Gazebo's PID is explicit."""
+    def timestep(self, kd: Array, longest: float = math.inf) -> int:
+        """In ns, and at most `longest` s. Gazebo's PID is explicit, so damping bounds it."""
         mobility = np.linalg.inv(self._inertia)[6:, 6:]
-        return float(np.abs(np.linalg.eigvals(mobility * kd)).max())
+        longest = min(longest, STABLE_DECAY / np.abs(np.linalg.eigvals(mobility * kd)).max())
+        return next((each for each in TIMESTEPS if each <= round(1e9 * longest)), TIMESTEPS[-1])
 
     def add_to(
         self, root: Element, name: str, pose: pin.SE3, gains: tuple[Array, Array], folder: Path

@@ -25,7 +25,7 @@ from legged_sim.conditions import PUSH_DURATION, Conditions
 from legged_sim.gazebo.ground import MODEL, GroundModel
 from legged_sim.gazebo.install import find_gazebo
 from legged_sim.gazebo.resources import PATH_VARIABLE
-from legged_sim.gazebo.robot_model import TRUNK_LINK, GazeboModel, joint_names
+from legged_sim.gazebo.robot_model import TIMESTEPS, TRUNK_LINK, GazeboModel, joint_names
 from legged_sim.gazebo.sdf import add, new_sdf, save
 from legged_sim.gazebo.server import Server
 from legged_sim.gazebo.truth import TruthKeeper
@@ -33,9 +33,6 @@ from legged_sim.gazebo.user_world import UserWorld
 from legged_sim.gazebo.world import empty_world, make_steppable
 from legged_sim.sensing import SensorModel
 from legged_sim.simulator import Truth, checked_push, start_position
-
-TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000)  # ns
-STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit damping diverges
 
 
 class GazeboSimulator:
@@ -66,10 +63,7 @@ class GazeboSimulator:
         # Gazebo's own gains are fixed. What a command wants beyond them goes into its effort.
         self._servo_kp = conditions.servo_stiffness * robot.kp
         self._gains = (self._servo_kp * (actuation == "position"), robot.kd)
-        longest = 1e9 * STABLE_DECAY / self._model.fastest_decay(robot.kd)
-        if theirs:
-            longest = min(longest, round(1e9 * theirs.longest_step))
-        self._timestep = next((each for each in TIMESTEPS if each <= longest), TIMESTEPS[-1])
+        self._timestep = self._model.timestep(robot.kd, theirs.longest_step if theirs else math.inf)
         self._substeps = round(tick * 1e9) // self._timestep
         self._folder = Path(tempfile.mkdtemp(prefix="legged-gazebo-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)

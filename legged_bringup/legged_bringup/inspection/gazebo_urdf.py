@@ -1,0 +1,117 @@
+"""What a URDF needs to be driven in a Gazebo that the user runs."""
+
+import copy
+import re
+import xml.etree.ElementTree as ET
+from collections.abc import Mapping
+from pathlib import Path
+
+import pinocchio as pin
+
+from legged_bringup.inspection.ros2_control import SENSOR_RATE, urdf_block
+from legged_model.description.files import parse_xml
+from legged_model.description.packages import find_resource
+from legged_model.robot import Robot
+from legged_sim.gazebo.sdf import Element, add, add_system
+
+IMU = "imu"  # gz_ros2_control finds Gazebo's sensor by the name in the <ros2_control> block
+RIVALS = re.compile(r"ros2?_control|Joint(Trajectory|Position)?Controller")  # they drive joints
+
+
+def gazebo_topic(robot: Robot, name: str) -> str:
+    """Stated in the description, so that it holds whatever the world and the model are called."""
+    return f"/model/{re.sub(r'[^A-Za-z0-9]', '_', robot.name)}/{name}"
+
+
+def bridge_additions(robot: Robot, gains: Mapping[str, tuple[float, float]]) -> Element:
+    """Gazebo's own systems. `gains` are each joint's p and d."""
+    root, model = _with_imu(robot)
+    reports = {"topic": gazebo_topic(robot, "joint_states"), "update_rate": SENSOR_RATE}
+    add_system(model, "JointStatePublisher", reports)
+    commands = {"topic": gazebo_topic(robot, "joint_trajectory")}
+    controller = add_system(model, "JointTrajectoryController", commands)
+    for joint, angle in zip(robot.joint_names, robot.stance):
+        add(controller, "joint_name", joint)
+        add(controller, "initial_position", round(angle, 5))  # its target until the first command
+        add(controller, "position_p_gain", gains[joint][0])
+        add(controller, "velocity_p_gain", gains[joint][1])
+    return root
+
+
+def ros2_control_additions(robot: Robot, kind: str, controllers: Path) -> Element:
+    root, model = _with_imu(robot)
+    plugin = {
+        "filename": "gz_ros2_control-system",
+        "name": "gz_ros2_control::GazeboSimROS2ControlPlugin",
+    }
+    add(model, "plugin", {"parameters": str(controllers)}, **plugin)
+    block = parse_xml(urdf_block(robot, kind), controllers)
+    (hardware,) = block.findall("hardware/plugin")
+    hardware.text = "gz_ros2_control/GazeboSimSystem"
+    root.append(block)
+    return root
+
+
+def with_additions(robot: Robot, additions: Element) -> Element:
+    """The whole description. What else would drive its joints is left out."""
+    assert robot.source
+    root = parse_xml(robot.published_urdf, robot.source)
+    for parent in [root, *root.findall("gazebo")]:
+        parent[:] = [each for each in parent if not _is_replaced(each)]
+    for link in root.findall("link"):
+        _locate_meshes(link, robot.source.parent)
+        _add_stand_ins(link, robot)
+    root.extend(copy.deepcopy(additions))
+    return root
+
+
+def xml_text(root: Element) -> str:
+    ET.indent(root)
+    return f'<?xml version="1.0"?>\n{ET.tostring(root, encoding="unicode")}\n'
+
+
+def _with_imu(robot: Robot) -> tuple[Element, Element]:
+    """The root of the additions, and the element for the model's plugins."""
+    root = Element("robot", name=robot.name)
+    sensor = {
+        "always_on": 1,
+        "update_rate": SENSOR_RATE,
+        "topic": gazebo_topic(robot, "imu"),
+        "gz_frame_id": robot.imu_link,
+    }
+    add(add(root, "gazebo", reference=robot.imu_link), "sensor", sensor, name=IMU, type="imu")
+    model = add(root, "gazebo")
+    add_system(model, "Imu")  # most worlds lack it, and it works from a model too
+    return root, model
+
+
+def _is_replaced(element: Element) -> bool:
+    if element.tag == "plugin":
+        names = element.get("filename", "") + element.get("name", "")
+        return bool(RIVALS.search(names)) or names.endswith(("::Imu", "::JointStatePublisher"))
+    return element.tag == "ros2_control" or (element.tag, element.get("name")) == ("sensor", IMU)
+
+
+def _locate_meshes(link: Element, folder: Path) -> None:
+    """Gazebo knows no packages, and refuses a model that names a file which it can't find."""
+    for part in link.findall("visual") + link.findall("collision"):
+        for mesh in part.findall("geometry/mesh"):
+            if file := find_resource(mesh.get("filename", ""), folder, levels=2):
+                mesh.set("filename", f"file://{file}")
+            else:
+                link.remove(part)
+
+
+def _add_stand_ins(link: Element, robot: Robot) -> None:
+    """For a foot or a trunk with no shape. They come after the link's own in `robot.shapes`."""
+    own = [each for each in link.findall("collision/geometry/*") if each.tag != "mesh"]
+    shapes = [s for s in robot.shapes if s.link == link.get("name") and s.kind != "mesh"]
+    for shape in shapes[len(own) :]:
+        pose, collision = shape.T_link_shape, add(link, "collision")
+        origin = {"xyz": pose.translation, "rpy": pin.rpy.matrixToRpy(pose.rotation)}
+        add(collision, "origin", **{key: " ".join(map(str, v)) for key, v in origin.items()})
+        geometry = add(collision, "geometry")
+        if shape.kind == "box":
+            add(geometry, "box", size=" ".join(str(2 * half) for half in shape.size))
+        else:
+            add(geometry, "sphere", radius=str(shape.size[0]))
