@@ -134,7 +134,7 @@ def odd_robot(folder):
             )
         )
     ElementTree.ElementTree(tree).write(folder / "odd.urdf")
-    settings = {"description": "odd.urdf", "joints": {mirrored: {"direction": -1, "trim": 0.1}}}
+    settings = {"version": 1, "description": "odd.urdf", "joints": {mirrored: {"direction": -1, "trim": 0.1}}}
     (folder / "odd.yaml").write_text(yaml.safe_dump(settings))
     return load_robot(folder / "odd.yaml"), {mirrored, unlimited}
 

@@ -65,9 +65,9 @@ class Probe:
                 return domain
         raise RuntimeError("every test domain is in use")
 
-    def start(self, *command):
+    def start(self, *command, stdin=None):
         """A process in this domain. It is ended with the probe."""
-        process = Process(command, self.environment)
+        process = Process(command, self.environment, stdin)
         self.processes.append(process)
         self._cleanup.callback(process.close)
         return process
@@ -125,9 +125,9 @@ class Probe:
 
 
 class Process:
-    def __init__(self, command, environment):
+    def __init__(self, command, environment, stdin=None):
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (it lives until `close`)
-        self.popen = psutil.Popen(command, env=environment, stdout=self._log, stderr=self._log)
+        self.popen = psutil.Popen(command, env=environment, stdin=stdin, stdout=self._log, stderr=self._log)
         self.may_end = False  # set it before doing what should end the process
 
     @property
@@ -152,6 +152,7 @@ class Process:
     def close(self):
         """By SIGTERM: a suite started in the background hands down an ignored SIGINT."""
         self.may_end = True
+        children = [] if self.has_ended else self.popen.children(recursive=True)
         try:
             if not self.has_ended:
                 self.popen.terminate()
@@ -160,16 +161,20 @@ class Process:
         finally:
             if not self.has_ended:
                 self.popen.kill()
+            for child in children:  # `ros2 launch` and `ros2 run` leave theirs on SIGTERM
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    child.kill()
             self._log.close()
 
 
 class Simulation(Probe):
-    """`legged up` with a simulator, ready to be driven. Durations are simulated seconds."""
+    """`legged up` or `command`, with a simulator, ready to drive. Seconds are simulated."""
 
-    def __init__(self, *arguments, namespace=""):
+    def __init__(self, *arguments, namespace="", command=None):
         super().__init__(namespace)
         try:
-            self.graph = self.up(*arguments, f"namespace:={namespace}")
+            arguments = (*arguments, f"namespace:={namespace}") if namespace else arguments
+            self.graph = self.start(*command, *arguments) if command else self.up(*arguments)
             self.truths = self.listen(Odometry, "ground_truth")
             self.states = self.listen(BalanceState, "balance/state")
             self.until(lambda: self.truths and self.states, "the graph to start")
