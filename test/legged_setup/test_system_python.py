@@ -10,9 +10,10 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 KERNEL = """
-from legged_model.compiled import wrap_angle
-wrap_angle(7.0)
-print(sum(wrap_angle.stats.cache_hits.values()), wrap_angle.stats.cache_path)
+import numpy as np
+from legged_model.compiled import cross
+cross(np.ones(3), np.ones(3))
+print(sum(cross.stats.cache_hits.values()), cross.stats.cache_path)
 """
 
 

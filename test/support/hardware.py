@@ -1,6 +1,7 @@
 """`legged up sim:=none`, driving the mock robot. Durations are in the robot's time."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -18,11 +19,13 @@ from support.graph import Probe
 
 
 class Hardware(Probe):
-    def __init__(self, robot, controllers=None, patient=True):
+    def __init__(self, robot, controllers=None, patient=True, mock=None):
         super().__init__()
-        self.environment["PYTHONPATH"] = str(Path(__file__).parents[1])
+        folders = (str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH"))
+        self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
         options = ["--patient"] * patient + ["--controllers", str(controllers)] * bool(controllers)
-        self.mock = self.start(sys.executable, "-m", "support.mock_robot", robot, *options)
+        program = (mock, robot) if mock else ("support.mock_robot", robot, *options)
+        self.mock = self.start(sys.executable, "-m", *program)
         self.arguments = [f"robot:={robot}", "sim:=none", f"use_sim_time:={patient}"]
         self.arguments += [f"controllers:={controllers}"] * bool(controllers)
         self._reports = self.listen(String, "report", keep=1)

@@ -69,6 +69,16 @@ class Body:
             self._steps, self.time = self._steps + 1, self.time + self._step
         self._imu = np.mean(readings, axis=0)
 
+    def report(self):
+        truth = self.simulator.truth()
+        return {
+            "time": self.time,
+            "position": truth.body_position.tolist(),
+            "speed": float(np.linalg.norm(truth.com_velocity)),
+            "upright": float(truth.body_rotation[2, 2]),
+            "height": float(truth.com[2] / self.robot.com_height),
+        }
+
     def _control(self, q, dq):
         values, zeros, robot = self._zeros.copy(), self._zeros, self.robot
         for controller in self.controllers.values():
@@ -216,15 +226,9 @@ class MockRobot(BaseNode):
             self._limp_at = self._body.time
 
     def _report(self):
-        body, truth = self._body, self._body.simulator.truth()
-        report = {
-            "time": body.time,
+        report = self._body.report() | {
             "fault": self._fault,
             "limp_after": None if self._limp_at is None else self._limp_at - self._fault_at,
-            "position": truth.body_position.tolist(),
-            "speed": float(np.linalg.norm(truth.com_velocity)),
-            "upright": float(truth.body_rotation[2, 2]),
-            "height": float(truth.com[2] / body.robot.com_height),
         }
         self._report_topic.publish(String(data=json.dumps(report | self._facts)))
 
