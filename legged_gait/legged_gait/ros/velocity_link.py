@@ -1,8 +1,10 @@
 """`cmd_vel`, in whichever type it is published: Nav2 changed to `TwistStamped` in Kilted."""
 
+import contextlib
 from collections.abc import Callable
 
 from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.subscription import Subscription
 
 from legged_model.ros.node import NEWEST, BaseNode
 
@@ -17,23 +19,30 @@ class VelocityLink:
         self, node: BaseNode, stamped: bool, drive: Callable[[float, float, float], None]
     ) -> None:
         self._node, self._drive = node, drive
-        kind = TwistStamped if stamped else Twist
-        self._reader = node.listen(kind, "cmd_vel", self._on_twist, NEWEST)
+        self._kind = TwistStamped if stamped else Twist
+        self._reader: Subscription | None = self._listen()
         self._unheard: set[str] = set()
         node.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
         node.every(DISCOVERY_PERIOD, self._follow_publishers)
+
+    def _listen(self) -> Subscription:
+        return self._node.listen(self._kind, "cmd_vel", self._on_twist, NEWEST)
 
     def _on_twist(self, message: Twist | TwistStamped) -> None:
         twist = getattr(message, "twist", message)
         self._drive(twist.linear.x, twist.linear.y, twist.angular.z)
 
     def _follow_publishers(self) -> None:
-        node, ours = self._node, self._reader.msg_type
+        if self._reader is None:
+            with contextlib.suppress(RuntimeError):  # the executor still holds the old reader
+                self._reader = self._listen()
+            return
+        node, ours = self._node, self._kind
         publishers = node.get_publishers_info_by_topic(self._reader.topic_name)
         kinds = {KINDS[each.topic_type] for each in publishers if each.topic_type in KINDS}
         if kinds and ours not in kinds:
             node.destroy_subscription(self._reader)
-            self._reader = node.listen(kinds.pop(), "cmd_vel", self._on_twist, NEWEST)
+            self._reader, self._kind = None, kinds.pop()
             return
         unheard = {e.node_name for e in publishers if KINDS.get(e.topic_type) is not ours}
         if unheard - self._unheard:
