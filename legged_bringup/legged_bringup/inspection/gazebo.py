@@ -21,7 +21,6 @@ from legged_sim.gazebo.robot_model import GazeboModel
 
 ROUTES = ("bridge", "ros2_control")
 SERVO_KEYS = ("trim", "direction")
-NO_ROTORS = Conditions(rotor_inertia=0.01)  # a URDF can't give Gazebo any
 CLEARANCE = 0.02  # L under the feet when the robot appears
 README = """\
 # {name} in a Gazebo of your own. Your world needs a max_step_size of {step:g} s or less.
@@ -65,7 +64,7 @@ def gazebo_files(
         additions = gazebo_urdf.ros2_control_additions(robot, kind, folder / "controllers.yaml")
         spawned = [name for name in nodes if name != "controller_manager"]
     damping = np.array([gains[joint][1] for joint in robot.joint_names])
-    step = GazeboModel(robot, NO_ROTORS, np.random.default_rng(0)).timestep(damping) / 1e9
+    step = GazeboModel(robot, Conditions(), np.random.default_rng(0)).timestep(damping) / 1e9
     commands = "\n".join(map(shlex.join, _commands(robot, folder, spawned)))
     texts = {
         "README.txt": README.format(name=robot.name, step=step, commands=commands),

@@ -6,15 +6,20 @@ import xml.etree.ElementTree as ET
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pinocchio as pin
 
 from legged_bringup.inspection.ros2_control import SENSOR_RATE, urdf_block
 from legged_model.description.files import parse_xml
 from legged_model.description.packages import find_resource
+from legged_model.description.publishing import MOMENTS
 from legged_model.robot import Robot
 from legged_sim.gazebo.sdf import Element, add, add_system
 
 IMU = "imu"  # gz_ros2_control finds Gazebo's sensor by the name in the <ros2_control> block
+ROTOR = "_legged_rotor"  # ends the name of each link that we add
+ROTOR_MASS = 1e-5  # of the robot's
+DISC = 0.51  # a disc's inertia across its axis, over that along it; with any less SDF may refuse
 RIVALS = re.compile(r"ros2?_control|Joint(Trajectory|Position)?Controller")  # they drive joints
 
 
@@ -25,7 +30,7 @@ def gazebo_topic(robot: Robot, name: str) -> str:
 
 def bridge_additions(robot: Robot, gains: Mapping[str, tuple[float, float]]) -> Element:
     """Gazebo's own systems. `gains` are each joint's p and d."""
-    root, model = _with_imu(robot)
+    root, model = _shared_additions(robot)
     reports = {"topic": gazebo_topic(robot, "joint_states"), "update_rate": SENSOR_RATE}
     add_system(model, "JointStatePublisher", reports)
     commands = {"topic": gazebo_topic(robot, "joint_trajectory")}
@@ -39,7 +44,7 @@ def bridge_additions(robot: Robot, gains: Mapping[str, tuple[float, float]]) -> 
 
 
 def ros2_control_additions(robot: Robot, kind: str, controllers: Path) -> Element:
-    root, model = _with_imu(robot)
+    root, model = _shared_additions(robot)
     plugin = {
         "filename": "gz_ros2_control-system",
         "name": "gz_ros2_control::GazeboSimROS2ControlPlugin",
@@ -55,7 +60,7 @@ def ros2_control_additions(robot: Robot, kind: str, controllers: Path) -> Elemen
 def with_additions(robot: Robot, additions: Element) -> Element:
     """The whole description. What else would drive its joints is left out."""
     assert robot.source
-    root = parse_xml(robot.published_urdf, robot.source)
+    root = _description(robot)
     for parent in [root, *root.findall("gazebo")]:
         parent[:] = [each for each in parent if not _is_replaced(each)]
     for link in root.findall("link"):
@@ -70,7 +75,7 @@ def xml_text(root: Element) -> str:
     return f'<?xml version="1.0"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
-def _with_imu(robot: Robot) -> tuple[Element, Element]:
+def _shared_additions(robot: Robot) -> tuple[Element, Element]:
     """The root of the additions, and the element for the model's plugins."""
     root = Element("robot", name=robot.name)
     sensor = {
@@ -82,14 +87,44 @@ def _with_imu(robot: Robot) -> tuple[Element, Element]:
     add(add(root, "gazebo", reference=robot.imu_link), "sensor", sensor, name=IMU, type="imu")
     model = add(root, "gazebo")
     add_system(model, "Imu")  # most worlds lack it, and it works from a model too
+    _add_rotors(root, robot)
     return root, model
+
+
+def _add_rotors(root: Element, robot: Robot) -> None:
+    """Without their inertia, Gazebo's explicit damping makes a light link shake.
+
+    Each is a disc on the joint's child. `load_robot` has rotors of its own, and takes a link so
+    light for a bare frame.
+    """
+    rotors = dict(zip(robot.joint_names, robot.model.armature[6:]))
+    for joint in _description(robot).findall("joint"):
+        if joint.get("type") not in ("revolute", "continuous"):
+            continue
+        stated = joint.find("axis[@xyz]")
+        axis = np.array(("1 0 0" if stated is None else stated.attrib["xyz"]).split(), float)
+        along = np.outer(axis, axis) / (axis @ axis)
+        disc = rotors[joint.attrib["name"]] * (along + DISC * (np.eye(3) - along))
+        name = joint.attrib["name"] + ROTOR
+        inertial = add(add(root, "link", name=name), "inertial")
+        add(inertial, "mass", value=f"{ROTOR_MASS * robot.mass:.3g}")
+        add(inertial, "inertia", **{key: f"{disc[index]:.5g}" for key, index in MOMENTS.items()})
+        mount = add(root, "joint", name=f"mount_{name}", type="fixed")
+        add(mount, "parent", link=joint.findall("child")[0].attrib["link"])
+        add(mount, "child", link=name)
+
+
+def _description(robot: Robot) -> Element:
+    return parse_xml(robot.published_urdf, Path(robot.name))
 
 
 def _is_replaced(element: Element) -> bool:
     if element.tag == "plugin":
         names = element.get("filename", "") + element.get("name", "")
         return bool(RIVALS.search(names)) or names.endswith(("::Imu", "::JointStatePublisher"))
-    return element.tag == "ros2_control" or (element.tag, element.get("name")) == ("sensor", IMU)
+    name = element.get("name", "")
+    is_ours = name.endswith(ROTOR) or (element.tag, name) == ("sensor", IMU)
+    return is_ours or element.tag == "ros2_control"
 
 
 def _locate_meshes(link: Element, folder: Path) -> None:

@@ -22,7 +22,7 @@ TRUNK_LINK = "legged_trunk"
 LEAST_MASS = 1e-4  # of the robot's mass: Gazebo needs some in every link
 LEAST_GYRATION = 0.01  # L
 GREY = 0.8
-TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000, 62_500)  # ns
+TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000)  # ns
 STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit damping diverges
 
 
