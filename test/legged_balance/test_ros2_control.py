@@ -134,14 +134,18 @@ def odd_robot(folder):
             )
         )
     ElementTree.ElementTree(tree).write(folder / "odd.urdf")
-    settings = {"version": 1, "description": "odd.urdf", "joints": {mirrored: {"direction": -1, "trim": 0.1}}}
+    settings = {
+        "version": 1,
+        "description": "odd.urdf",
+        "joints": {mirrored: {"direction": -1, "trim": 0.1}},
+    }
     (folder / "odd.yaml").write_text(yaml.safe_dump(settings))
-    return load_robot(folder / "odd.yaml"), {mirrored, unlimited}
+    return load_robot(folder / "odd.yaml")
 
 
 @pytest.mark.parametrize("kind", ["position", "effort"])
 def test_the_blocks_limits_hold_what_we_send_and_a_mimic_is_sent_nothing(tmp_path, kind):
-    robot, odd = odd_robot(tmp_path)
+    robot = odd_robot(tmp_path)
     (tmp_path / "c.yaml").write_text(controllers_text(robot, kind, per_leg=False))
     (controller,) = controllers = read_controllers(str(tmp_path / "c.yaml"), robot)
     block = {
@@ -150,9 +154,7 @@ def test_the_blocks_limits_hold_what_we_send_and_a_mimic_is_sent_nothing(tmp_pat
     assert set(block) - set(controller.joints) == {"tip"}
     assert block["tip"].find("command_interface") is None
     # ros2_control would also clamp these to the URDF's own <limit>.
-    assert {
-        name for name, j in block.items() if j.find("limits[@enable='false']") is not None
-    } == odd
+    assert all(joint.find("limits").get("enable") == "false" for joint in block.values())
     zeros, limits = 0 * robot.stance, robot.limits
     for end, sign in ((limits.lower, -1), (limits.upper, 1)):
         command = JointCommand(end, zeros, sign * limits.effort, zeros, zeros)

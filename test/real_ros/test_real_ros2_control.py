@@ -50,7 +50,7 @@ def description(robot, block_file):
 )
 def test_it_stands_up_and_walks_through_joint_trajectory_controller(name, options, tmp_path):
     settings, file = mirrored(name, tmp_path), tmp_path / "control.yaml"
-    subprocess.run([*LEGGED, "inspect", settings, "--ros2-control", file, *options], check=True)
+    subprocess.check_output([*LEGGED, "inspect", settings, "--ros2-control", file, *options])
     model, controllers = load_robot(settings), yaml.safe_load(file.read_text()).keys()
     with Hardware(settings, file, mock="support.topic_robot") as robot:
         text = String(data=description(model, file.with_suffix(".xml")))

@@ -51,7 +51,8 @@ def test_it_plays_what_the_built_in_recorder_wrote(killed, tmp_path):
     assert_plays(tmp_path / "run")
 
 
-SPLIT = "--max-bag-duration 1 --compression-format zstd --compression-mode"
+# With its default queue, the compressor drops messages.
+SPLIT = "-d 1 --compression-queue-size 0 --compression-format zstd --compression-mode"
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,9 @@ def test_analyze_reads_what_it_wrote(options, killed, tmp_path):
         words = ("bag", "record", "-a", "--use-sim-time", "--output", str(bag), *options.split())
         recorder = sim.start("ros2", *words, stdin=subprocess.DEVNULL)
         topics = ("/joint_states", "/imu/data", "/robot_description")
-        sim.until(lambda: all(f"Subscribed to topic '{each}'" in recorder.output for each in topics))
+        sim.until(
+            lambda: all(f"Subscribed to topic '{each}'" in recorder.output for each in topics)
+        )
         sim.run(4.5, FORWARD)
         recorder.may_end = True
         recorder.popen.kill() if killed else recorder.popen.terminate()

@@ -2,15 +2,12 @@
 
 import math
 import xml.etree.ElementTree as ET
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from legged_balance.control.impedance import tracking_gains
 from legged_balance.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
-from legged_model.arrays import Array
-from legged_model.description.files import parse_xml
 from legged_model.errors import unknown
 from legged_model.robot import Robot
 
@@ -66,15 +63,16 @@ def urdf_block(robot: Robot, kind: str) -> str:
     limits, interface = robot.limits, "effort" if kind == "effort" else "position"
     ends = robot.servo_direction * (limits.lower, limits.upper) + robot.servo_trim
     ranges = (-limits.effort, limits.effort) if kind == "effort" else (ends.min(0), ends.max(0))
-    stance, clamped = robot.servo_direction * robot.stance + robot.servo_trim, _clamped(robot, ends)
+    stance = robot.servo_direction * robot.stance + robot.servo_trim
     for name, angle, low, high in zip(robot.joint_names, stance, *ranges):
         joint = ET.SubElement(block, "joint", name=name)
         if name not in robot.mimics:
             command = ET.SubElement(joint, "command_interface", name=interface)
             _parameter(command, "min", math.floor(low / PRECISION) * PRECISION)
             _parameter(command, "max", math.ceil(high / PRECISION) * PRECISION)
-        if name in clamped:
-            ET.SubElement(joint, "limits", enable="false")
+        # Its limiter takes the URDF's <limit> for servo angles, and deactivates the controller of
+        # a joint that rests on its hard stop. `balance` keeps every command within the limits.
+        ET.SubElement(joint, "limits", enable="false")
         _parameter(ET.SubElement(joint, "state_interface", name="position"), "initial_value", angle)
         ET.SubElement(joint, "state_interface", name="velocity")
     imu = ET.SubElement(block, "sensor", name="imu")
@@ -87,27 +85,6 @@ def urdf_block(robot: Robot, kind: str) -> str:
 
 def _parameter(parent: ET.Element, name: str, value: float) -> None:
     ET.SubElement(parent, "param", name=name).text = f"{value:.12g}"
-
-
-def _clamped(robot: Robot, ends: Array) -> set[str]:
-    """The joints whose <limit> would cut what we send: ros2_control obeys it beside min and max.
-
-    `ends` are the servo's angles at the joint's two limits.
-    """
-    root, found = parse_xml(robot.urdf, Path(robot.name)), set()
-    joints = {joint.get("name"): joint for joint in root.findall("joint")}
-    for i, name in enumerate(robot.joint_names):
-        if (limit := joints[name].find("limit")) is None:
-            continue
-        lower, upper, effort, velocity = (
-            float(limit.get(key, "").strip() or 0)
-            for key in ("lower", "upper", "effort", "velocity")
-        )
-        in_range = lower <= ends[:, i].min() and ends[:, i].max() <= upper
-        is_able = effort >= robot.limits.effort[i] and velocity >= robot.limits.velocity[i]
-        if not (is_able and (in_range or joints[name].get("type") == "continuous")):
-            found.add(name)
-    return found
 
 
 def _controller(robot: Robot, kind: str, joints: list[str]) -> dict[str, Any]:
