@@ -28,7 +28,10 @@ pytestmark = pytest.mark.ros
 
 @pytest.fixture(scope="module")
 def graph():
-    with Simulation("real_time_factor:=2") as simulation:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROS_PYTHON_CHECK_FIELDS", "1")  # Humble always checks a field's type
+        simulation = Simulation("real_time_factor:=2")
+    with simulation:
         yield simulation
 
 
@@ -127,6 +130,7 @@ def test_an_emergency_stop_latches_until_reset(sim):
 def test_markers_are_complete_and_valid_for_rviz(sim):
     arrays = sim.listen(MarkerArray, "markers")
     sim.until(lambda: sim.run(0.5, (0.3, 0, 0))[0] > 0.1 and len(arrays) > 3)
+    assert not any(" " in marker.text for array in arrays for marker in array.markers)
     assert len({tuple(marker.ns for marker in array.markers) for array in arrays}) == 1
     shown = {m.ns for array in arrays for m in array.markers if m.action == Marker.ADD}
     assert {"com", "zmp_trail", "capture_point", "footholds", "swing_paths", "status"} <= shown
@@ -181,6 +185,7 @@ def test_set_terrain_publishes_it_and_time_runs_on(sim):
     assert "stairs" in sim.call("sim/set_terrain", SetTerrain, terrain="moon").message
     assert sim.call("sim/set_terrain", SetTerrain, terrain="stairs").success
     sim.until(lambda: terrains and terrains[-1].boxes and ground and ground[-1].markers[0].points)
+    sim.until(lambda: len(ground) > 1 and ground[-1] == ground[-2], "it once more, for RViz")
     sim.run(0.5)
     times = [seconds_of(truth.header.stamp) for truth in sim.truths]
     assert sim.is_up and times == sorted(times)

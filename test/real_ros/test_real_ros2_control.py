@@ -53,6 +53,7 @@ def test_it_stands_up_and_walks_through_joint_trajectory_controller(name, option
     subprocess.check_output([*LEGGED, "inspect", settings, "--ros2-control", file, *options])
     model, controllers = load_robot(settings), yaml.safe_load(file.read_text()).keys()
     with Hardware(settings, file, mock="support.topic_robot") as robot:
+        robot.environment["ROS_HOME"] = str(tmp_path)  # every spawner waits for one lock there
         text = String(data=description(model, file.with_suffix(".xml")))
         robot.node.create_publisher(String, "robot_description", LATCHED).publish(text)
         limits = ("-p", "use_sim_time:=true", "-p", "enforce_command_limits:=true")

@@ -23,7 +23,7 @@ def marker_array(shapes: Iterable[Shape], frame: str, stamp: Time) -> MarkerArra
 
 
 def _marker(shape: Shape, frame: str, stamp: Time) -> Marker:
-    marker = Marker(ns=shape.name, type=TYPES[shape.kind], text=shape.text, frame_locked=True)
+    marker = Marker(ns=shape.name, type=TYPES[shape.kind], frame_locked=True)
     marker.header.frame_id, marker.header.stamp = frame, stamp
     if not shape.is_visible:
         marker.action = Marker.DELETE
@@ -33,6 +33,8 @@ def _marker(shape: Shape, frame: str, stamp: Time) -> Marker:
     used = {"segments": (1, 0, 0), "strip": (1, 0, 0), "text": (0, 0, 1)}.get(shape.kind, (1, 1, 1))
     put_xyz(marker.scale, [shape.size * axis for axis in used])
     if shape.kind == "text":
+        # RViz draws a space most of a metre wide.
+        marker.text = shape.text.replace(" | ", "\n").replace(" ", "")
         put_xyz(marker.pose.position, shape.points[0])
     else:
         marker.points = point_messages(shape.points)

@@ -85,7 +85,7 @@ def _contact(leg: Leg) -> str:
 def _legs(robot: Robot) -> Table:
     table = _table("Leg", "Foot", "Contact (m)", "Joints", "Ahead (m)", "Left (m)", numeric_from=3)
     for leg in robot.legs:
-        place = (f"{value:z.3f}" for value in leg.home[:2])
+        place = (_decimals(value, 3) for value in leg.home[:2])
         table.add_row(leg.name, _plain(leg.foot), _contact(leg), str(len(leg.joints)), *place)
     return table
 
@@ -98,9 +98,13 @@ def _joints(robot: Robot) -> Table:
         table.add_row(
             _plain(robot.joint_names[i]),
             owners.get(i, "(held)"),
-            f"{robot.stance[i]:z.2f}",
-            f"{limits.lower[i]:z.2f} {limits.upper[i]:z5.2f}",
+            _decimals(robot.stance[i], 2),
+            f"{_decimals(limits.lower[i], 2)} {_decimals(limits.upper[i], 2):>5}",
             f"{torques[i]:.2f} / {limits.effort[i]:.3g}",
             f"{torques[i] / limits.effort[i]:.0%}",
         )
     return table
+
+
+def _decimals(value: float, places: int) -> str:
+    return f"{round(value, places) + 0.0:.{places}f}"  # the sum turns -0 into 0

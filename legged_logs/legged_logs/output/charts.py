@@ -200,6 +200,7 @@ def _from_com(state: BalanceState, points: Array) -> Array:
 
 def _svg(figure: Figure) -> str:
     text = io.StringIO()
-    with warnings.catch_warnings(action="ignore"):  # of glyphs, which the browser supplies
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of glyphs, which the browser supplies
         figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Type")))
     return text.getvalue()[text.getvalue().index("<svg") :]

@@ -19,6 +19,7 @@ from legged_logs.replay.programme import LATCHED, programme_of
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
 from legged_logs.ros.message_types import message_class
 from legged_model.errors import InputError
+from legged_model.ros.encore import Encore
 from legged_model.ros.node import TF_DEPTH, BaseNode, run_node
 
 PERIOD = 0.01  # s
@@ -40,6 +41,11 @@ class PlayerNode(BaseNode):
         self._outputs = {
             topic: self.create_publisher(message_class(kind), f"/{NAMESPACE}/{name}", _qos(name))
             for topic, (name, kind) in programme.topics.items()
+        }
+        self._encores = {
+            topic: Encore(self._outputs[topic])
+            for topic, (name, _) in programme.topics.items()
+            if name == "terrain_markers"
         }
         self._clock_output = self.create_publisher(Clock, f"/{NAMESPACE}/clock", 1)
         self._terminal = None
@@ -92,7 +98,7 @@ class PlayerNode(BaseNode):
     def _send(self, messages: list[Message]) -> None:
         clock = None
         for topic, received, data in messages:
-            self._outputs[topic].publish(data)
+            self._encores.get(topic, self._outputs[topic]).publish(data)
             if topic == self._pace and len(data) >= STAMP.size:
                 stamp = STAMP.unpack_from(data)
                 clock = stamp if any(stamp) else divmod(received, SECOND)
@@ -106,6 +112,8 @@ class PlayerNode(BaseNode):
         audience = sum(each.get_subscription_count() for each in self._outputs.values())
         if audience > self._audience and self._settings.paused and self._sought is None:
             self._sought = self._position
+        for encore in self._encores.values():
+            encore.tick()
         self._audience = max(audience, min(self._audience, 1))
         self._publish_position()
 

@@ -116,7 +116,8 @@ def _brightness(path: Path) -> Array:
     try:
         if not path.is_file():
             raise FileNotFoundError("there is no such file")
-        with warnings.catch_warnings(action="ignore"):  # the limit below is far lower than Pillow's
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the limit below is far lower than Pillow's
             opened = Image.open(path, formats=("PNG", "JPEG", "PPM", "BMP", "TIFF"))
         with opened:
             if max(opened.size) > MAX_PIXELS:

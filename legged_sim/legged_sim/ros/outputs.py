@@ -22,6 +22,7 @@ from legged_model.ros.conversions import (
     se3_of,
     transform_message,
 )
+from legged_model.ros.encore import Encore
 from legged_model.ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_model.ros.terrain_message import terrain_message
 from legged_model.terrain import Terrain
@@ -79,7 +80,7 @@ class WorldOutput:
         self._truth_topic = node.create_publisher(Odometry, "ground_truth", 10)
         self._tf_topic = node.create_publisher(TFMessage, "/tf", TF_DEPTH)
         self._terrain_topic = node.create_publisher(msg.Terrain, "terrain", LATCHED)
-        self._markers_topic = node.create_publisher(MarkerArray, "terrain_markers", LATCHED)
+        self._markers_topic = Encore(node.create_publisher(MarkerArray, "terrain_markers", LATCHED))
 
     def terrain(self, mapped: Terrain, real: Terrain) -> None:
         """The controller is told of `mapped`; viewers are shown what is really there."""
@@ -93,6 +94,7 @@ class WorldOutput:
 
     def truth(self, truth: Truth, stamp: Time) -> None:
         self._truths.append((stamp, truth))
+        self._markers_topic.tick()
         if self._truth_topic.get_subscription_count():
             self._truth.header.stamp = stamp
             base = pin.SE3(truth.base_rotation, truth.base_position)
