@@ -15,6 +15,7 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from legged_bringup.graph import ARGUMENTS
+from legged_bringup.graph.viewers import SCREEN_VARIABLES
 from legged_model import load_robot
 from legged_model.ros.node import LATCHED
 
@@ -40,8 +41,20 @@ def test_a_misspelt_robot_gets_the_message_and_the_status_of_legged_up():
     assert ours.returncode == 2 and "quadruped" in ours.stderr
 
 
-def test_launch_runs_the_graph_and_a_node_that_dies_ends_it():
-    with Simulation("viewer:=none", namespace="bob", command=launch("biped.launch.py")) as sim:
+def test_ctrl_c_while_the_nodes_start_prints_no_trace():
+    with Probe() as probe:
+        launcher = probe.start(*launch("spider.launch.py", "viewer:=none"))
+        probe.until(lambda: "[markers-4]: process started" in launcher.output)
+        probe.until(lambda: "numpy" in str(launcher.child("gait_node").memory_maps()))
+        launcher.interrupt()
+        assert "[gait-2] Traceback" not in launcher.output
+
+
+def test_it_runs_with_no_screen_and_a_node_that_dies_ends_it(monkeypatch):
+    for name in SCREEN_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    with Simulation(namespace="bob", command=launch("biped.launch.py")) as sim:
+        assert "viewer:=web shows" in sim.graph.output
         description = sim.listen(String, "robot_description", LATCHED)
         assert sim.until(lambda: description)[-1].data == load_robot("biped").urdf
         assert sim.states[-1].header.frame_id == "bob/odom"

@@ -1,5 +1,6 @@
 """The node that shows the robot."""
 
+import os
 from pathlib import Path
 
 import yaml
@@ -11,6 +12,7 @@ from legged_model.errors import InputError
 from legged_model.interpreter import python_module
 
 RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
+SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 VIEW_DISTANCE = 6.0  # in L
 
 
@@ -18,6 +20,13 @@ def viewer(context: Context) -> list[NodeSpec]:
     if context.arguments.viewer == "rviz":
         return [_rviz(context)]
     return [_cockpit(context)] if context.arguments.viewer == "web" else []
+
+
+def rviz_obstacle() -> str:
+    """Why RViz can't open here, if it can't."""
+    if installed("rviz2", "rviz2") is None:
+        return "RViz is not installed"
+    return "" if any(map(os.environ.get, SCREEN_VARIABLES)) else "there is no screen for RViz"
 
 
 def _cockpit(context: Context) -> NodeSpec:

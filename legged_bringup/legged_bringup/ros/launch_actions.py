@@ -18,11 +18,14 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from legged_bringup.graph import ARGUMENTS, Graph, NodeSpec, build_graph, parse_arguments
+from legged_bringup.graph.viewers import rviz_obstacle
 from legged_bringup.messages import ensure_messages
 from legged_bringup.processes import LYING_DOWN_TIME
 from legged_bringup.summary import summary
 from legged_model.errors import InputError
 from legged_setup.requirements import missing_libraries_named, refuse
+
+QUIET = ("-m", "legged_setup.quiet")
 
 
 def describe(**defaults: str) -> LaunchDescription:
@@ -36,7 +39,16 @@ def describe(**defaults: str) -> LaunchDescription:
         for name, each in ARGUMENTS.items()
     ]
     # In a scope, so that our `params_file` or `use_sim_time` is not a later include's.
-    return LaunchDescription([GroupAction([*declarations, OpaqueFunction(function=_start)])])
+    actions = [OpaqueFunction(function=_do_without_rviz), *declarations]
+    return LaunchDescription([GroupAction([*actions, OpaqueFunction(function=_start)])])
+
+
+def _do_without_rviz(context: LaunchContext) -> list[object]:
+    """As over ssh, unless a viewer was asked for."""
+    if "viewer" in context.launch_configurations or not (obstacle := rviz_obstacle()):
+        return []
+    context.launch_configurations["viewer"] = "none"
+    return [LogInfo(msg=f"Note: {obstacle}; viewer:=web shows the robot in a browser")]
 
 
 def _start(context: LaunchContext) -> list[object]:
@@ -57,6 +69,11 @@ def _start(context: LaunchContext) -> list[object]:
     return [LogInfo(msg=summary(graph)), *(_action(graph, node) for node in graph.nodes)]
 
 
+def _quietly(command: tuple[str, ...]) -> list[str]:
+    """Its arguments. `launch` stops nodes with SIGINT: one that still imports prints a trace."""
+    return [word for each in command[1:] for word in (QUIET if each == "-m" else [each])]
+
+
 def _action(graph: Graph, node: NodeSpec) -> ExecuteProcess:
     arguments = graph.context.arguments
     options = {
@@ -74,7 +91,7 @@ def _action(graph: Graph, node: NodeSpec) -> ExecuteProcess:
     }
     return Node(
         executable=node.command[0],
-        arguments=list(node.command[1:]),
+        arguments=_quietly(node.command),
         name=node.name,
         exec_name=node.name,
         namespace=f"/{graph.context.namespace}",
