@@ -44,7 +44,7 @@ def inspect(
     ] = ROUTES[0],
     controller: Annotated[
         str | None,
-        typer.Option(help=f"One of {', '.join(KINDS)}: position, but effort with --gazebo."),
+        typer.Option(help=f"One of {', '.join(KINDS)}; position, or with --gazebo what suits."),
     ] = None,
     per_leg: Annotated[bool, typer.Option("--per-leg", help="One controller a leg.")] = False,
 ) -> None:
@@ -59,7 +59,9 @@ def inspect(
         text, block = controllers_text(loaded, kind, per_leg), urdf_block(loaded, kind)
         _write_new({ros2_control: text, ros2_control.with_suffix(".xml"): block})
     if gazebo is not None:
-        texts = gazebo_files(loaded, overrides, gazebo, through, controller or "effort", per_leg)
+        # Efforts come with soft gains, on which a biped topples before `stand_up`.
+        kind = controller or ("position" if loaded.has_soles else "effort")
+        texts = gazebo_files(loaded, overrides, gazebo, through, kind, per_leg)
         with contextlib.suppress(OSError):  # the first file's failure says why
             gazebo.mkdir(parents=True)
         _write_new(texts)

@@ -26,8 +26,11 @@ README = """\
 # {name} in a Gazebo of your own. Your world needs a max_step_size of {step:g} s or less.
 # If you put the robot in it yourself, include additions.xml in its description, and skip `create`.
 # Give each command a terminal, with the world running.
-
+{note}
 {commands}
+"""
+TOPPLES = """\
+# Gazebo starts every joint at zero, from where a biped may fall. --through ros2_control avoids that.
 """
 BRIDGE_HEAD = """\
 # This tells `legged up` what Gazebo's JointTrajectoryController takes. No controller manager reads
@@ -66,8 +69,9 @@ def gazebo_files(
     damping = np.array([gains[joint][1] for joint in robot.joint_names])
     step = GazeboModel(robot, Conditions(), np.random.default_rng(0)).timestep(damping) / 1e9
     commands = "\n".join(map(shlex.join, _commands(robot, folder, spawned)))
+    note = TOPPLES * (route == "bridge" and robot.has_soles)
     texts = {
-        "README.txt": README.format(name=robot.name, step=step, commands=commands),
+        "README.txt": README.format(name=robot.name, step=step, note=note, commands=commands),
         "additions.xml": gazebo_urdf.xml_text(additions),
         "robot.urdf": gazebo_urdf.xml_text(gazebo_urdf.with_additions(robot, additions)),
         "robot.yaml": settings_text(robot, overrides, folder),
