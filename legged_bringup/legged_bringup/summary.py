@@ -29,7 +29,9 @@ def summary(graph: Graph) -> str:
         drive = [*_own_command(), "drive"]
         if graph.context.namespace:
             drive += ["--namespace", graph.context.namespace]
-        if not arguments.simulated or arguments.discovery == "subnet":
+        if arguments.discovery == "subnet" or not (
+            arguments.simulated or arguments.discovery == "localhost"
+        ):
             drive += ["--discovery", "subnet"]
         if not arguments.simulated:
             lines.append("It is passive until asked. Stand clear, then:")
