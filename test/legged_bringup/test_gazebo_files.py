@@ -54,6 +54,18 @@ def test_the_whole_description_has_one_driver_and_only_files_that_exist(tmp_path
     assert len(written.findall("link[@name='trunk']/collision/geometry/box")) == 1  # a stand-in
 
 
+@pytest.mark.parametrize(("name", "interface"), [("quadruped", "effort"), ("biped", "position")])
+def test_gazebos_controller_has_the_gains_that_balance_reckons_with(name, interface, tmp_path):
+    inspect(name, gazebo=tmp_path)
+    robot, additions = load_robot(name), ET.parse(tmp_path / "additions.xml")
+    (controller,) = read_controllers(str(tmp_path / "controllers.yaml"), robot)
+    assert controller.interface == interface and not controller.times_out
+    gains = {"position": controller.p or robot.kp, "velocity": controller.d or robot.kd}
+    for kind, values in gains.items():
+        stated = [float(each.text) for each in additions.iter(f"{kind}_p_gain")]
+        assert stated == pytest.approx(values, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -30,7 +30,7 @@ README = """\
 {commands}
 """
 TOPPLES = """\
-# Gazebo starts every joint at zero, from where a biped may fall. --through ros2_control avoids that.
+# Gazebo starts every joint at zero, from where a biped may fall: try --through ros2_control.
 """
 BRIDGE_HEAD = """\
 # This tells `legged up` what Gazebo's JointTrajectoryController takes. No controller manager reads
