@@ -81,6 +81,18 @@ def test_a_refusal_writes_nothing(options, words, tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
 
 
+def test_what_only_gazebo_refuses_is_mended(tmp_path):
+    plain = load_robot("quadruped")
+    leg, colour = plain.legs[0], "<material><ambient>255 0 0 1</ambient></material>"
+    extra = f'<gazebo reference="{plain.base_link}"><visual>{colour}</visual></gazebo></robot>'
+    text = plain.urdf.replace(f'"{leg.foot}"', f'"{leg.joints[0]}"').replace("</robot>", extra)
+    (tmp_path / "odd.urdf").write_text(text)
+    inspect(str(tmp_path / "odd.urdf"), as_json=True, gazebo=tmp_path / "sim")
+    written = ET.parse(tmp_path / "sim" / "robot.urdf")
+    assert written.find(".//ambient") is written.find(f"link[@name='{leg.joints[0]}']") is None
+    assert load_robot(tmp_path / "sim" / "robot.yaml").joint_names == plain.joint_names
+
+
 @pytest.mark.gazebo
 def test_gazebo_holds_the_stance_and_has_each_topic_that_is_bridged(tmp_path):
     from support.own_gazebo import OwnGazebo

@@ -70,11 +70,13 @@ def gazebo_files(
     step = GazeboModel(robot, Conditions(), np.random.default_rng(0)).timestep(damping) / 1e9
     commands = "\n".join(map(shlex.join, _commands(robot, folder, spawned)))
     note = TOPPLES * (route == "bridge" and robot.has_soles)
+    names = gazebo_urdf.link_names(robot)
+    legs = tuple(dataclasses.replace(leg, foot=names.get(leg.foot, leg.foot)) for leg in robot.legs)
     texts = {
         "README.txt": README.format(name=robot.name, step=step, note=note, commands=commands),
         "additions.xml": gazebo_urdf.xml_text(additions),
         "robot.urdf": gazebo_urdf.xml_text(gazebo_urdf.with_additions(robot, additions)),
-        "robot.yaml": settings_text(robot, overrides, folder),
+        "robot.yaml": settings_text(dataclasses.replace(robot, legs=legs), overrides, folder),
         "controllers.yaml": controllers,
         "bridge.yaml": yaml.safe_dump(topics, sort_keys=False),
     }

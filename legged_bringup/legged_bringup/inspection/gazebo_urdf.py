@@ -11,8 +11,7 @@ import pinocchio as pin
 
 from legged_bringup.inspection.ros2_control import SENSOR_RATE, urdf_block
 from legged_model.description.files import parse_xml
-from legged_model.description.packages import find_resource
-from legged_model.description.publishing import MOMENTS
+from legged_model.description.publishing import MOMENTS, locate_meshes
 from legged_model.robot import Robot
 from legged_sim.gazebo.sdf import Element, add, add_system
 
@@ -20,6 +19,7 @@ IMU = "imu"  # gz_ros2_control finds Gazebo's sensor by the name in the <ros2_co
 ROTOR = "_legged_rotor"  # ends the name of each link that we add
 ROTOR_MASS = 1e-5  # of the robot's
 DISC = 0.51  # a disc's inertia across its axis, over that along it; with any less SDF may refuse
+COLOURS = ("ambient", "diffuse", "specular", "emissive")
 RIVALS = re.compile(r"ros2?_control|Joint(Trajectory|Position)?Controller")  # they drive joints
 
 
@@ -64,9 +64,11 @@ def with_additions(robot: Robot, additions: Element) -> Element:
     for parent in [root, *root.findall("gazebo")]:
         parent[:] = [each for each in parent if not _is_replaced(each)]
     for link in root.findall("link"):
-        _locate_meshes(link, robot.source.parent)
+        locate_meshes(link, robot.source.parent)
         _add_stand_ins(link, robot)
     root.extend(copy.deepcopy(additions))
+    _drop_bad_colours(root)
+    _rename_links(root, link_names(robot))
     return root
 
 
@@ -127,14 +129,26 @@ def _is_replaced(element: Element) -> bool:
     return is_ours or element.tag == "ros2_control"
 
 
-def _locate_meshes(link: Element, folder: Path) -> None:
-    """Gazebo knows no packages, and refuses a model that names a file which it can't find."""
-    for part in link.findall("visual") + link.findall("collision"):
-        for mesh in part.findall("geometry/mesh"):
-            if file := find_resource(mesh.get("filename", ""), folder, levels=2):
-                mesh.set("filename", f"file://{file}")
-            else:
-                link.remove(part)
+def link_names(robot: Robot) -> dict[str, str]:
+    """New names for the links that have a moving joint's: in SDF the two share one namespace."""
+    links = {link.attrib["name"] for link in _description(robot).findall("link")}
+    return {name: f"{name}_legged_link" for name in links & set(robot.joint_names)}
+
+
+def _rename_links(root: Element, names: Mapping[str, str]) -> None:
+    places = {"link": "name", "joint/parent": "link", "joint/child": "link", "gazebo": "reference"}
+    for path, key in places.items():
+        for element in root.findall(path):
+            if element.get(key) in names:
+                element.set(key, names[element.attrib[key]])
+
+
+def _drop_bad_colours(root: Element) -> None:
+    """Gazebo refuses a whole model for a colour that is written in bytes."""
+    for material in root.findall("gazebo//material"):
+        for colour in [each for each in material if each.tag in COLOURS]:
+            if any(float(word) > 1 for word in re.findall(r"\d*\.?\d+", colour.text or "")):
+                material.remove(colour)
 
 
 def _add_stand_ins(link: Element, robot: Robot) -> None:

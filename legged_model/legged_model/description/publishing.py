@@ -6,6 +6,7 @@ quarrel with is left as it was written, extensions such as <gazebo> and <ros2_co
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -55,6 +56,17 @@ def published_urdf(description: Description, limits: JointLimits) -> str:
     if ElementTree.tostring(robot) == as_written and not has_odd_markup:
         return description.text
     return f'<?xml version="1.0"?>\n{ElementTree.tostring(robot, encoding="unicode")}\n'
+
+
+def locate_meshes(link: Element, folder: Path) -> None:
+    """For RViz and Gazebo, which look in fewer places than we do, and fail on an absent mesh."""
+    for part in link.findall("visual") + link.findall("collision"):
+        if (mesh := part.find("geometry/mesh")) is None:
+            continue
+        if file := find_resource(mesh.get("filename", ""), folder, levels=2):
+            mesh.set("filename", f"file://{file}")
+        else:
+            link.remove(part)
 
 
 def _text(values: Iterable[float]) -> str:
