@@ -12,6 +12,7 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/legged_bringup"]),
         ("share/legged_bringup", ["package.xml"]),
+        ("lib/legged_bringup", ["scripts/legged"]),
         *[
             (f"share/legged_bringup/{folder}", [str(file) for file in Path(folder).glob("*.*")])
             for folder in ("launch", "params", "rviz")

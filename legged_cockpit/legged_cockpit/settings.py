@@ -12,4 +12,4 @@ class CockpitOptions(Settings):
     host: str = parameter("127.0.0.1", "The address to listen on; beyond loopback needs a token.")
     port: int = parameter(8080, "The port to listen on; 0 takes a free one.", (0, 65535))
     require_token: bool = parameter(False, "Ask for a token on loopback too: a shared computer.")
-    cmd_vel_stamped: bool = parameter(False, "cmd_vel carries TwistStamped, not Twist.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")

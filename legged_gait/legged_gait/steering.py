@@ -12,19 +12,18 @@ class Steering:
         self._generator = generator
         self._silence = math.inf  # s since the last velocity
         self._is_driven = False
-        self._goal: tuple[float, float, float] | None = None  # that waits for the driver to end
-        self._goal_age = 0.0
+        self._goal: tuple[float, float, float] | None = (
+            None  # that waits to see if the driver has ended
+        )
 
     def drive(self, forward: float, left: float, yaw_rate: float) -> None:
         self._generator.set_velocity(forward, left, yaw_rate)
         self._generator.cancel_goal()
-        self._silence, self._is_driven = 0.0, True
-        if self._goal_age > LIVE:  # it must not lie in wait for the end of a long drive
-            self._goal = None
+        self._silence, self._is_driven, self._goal = 0.0, True, None
 
     def go_to(self, x: float, y: float, yaw: float) -> None:
         checked_goal(x, y, yaw)
-        self._goal, self._goal_age = (x, y, yaw), 0.0
+        self._goal = (x, y, yaw)
 
     def halt(self) -> None:
         self._generator.set_velocity(0.0, 0.0, 0.0)
@@ -34,7 +33,6 @@ class Steering:
     def advance(self, elapsed: float, timeout: float) -> None:
         """Call before each plan. After `timeout` seconds of silence, a velocity ends."""
         self._silence += elapsed
-        self._goal_age += elapsed
         if self._is_driven and self._silence >= timeout:
             self._is_driven = False
             self._generator.set_velocity(0.0, 0.0, 0.0)

@@ -184,6 +184,12 @@ def test_efforts_are_sent_only_to_a_controller_that_takes_them(
     assert points_take_efforts() == takes
 
 
+def test_humbles_block_says_which_joint_a_mimic_follows(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_DISTRO", "humble")
+    block = ElementTree.fromstring(urdf_block(odd_robot(tmp_path), "position"))
+    assert block.findtext("joint[@name='tip']/param[@name='mimic']") == "tail"
+
+
 def test_names_choose_between_rivals(tmp_path):
     (chosen,) = read_controllers(str(written(tmp_path, add_rival)), loaded("quadruped"), "rival")
     assert chosen.topic == "rival/commands"

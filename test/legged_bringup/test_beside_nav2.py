@@ -21,7 +21,8 @@ pytestmark = pytest.mark.ros
 
 def test_a_robot_keeps_nav2s_conventions_and_leaves_it_the_goals_and_the_map():
     arguments = ("tf:=namespaced", "goals:=false", "localiser:=false", "real_time_factor:=2")
-    with Simulation(*arguments, "sim:=kinematic", namespace="rex") as sim:
+    with Simulation(*arguments, "sim:=kinematic", "viewer:=web", "port:=0", namespace="rex") as sim:
+        sim.until(lambda: sim.node.count_publishers("/rex/cmd_vel"), "the cockpit's Twist")
         transforms, command = sim.listen(TFMessage, "tf"), TwistStamped()
         command.twist.linear.x = 0.4  # Kilted's Nav2 sends this type, and nobody has said so
         publisher = sim.node.create_publisher(TwistStamped, "cmd_vel", 1)

@@ -134,6 +134,15 @@ def test_rviz_draws_collision_shapes_in_the_place_of_meshes_that_are_absent(tmp_
     assert len(drawn.findall("link[visual]")) == len(tree.findall("link[visual]"))
 
 
+def test_rviz_draws_sticks_for_a_robot_with_no_shapes(tmp_path):
+    tree = ElementTree.fromstring(load_robot("quadruped").urdf)
+    for link in tree.findall("link"):
+        link[:] = link.findall("inertial")
+    ElementTree.ElementTree(tree).write(tmp_path / "robot.urdf")
+    drawn = ElementTree.fromstring(drawable_urdf(load_robot(tmp_path / "robot.urdf")))
+    assert len(drawn.findall("link/visual/geometry/cylinder")) >= 12
+
+
 @pytest.mark.parametrize(
     ("release", "namespace", "flags"),
     [

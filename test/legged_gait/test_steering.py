@@ -48,9 +48,16 @@ def test_a_goal_neither_interrupts_a_driver_nor_lies_in_wait():
 @pytest.mark.parametrize("timeout", [0.1, 60.0])
 def test_a_goal_just_after_a_drivers_last_word_is_walked(timeout):
     robot = Driven(timeout)
-    robot.steering.go_to(5.0, 0.0, 0.0)
     robot.run(0.1, STILL)
+    robot.steering.go_to(5.0, 0.0, 0.0)
     assert robot.run(2.0) > 0.2
+
+
+def test_a_stop_just_after_a_goal_holds():
+    robot = Driven()
+    robot.steering.go_to(5.0, 0.0, 0.0)
+    robot.run(PLAN_PERIOD, STILL)
+    assert robot.run(2.0) == 0
 
 
 def test_a_bad_goal_is_refused_when_it_comes():

@@ -3,6 +3,7 @@ import resource
 import shutil
 
 import mcap.reader
+import mcap.writer
 import pytest
 import yaml
 import zstandard
@@ -106,6 +107,27 @@ def test_a_file_cut_short_with_no_metadata_is_read_as_far_as_it_goes(tmp_path):
     found = facts(tmp_path)
     assert 0.9 < found["duration"] < facts(RECORDED)["duration"]
     assert "cut short" in found["notes"][0]
+
+
+def test_a_file_with_no_index_is_read_in_the_order_of_its_times(second, tmp_path):
+    """As rosbag2 writes on the wall clock: several of one topic, then several of the next."""
+    whole = foreign_bag(tmp_path / "whole", *second)
+    with next(whole.glob("*.mcap")).open("rb") as old, (tmp_path / "run.mcap").open("wb") as new:
+        reader, writer = mcap.reader.make_reader(old), mcap.writer.Writer(new, use_chunking=False)
+        writer.start("ros2")
+        known = reader.get_summary()
+        for each in known.schemas.values():
+            writer.register_schema(each.name, each.encoding, each.data)
+        for each in known.channels.values():
+            writer.register_channel(each.topic, "cdr", each.schema_id)
+        messages = [message for _, _, message in reader.iter_messages()]
+        for each in sorted(messages, key=lambda m: (m.log_time // 200_000_000, m.channel_id)):
+            writer.add_message(each.channel_id, each.log_time, each.data, each.log_time)
+        writer.finish()
+    expected, found = (facts(bag, "--robot", "quadruped") for bag in (whole, tmp_path / "run.mcap"))
+    assert found["readings"] == 250 and found["distance"] == pytest.approx(
+        expected["distance"], abs=1e-3
+    )
 
 
 def split_bag(folder, robot, readings, suffix):

@@ -51,6 +51,16 @@ def test_it_plays_what_the_built_in_recorder_wrote(killed, tmp_path):
     assert_plays(tmp_path / "run")
 
 
+def test_a_recording_on_the_wall_clock_is_analysed(tmp_path):
+    """With a namespace, as on a real robot, the recorder has no /clock."""
+    with Simulation(f"record:={tmp_path / 'run'}", "tf:=namespaced", namespace="rex") as sim:
+        topics = ("joint_states", "imu/data", "robot_description")
+        sim.until(lambda: all(f"topic '/rex/{each}'" in sim.graph.output for each in topics))
+        sim.run(4.0, FORWARD)
+        assert sim.graph.interrupt() == 0
+    assert analysed(tmp_path / "run")["distance"] > 1.2
+
+
 # With its default queue, the compressor drops messages.
 SPLIT = "-d 1 --compression-queue-size 0 --compression-format zstd --compression-mode"
 

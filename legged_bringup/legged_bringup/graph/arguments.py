@@ -64,7 +64,7 @@ class Arguments(Conditions):
     nodes: str = parameter("", "Start only these, with commas between: for a second machine.")
     odom_tf: bool = parameter(True, "Publish the transform from odom to the base.")
     robot_state_publisher: bool = parameter(True, "Start one; false if the robot has its own.")
-    cmd_vel_stamped: bool = parameter(False, "cmd_vel carries TwistStamped, not Twist.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")
     cmd_vel_topic: str = parameter("cmd_vel", "Renames cmd_vel.")
     imu_topic: str = parameter("imu/data", "Renames imu/data.")
     joint_states_topic: str = parameter("joint_states", "Renames joint_states.")

@@ -1,18 +1,20 @@
 """The robot as RViz can draw it."""
 
+import math
 from pathlib import Path
 from xml.etree import ElementTree
-from xml.etree.ElementTree import SubElement
+from xml.etree.ElementTree import Element, SubElement
 
 from legged_model.description.files import parse_xml
 from legged_model.description.publishing import locate_meshes
 from legged_model.robot import Robot
 
+STICK = 0.04  # radius, in L
 GREY = "0.72 0.74 0.78 1"
 
 
 def drawable_urdf(robot: Robot) -> str:
-    """Collision shapes stand in for visuals that are absent."""
+    """Collision shapes stand in for visuals that are absent, and sticks for both."""
     source = robot.source or Path.cwd() / robot.name
     root = parse_xml(robot.published_urdf, source)
     for link in root.findall("link"):
@@ -23,5 +25,23 @@ def drawable_urdf(robot: Robot) -> str:
                 part.tag = "visual"
                 for material in part.findall("material"):
                     part.remove(material)
+            if link.find("visual") is None:
+                _add_sticks(link, root, STICK * robot.leg_length)
+            for part in link.findall("visual"):
                 SubElement(SubElement(part, "material", name="legged_grey"), "color", rgba=GREY)
     return ElementTree.tostring(root, encoding="unicode")
+
+
+def _add_sticks(link: Element, root: Element, radius: float) -> None:
+    """From the link's origin to each of its joints."""
+    for joint in root.findall("joint"):
+        origin = joint.find("origin[@xyz]")
+        if origin is None or joint.findall("parent")[0].get("link") != link.get("name"):
+            continue
+        x, y, z = map(float, origin.attrib["xyz"].split())
+        if length := math.hypot(x, y, z):
+            visual = SubElement(link, "visual")
+            rpy = f"0 {math.atan2(math.hypot(x, y), z)} {math.atan2(y, x)}"
+            SubElement(visual, "origin", xyz=f"{x / 2} {y / 2} {z / 2}", rpy=rpy)
+            size = {"radius": str(radius), "length": str(length)}
+            SubElement(SubElement(visual, "geometry"), "cylinder", size)

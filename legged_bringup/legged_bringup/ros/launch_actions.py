@@ -56,6 +56,8 @@ def _start(context: LaunchContext) -> list[object]:
     texts = {name: given[name] for name in ARGUMENTS}
     if texts["sim"].lower() == "none":
         del texts["world"]  # that of an including file, which starts its own Gazebo
+    if texts["viewer"].lower() == "rviz" and (obstacle := rviz_obstacle()):
+        refuse(f"{obstacle}; use viewer:=web")
     folder = tempfile.mkdtemp(prefix="legged-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     try:

@@ -11,6 +11,7 @@ from legged_model.arrays import Vector3
 from legged_model.errors import InputError
 from legged_model.ros.conversions import put_pose
 from legged_model.ros.node import RobotNode
+from legged_model.ros.velocity_topic import VelocityTopic
 from legged_msgs.srv import Push, SetGait, SetTerrain
 
 SERVICES = {
@@ -25,8 +26,8 @@ Reply = Callable[[bool, str], None]
 
 class Controls:
     def __init__(self, node: RobotNode, stamped: bool) -> None:
-        self._node, self._stamped = node, stamped
-        self._velocities = node.create_publisher(TwistStamped if stamped else Twist, "cmd_vel", 1)
+        self._node = node
+        self._velocities = VelocityTopic(node, stamped)
         self._goals = node.create_publisher(PoseStamped, "goal_pose", 1)
         self._clients = {name: node.create_client(kind, name) for name, kind in SERVICES.items()}
 
@@ -44,7 +45,7 @@ class Controls:
     def drive(self, velocity: Vector3) -> None:
         message = twist = Twist()
         twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
-        if self._stamped:
+        if self._velocities.kind is TwistStamped:
             message = TwistStamped(twist=twist)
             self._stamp(message, self._node.frame(self._node.robot.base_link))
         self._velocities.publish(message)

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pinocchio as pin
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Pose
+from geometry_msgs.msg import Pose, Twist, TwistStamped
 from rclpy.parameter import Parameter
 from trajectory_msgs.msg import JointTrajectory
 
@@ -17,13 +17,13 @@ from legged_gait.plan import Feedback
 from legged_gait.ros.map_link import MapLink
 from legged_gait.ros.plan_message import feedback_of, plan_message
 from legged_gait.ros.settings import DrivingSettings, GaitOptions
-from legged_gait.ros.velocity_link import VelocityLink
 from legged_gait.settings import GaitSettings
 from legged_gait.steering import Steering
 from legged_gait.warm_up import warm_up
 from legged_model.ros.conversions import se3_of, streamed_positions
 from legged_model.ros.node import NEWEST, RobotNode, run_node
 from legged_model.ros.stream_clock import StreamClock
+from legged_model.ros.velocity_topic import VelocityTopic
 from legged_msgs import msg
 from legged_msgs.srv import SetGait
 
@@ -51,7 +51,8 @@ class GaitNode(RobotNode):
         self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
         self.listen(Pose, "body_pose", self._on_pose, NEWEST)
-        self._velocities = VelocityLink(self, options.cmd_vel_stamped, self._on_velocity)
+        self.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
+        self._velocities = VelocityTopic(self, options.cmd_vel_stamped, self._on_twist)
         self._map = MapLink(self, generator, self._steering if options.goals else None)
         self.create_service(SetGait, "set_gait", self._set_gait)
         self.every(PLAN_PERIOD, self._plan_if_alone)
@@ -71,9 +72,10 @@ class GaitNode(RobotNode):
         response.success, response.message = result.successful, result.reason
         return response
 
-    def _on_velocity(self, forward: float, left: float, yaw_rate: float) -> None:
+    def _on_twist(self, message: Twist | TwistStamped) -> None:
+        twist = getattr(message, "twist", message)
         if not self._ending:
-            self._steering.drive(forward, left, yaw_rate)
+            self._steering.drive(twist.linear.x, twist.linear.y, twist.angular.z)
 
     def _on_pose(self, message: Pose) -> None:
         pose = se3_of(message.position, message.orientation)

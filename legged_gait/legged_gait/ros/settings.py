@@ -16,6 +16,6 @@ class GaitOptions(Settings):
     """Read once, at the start."""
 
     gaits_file: str = parameter("", "A YAML file of more gaits.")
-    cmd_vel_stamped: bool = parameter(False, "Read cmd_vel as TwistStamped, until it is a Twist.")
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")
     simulated: bool = parameter(False, "End at once when asked, not once the robot lies.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")

@@ -13,6 +13,7 @@ from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
+from legged_logs.reading.ordering import order_unindexed
 from legged_logs.reading.parts import readable_parts
 from legged_model import load_robot
 from legged_model.description.files import parse_xml, read_xml_text
@@ -124,7 +125,7 @@ def open_bag(path: Path) -> Iterator[Bag]:
             parts = readable_parts(whole, folder, notes)
             # Bags from before Iron hold no definitions; the sensors' have not changed since.
             reader = AnyReader(parts, default_typestore=_standard_types())
-            stack.enter_context(reader)
+            order_unindexed(stack.enter_context(reader))
         yield Bag(path, reader, folder, notes)
 
 
