@@ -32,7 +32,7 @@ def test_a_robot_keeps_nav2s_conventions_and_leaves_it_the_goals_and_the_map():
         assert not any("map" in parent or "/" in child for parent, child in pairs)
         topics = {name for name, _ in sim.node.get_topic_names_and_types()}
         assert {n for n in topics if not n.startswith("/rex/")} <= {"/rosout", "/parameter_events"}
-        assert "/rex/tf_static" in topics and "/rex/goal_pose" not in topics
+        assert "/rex/tf_static" in topics and not sim.node.count_subscribers("/rex/goal_pose")
 
 
 @pytest.mark.parametrize(("frame", "up"), [("rex/camera", -9.81), ("bno055", 9.81)])

@@ -7,6 +7,7 @@ from legged_cockpit.driving import LOST, SILENCE, Driving
 from legged_gait.generator import GaitGenerator
 from legged_gait.limits import speed_limits
 from legged_gait.selection import HORSE_FROUDE
+from legged_gait.steering import Steering
 from legged_gait.tables import available_gaits
 from legged_model import load_robot
 
@@ -91,6 +92,6 @@ def test_a_goal_is_given_up_with_its_page(robot, driving, how):
         driving.leave("a")
     words = last_words(driving, 0.2 if how == "closed" else 5.0)
     for velocity in words:
-        generator.set_velocity(*velocity)
+        Steering(generator).drive(*velocity)
     assert generator.update(0.02, None).status == ""
     assert words[-1] == [0, 0, 0]

@@ -127,7 +127,9 @@ class Probe:
 class Process:
     def __init__(self, command, environment, stdin=None):
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (it lives until `close`)
-        self.popen = psutil.Popen(command, env=environment, stdin=stdin, stdout=self._log, stderr=self._log)
+        self.popen = psutil.Popen(
+            command, env=environment, stdin=stdin, stdout=self._log, stderr=self._log
+        )
         self.may_end = False  # set it before doing what should end the process
 
     @property

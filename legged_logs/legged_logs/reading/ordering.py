@@ -23,9 +23,11 @@ def order_unindexed(reader: AnyReader) -> None:
             vars(storage)["messages"] = functools.partial(_in_order, storage)
 
 
-def _in_order(storage: McapReader, *selection: Any) -> Iterator[tuple[Connection, int, bytes]]:
+def _in_order(
+    storage: McapReader, *which: Any, **times: Any
+) -> Iterator[tuple[Connection, int, bytes]]:
     waiting: list[tuple[int, int, tuple[Connection, int, bytes]]] = []
-    for number, message in enumerate(storage.messages_scan(*selection)):
+    for number, message in enumerate(storage.messages_scan(*which, **times)):
         heapq.heappush(waiting, (message[1], number, message))
         while waiting[0][0] < message[1] - WINDOW or len(waiting) > MOST_WAITING:
             yield heapq.heappop(waiting)[2]
