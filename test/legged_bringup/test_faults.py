@@ -1,8 +1,9 @@
 """The fault table of docs/hardware.md, through the real graph and the example driver.
 
-The tests share one robot, which each leaves able to stand up again.
+The tests share one robot, until a damped stop in mid-stride happens to roll it over.
 """
 
+import contextlib
 import itertools
 import math
 import time
@@ -19,18 +20,28 @@ LARGEST_JUMP = 0.2  # rad in a tick; the knee of a swinging leg moves about a th
 
 
 @pytest.fixture(scope="module")
-def shared():
-    with Hardware("quadruped") as robot:
-        robot.control = robot.launch("nodes:=balance")
-        robot.planner = robot.launch("nodes:=gait")
-        yield robot
+def upright_robot():
+    robot = None
+
+    def get():
+        nonlocal robot
+        if robot is None or robot.report["upright"] < 0.9:
+            running.close()
+            robot = running.enter_context(Hardware("quadruped"))
+            robot.control = robot.launch("nodes:=balance")
+            robot.planner = robot.launch("nodes:=gait")
+        return robot
+
+    with contextlib.ExitStack() as running:
+        yield get
 
 
 @pytest.fixture
-def robot(shared):
+def robot(upright_robot):
     """Walking."""
-    shared.fault("")
-    shared.run(0.1)
+    upright_robot().fault("")
+    upright_robot().run(1.0)  # a fall has ended by then
+    shared = upright_robot()
     shared.stand_up()
     shared.until(lambda: shared.run(0.3, SPEED) > SPEED / 2, "it to walk")
     yield shared

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ pytestmark = [pytest.mark.ros, needs("ros2topic", "ros2param", "ros2service")]
 def sim():
     with Simulation("nodes:=simulator,gait,balance") as simulation:
         yield simulation
-        ros2(simulation, "daemon", "stop")
+        subprocess.run(["ros2", "daemon", "stop"], env=simulation.environment, check=True)
 
 
 def manuals(sim, start):

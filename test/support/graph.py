@@ -152,7 +152,6 @@ class Process:
         return self.popen.wait(60)
 
     def close(self):
-        """By SIGTERM: a suite started in the background hands down an ignored SIGINT."""
         self.may_end = True
         children = [] if self.has_ended else self.popen.children(recursive=True)
         try:
