@@ -29,9 +29,8 @@ def summary(graph: Graph) -> str:
         drive = [*_own_command(), "drive"]
         if graph.context.namespace:
             drive += ["--namespace", graph.context.namespace]
-        if arguments.discovery == "subnet" or not (
-            arguments.simulated or arguments.discovery == "localhost"
-        ):
+        is_open_by_default = arguments.discovery == "auto" and not arguments.simulated
+        if arguments.discovery == "subnet" or is_open_by_default:
             drive += ["--discovery", "subnet"]
         if not arguments.simulated:
             lines.append("It is passive until asked. Stand clear, then:")

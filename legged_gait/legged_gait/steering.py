@@ -12,9 +12,7 @@ class Steering:
         self._generator = generator
         self._silence = math.inf  # s since the last velocity
         self._is_driven = False
-        self._goal: tuple[float, float, float] | None = (
-            None  # that waits to see if the driver has ended
-        )
+        self._goal: tuple[float, float, float] | None = None  # it waits for silence
 
     def drive(self, forward: float, left: float, yaw_rate: float) -> None:
         self._generator.set_velocity(forward, left, yaw_rate)

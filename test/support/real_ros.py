@@ -20,10 +20,10 @@ def launch(file, *arguments):
     return ("ros2", "launch", "--noninteractive", str(LAUNCH_FILES / file), *arguments)
 
 
-def ros2(probe, *words, status=0):
+def ros2(probe, *words):
     """Runs the `ros2` command in the probe's domain, and gives what it printed."""
     process = probe.start("ros2", *map(str, words))
     process.may_end = True
     probe.until(lambda: process.has_ended, subprocess.list2cmdline(["ros2", *map(str, words)]))
-    assert process.popen.returncode == status, process.output
+    assert process.popen.returncode == 0, process.output
     return process.output

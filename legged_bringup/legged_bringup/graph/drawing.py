@@ -5,8 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from legged_model.description.files import parse_xml
-from legged_model.description.publishing import locate_meshes
+from legged_model.description.publishing import locate_meshes, published_tree
 from legged_model.robot import Robot
 
 STICK = 0.04  # radius, in L
@@ -16,7 +15,7 @@ GREY = "0.72 0.74 0.78 1"
 def drawable_urdf(robot: Robot) -> str:
     """Collision shapes stand in for visuals that are absent, and sticks for both."""
     source = robot.source or Path.cwd() / robot.name
-    root = parse_xml(robot.published_urdf, source)
+    root = published_tree(robot)
     for link in root.findall("link"):
         wants_looks = link.find("visual") is not None or not robot.visuals
         locate_meshes(link, source.parent)

@@ -11,7 +11,7 @@ import pinocchio as pin
 
 from legged_bringup.inspection.ros2_control import SENSOR_RATE, urdf_block
 from legged_model.description.files import parse_xml
-from legged_model.description.publishing import MOMENTS, locate_meshes
+from legged_model.description.publishing import MOMENTS, locate_meshes, published_tree
 from legged_model.robot import Robot
 from legged_sim.gazebo.sdf import Element, add, add_system
 
@@ -60,7 +60,7 @@ def ros2_control_additions(robot: Robot, kind: str, controllers: Path) -> Elemen
 def with_additions(robot: Robot, additions: Element) -> Element:
     """The whole description. What else would drive its joints is left out."""
     assert robot.source
-    root = _description(robot)
+    root = published_tree(robot)
     for parent in [root, *root.findall("gazebo")]:
         parent[:] = [each for each in parent if not _is_replaced(each)]
     for link in root.findall("link"):
@@ -100,7 +100,7 @@ def _add_rotors(root: Element, robot: Robot) -> None:
     light for a bare frame.
     """
     rotors = dict(zip(robot.joint_names, robot.model.armature[6:]))
-    for joint in _description(robot).findall("joint"):
+    for joint in published_tree(robot).findall("joint"):
         if joint.get("type") not in ("revolute", "continuous"):
             continue
         stated = joint.find("axis[@xyz]")
@@ -116,10 +116,6 @@ def _add_rotors(root: Element, robot: Robot) -> None:
         add(mount, "child", link=name)
 
 
-def _description(robot: Robot) -> Element:
-    return parse_xml(robot.published_urdf, Path(robot.name))
-
-
 def _is_replaced(element: Element) -> bool:
     if element.tag == "plugin":
         names = element.get("filename", "") + element.get("name", "")
@@ -131,7 +127,7 @@ def _is_replaced(element: Element) -> bool:
 
 def link_names(robot: Robot) -> dict[str, str]:
     """New names for the links that have a moving joint's: in SDF the two share one namespace."""
-    links = {link.attrib["name"] for link in _description(robot).findall("link")}
+    links = {link.attrib["name"] for link in published_tree(robot).findall("link")}
     return {name: f"{name}_legged_link" for name in links & set(robot.joint_names)}
 
 

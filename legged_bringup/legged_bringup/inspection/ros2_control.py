@@ -2,14 +2,13 @@
 
 import math
 import xml.etree.ElementTree as ET
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from legged_balance.control.impedance import tracking_gains
 from legged_balance.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
-from legged_model.description.files import parse_xml
+from legged_model.description.publishing import published_tree
 from legged_model.errors import unknown
 from legged_model.robot import Robot
 from legged_model.ros_release import is_before
@@ -67,7 +66,6 @@ def urdf_block(robot: Robot, kind: str) -> str:
     ends = robot.servo_direction * (limits.lower, limits.upper) + robot.servo_trim
     ranges = (-limits.effort, limits.effort) if kind == "effort" else (ends.min(0), ends.max(0))
     stance = robot.servo_direction * robot.stance + robot.servo_trim
-    joints = parse_xml(robot.published_urdf, Path(robot.name)).findall("joint")
     for name, angle, low, high in zip(robot.joint_names, stance, *ranges):
         joint = ET.SubElement(block, "joint", name=name)
         if name not in robot.mimics:
@@ -75,6 +73,7 @@ def urdf_block(robot: Robot, kind: str) -> str:
             _parameter(command, "min", math.floor(low / PRECISION) * PRECISION)
             _parameter(command, "max", math.ceil(high / PRECISION) * PRECISION)
         elif is_before("jazzy"):  # from then on, it reads the URDF's <mimic> itself
+            joints = published_tree(robot).findall("joint")
             (mimic,) = (j.findall("mimic")[0] for j in joints if j.get("name") == name)
             ET.SubElement(joint, "param", name="mimic").text = mimic.get("joint")
             ET.SubElement(joint, "param", name="multiplier").text = mimic.get("multiplier", "1")

@@ -21,7 +21,7 @@ from legged_model.yaml_file import read_yaml
 STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
 COMPRESSED = ".zstd"
 MAX_METADATA_BYTES = 20_000_000
-MAX_EXPANSION = 1000  # times a compressed file's size; recordings reach about 20
+MAX_EXPANSION = 1000  # times a compressed file's size
 SPLIT_NUMBER = re.compile(r"_\d+(?=\.\w+$)")
 
 
@@ -64,9 +64,8 @@ def _plain_name(file: Path) -> str:
 def _files_of(folder: Path, notes: list[str]) -> list[Path]:
     # A part is deleted once it is compressed, so while both exist the plain one is the whole one.
     found = {_plain_name(file): file for file in sorted(folder.iterdir(), reverse=True)}
-    if listed := _listed(folder / "metadata.yaml", notes):
-        if listed.isdisjoint(found):  # the files were renamed
-            return sorted(found.values())
+    listed = _listed(folder / "metadata.yaml", notes)
+    if not listed.isdisjoint(found):  # otherwise it is absent, or the files were renamed
         notes.extend(f"{name} is missing." for name in sorted(listed - found.keys()))
         series = {SPLIT_NUMBER.sub("_", name) for name in listed}
         found = {

@@ -16,7 +16,7 @@ from legged_model.description.files import parse_xml
 from legged_model.description.packages import find_resource
 from legged_model.description.tree import Description, Joint, Link
 from legged_model.description.urdf import read_inertial
-from legged_model.robot import JointLimits
+from legged_model.robot import JointLimits, Robot
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE]([+-]?0*\d\d?|-\d+))?", re.ASCII)
 MOMENTS = {"ixx": (0, 0), "ixy": (0, 1), "ixz": (0, 2), "iyy": (1, 1), "iyz": (1, 2), "izz": (2, 2)}
@@ -56,6 +56,11 @@ def published_urdf(description: Description, limits: JointLimits) -> str:
     if ElementTree.tostring(robot) == as_written and not has_odd_markup:
         return description.text
     return f'<?xml version="1.0"?>\n{ElementTree.tostring(robot, encoding="unicode")}\n'
+
+
+def published_tree(robot: Robot) -> Element:
+    """A copy to edit."""
+    return parse_xml(robot.published_urdf, robot.source or Path(robot.name))
 
 
 def locate_meshes(link: Element, folder: Path) -> None:
