@@ -30,7 +30,6 @@ class Arguments(Conditions):
     gait: str = parameter("auto", "The first gait; `auto` stands still, or chooses by speed.")
     gaits_file: str = parameter("", "A YAML file of more gaits.")
     terrain: str = parameter("flat", "A scene's name, a YAML file or a heightmap image.")
-    world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")
     actuation: str = parameter(
         "impedance", "What the joints take; `none` only watches.", choices=get_args(Actuation)
     )
@@ -79,6 +78,7 @@ class Arguments(Conditions):
     )
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
     localiser: bool = parameter(True, "The simulator publishes map to odom; false if yours does.")
+    world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
