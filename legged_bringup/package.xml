@@ -16,18 +16,17 @@
   <exec_depend>legged_logs</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>legged_ros</exec_depend>
   <exec_depend>legged_setup</exec_depend>
   <exec_depend>legged_sim</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>robot_state_publisher</exec_depend>
   <exec_depend>ros2launch</exec_depend>
-  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rviz2</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
@@ -39,14 +38,10 @@
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
-    <pip_depend version_gte="10">pillow</pip_depend>
     <pip_depend version_gte="2.6">pydantic</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="13">rich</pip_depend>
     <pip_depend version_gte="1.11">scipy</pip_depend>
     <pip_depend version_gte="0.12">typer</pip_depend>
-    <pip_depend version_gte="1.1" version_lt="1.2">viser</pip_depend>
-    <pip_depend version_gte="15">websockets</pip_depend>
-    <pip_depend extra="test">playwright</pip_depend>
   </export>
 </package>

@@ -12,6 +12,7 @@
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>legged_ros</exec_depend>
   <exec_depend>legged_setup</exec_depend>
   <exec_depend>legged_sim</exec_depend>
   <exec_depend>pinocchio</exec_depend>

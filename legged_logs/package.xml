@@ -10,6 +10,7 @@
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>
+  <exec_depend>legged_ros</exec_depend>
   <exec_depend>legged_setup</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>

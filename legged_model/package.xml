@@ -6,22 +6,14 @@
   <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>coal</exec_depend>
-  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>legged_description</exec_depend>
-  <exec_depend>legged_msgs</exec_depend>
   <exec_depend>legged_setup</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
-  <exec_depend>rcl_interfaces</exec_depend>
-  <exec_depend>rclpy</exec_depend>
-  <exec_depend>tf_transformations</exec_depend>
-  <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>xacro</exec_depend>
 
   <export>
@@ -33,7 +25,6 @@
     <pip_depend version_gte="2.6">pydantic</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="1.11">scipy</pip_depend>
-    <pip_depend version_gte="0.4.2">transforms3d</pip_depend>
     <pip_depend version_gte="4">trimesh</pip_depend>
   </export>
 </package>

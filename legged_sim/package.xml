@@ -2,7 +2,7 @@
 <package format="3">
   <name>legged_sim</name>
   <version>0.1.0</version>
-  <description>Simulators, scenes and benchmarks for legged robots.</description>
+  <description>Simulators and scenes for legged robots.</description>
   <maintainer email="maintainers@example.org">The legged maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -12,10 +12,10 @@
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
+  <exec_depend>legged_ros</exec_depend>
   <exec_depend>legged_setup</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>pinocchio</exec_depend>
-  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
@@ -31,12 +31,10 @@
   <export>
     <build_type>ament_python</build_type>
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
-    <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="3.17" version_lt="5">mujoco</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
     <pip_depend version_gte="10">pillow</pip_depend>
     <pip_depend version_gte="1.11">scipy</pip_depend>
     <pip_depend version_gte="4">trimesh</pip_depend>
-    <pip_depend version_gte="0.12">typer</pip_depend>
   </export>
 </package>

@@ -5,19 +5,19 @@ import typing
 
 import numpy as np
 
-from legged_balance.control.driver import Driver
 from legged_balance.estimation.assessment import assess, capture_margin
 from legged_balance.estimation.estimator import Estimator
-from legged_balance.estimation.intake import Intake, Reading
-from legged_balance.reporting import diagnose, strategy
-from legged_balance.safety.plan_keeper import PlanKeeper
-from legged_balance.safety.supervisor import Outcome
+from legged_balance.modes.driver import Driver
+from legged_balance.modes.plan_keeper import PlanKeeper
+from legged_balance.modes.supervisor import Outcome
+from legged_balance.output.diagnostics import diagnose, strategy
+from legged_balance.sensing.validator import Intake, Reading
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_balance.state import BalanceState, Diagnostic, Mode
 from legged_gait.plan import Feedback, GaitPlan
-from legged_model.compiled import yaw_of
 from legged_model.errors import unknown
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 
 ACTUATIONS = typing.get_args(Actuation)

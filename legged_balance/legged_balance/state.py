@@ -5,7 +5,7 @@ from typing import Literal
 
 from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Flags, Rotation, Vector3
-from legged_model.compiled import yaw_of
+from legged_model.numerics.rotations import yaw_of
 
 Mode = Literal["passive", "standing_up", "active", "lying_down", "stopped"]
 Strategy = Literal["none", "ankle", "stepping", "flight", "fallen"]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from legged_model.arrays import GRAVITY, Array, Vector2, Vector3
 from legged_model.errors import InputError
-from legged_model.polygon import hull_indices, signed_margin
+from legged_model.numerics.polygon import hull_indices, signed_margin
 
 LEAST_SUPPORT = 0.1  # of the weight: with less vertical force, the ZMP is only noise
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "replay": "Play a bag in the cockpit or RViz.",
     "bench": "Measure every figure that the manual states.",
 }
+ELSEWHERE = {"bench": "legged_bench.command"}  # a package that a robot's computer can do without
 
 
 def make_app(arguments: Sequence[str]) -> typer.Typer:
@@ -29,7 +30,7 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
     app.callback(help="Gait and balance for robots with two to eight legs.")(lambda: None)
     for name, summary in COMMANDS.items():
         if name in arguments[:1]:
-            module = importlib.import_module(f"legged_bringup.commands.{name}")
+            module = importlib.import_module(ELSEWHERE.get(name, f"legged_bringup.commands.{name}"))
             app.command(name)(getattr(module, name))
         else:
             app.command(name, help=summary)(lambda: None)

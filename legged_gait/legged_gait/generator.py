@@ -13,20 +13,20 @@ from numpy.typing import ArrayLike
 
 from legged_gait.footing.grade import WALKABLE
 from legged_gait.footing.stage import Footing
+from legged_gait.gaits.tables import IMPROVISING_LEGS
 from legged_gait.improvise.planner import ImprovisePlanner
 from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.limits.body_pose import pose_limits
+from legged_gait.motion.placement import Localisation
+from legged_gait.motion.sampling import body_pose
 from legged_gait.navigation.guard import WallGuard
 from legged_gait.navigation.navigator import Navigator
-from legged_gait.periodic import PeriodicPlanner
-from legged_gait.placement import Localisation
+from legged_gait.periodic.planner import PeriodicPlanner
 from legged_gait.plan import Feedback, GaitPlan
-from legged_gait.pose_limits import pose_limits
-from legged_gait.sampling import body_pose
 from legged_gait.settings import GaitSettings
-from legged_gait.tables import IMPROVISING_LEGS
 from legged_model.arrays import Array, Vector3
-from legged_model.compiled import yaw_of
 from legged_model.errors import InputError, unknown
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 from legged_model.terrain.description import MAX_COORDINATE

@@ -3,9 +3,9 @@
 import numpy as np
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
-from legged_gait.joint_motion import JointMotion
+from legged_gait.motion.joints import JointMotion
+from legged_gait.motion.sampling import body_pose, foot_points
 from legged_gait.plan import Feedback, GaitPlan
-from legged_gait.sampling import body_pose, foot_points
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 

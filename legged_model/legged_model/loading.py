@@ -5,11 +5,11 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from legged_model.assembly import assemble
-from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
-from legged_model.description.packages import find_resource, is_there
+from legged_model.anatomy.assembly import assemble
+from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.description.urdf import read_description
 from legged_model.errors import InputError
+from legged_model.files.packages import find_resource, is_there
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 

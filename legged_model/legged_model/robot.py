@@ -13,7 +13,7 @@ from typing import Literal
 
 import pinocchio as pin
 
-from legged_model.arrays import GRAVITY, Array, Indices, Vector2, Vector3
+from legged_model.arrays import GRAVITY, Array, Flags, Indices, Vector2, Vector3
 
 HOBBY_MASS = 5.0  # kg
 
@@ -69,6 +69,7 @@ class JointLimits:
     upper: Array
     effort: Array
     velocity: Array
+    endless: Flags  # it turns and has no hard stops, so `lower` and `upper` are only estimates
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Flags, Rotation, Vector3
-from legged_model.compiled import yaw_of, yaw_rotation
 from legged_model.errors import InputError, unknown
+from legged_model.numerics.rotations import yaw_of, yaw_rotation
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 from legged_sim.conditions import TICK, Conditions
@@ -99,7 +99,7 @@ def make_simulator(
         terrain = slope_ahead(robot, conditions.slope)
     ground = Ground(terrain, robot.leg_length)
     if name == "kinematic":
-        from legged_sim.kinematic import KinematicSimulator
+        from legged_sim.physics.kinematic import KinematicSimulator
 
         return KinematicSimulator(robot, ground, conditions, seed, tick)
     if name == "gazebo":

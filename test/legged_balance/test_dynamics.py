@@ -4,10 +4,10 @@ import numpy as np
 import pinocchio as pin
 import pytest
 
-from legged_balance.control import whole_body
-from legged_balance.control.footwork import FootGoals
 from legged_balance.estimation.dynamics import Dynamics
-from legged_sim.bench.robots import named_robot
+from legged_balance.swing.tracker import FootGoals
+from legged_balance.whole_body import force_qp as whole_body
+from legged_bench.trials.robots import named_robot
 
 UP = np.array([0.0, 0.0, 1.0])
 

@@ -9,9 +9,9 @@ import pytest
 from legged_balance import Controller, Sensors
 from legged_balance.balancer import Balancer
 from legged_balance.mpc import solver
+from legged_bench.trials.robots import named_robot
 from legged_model.terrain import Terrain
 from legged_sim import Conditions, make_simulator
-from legged_sim.bench.robots import named_robot
 
 TICK = 0.004
 

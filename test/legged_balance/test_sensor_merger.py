@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from legged_balance.sensor_merger import SensorMerger
+from legged_balance.sensing.merger import SensorMerger
 from legged_model import load_robot
 
 ROBOT = load_robot("quadruped")

@@ -9,10 +9,11 @@ import pytest
 
 from legged_balance import Controller
 from legged_balance.settings import BalanceSettings
+from legged_bench.figures import Unavailable
+from legged_bench.sections import locomotion
+from legged_bench.trials import measures, walking
+from legged_bench.trials.robots import named_robot
 from legged_sim import Conditions
-from legged_sim.bench import locomotion, measures, trials
-from legged_sim.bench.figures import Unavailable
-from legged_sim.bench.robots import named_robot
 from legged_sim.scenario import Command, Scenario, run
 
 
@@ -25,8 +26,8 @@ def scenario(name, **fields):
 
 @pytest.mark.parametrize(("name", "froude"), locomotion.CRUISE.items())
 def test_speed_odometry_and_zmp(name, froude):
-    result = trials.walk(scenario(name, trace_balance=True), froude)
-    assert trials.speed_share(result, froude) == pytest.approx(1, abs=0.1)
+    result = walking.walk(scenario(name, trace_balance=True), froude)
+    assert walking.speed_share(result, froude) == pytest.approx(1, abs=0.1)
     assert result.controller.balance.com[0] == pytest.approx(result.final.com[0], rel=0.03)
     assert measures.zmp_error(result) < 0.05
     assert measures.leg_clearance(result) > 0.1
@@ -49,26 +50,26 @@ def test_turning_on_the_spot_passes_half_a_circle_smoothly():
     ("name", "strength"), [("quadruped", 0.7), ("biped", 0.25), ("spider", 0.7)]
 )
 def test_pushed_while_standing_it_steps_and_stands_again(name, strength):
-    result = trials.pushed(scenario(name), strength, 90)
+    result = walking.pushed(scenario(name), strength, 90)
     assert not result.fell and result.steps > 0
     assert result.gaits[-1] == "stand"
 
 
 def test_a_gentle_push_takes_only_the_ankles():
-    result = trials.pushed(scenario("biped", trace_balance=True), 0.04, 0)
+    result = walking.pushed(scenario("biped", trace_balance=True), 0.04, 0)
     assert result.steps == 0 and set(result.balance.strategy[50:]) == {"ankle"}
 
 
 @pytest.mark.parametrize(("name", "strength", "degrees"), [("Go1", 1.5, 0), ("biped", 0.25, 90)])
 def test_pushed_while_stepping(name, strength, degrees):
-    assert not trials.pushed(
+    assert not walking.pushed(
         scenario(name, gait="trot" if name == "Go1" else "walk"), strength, degrees
     ).fell
 
 
 def test_without_the_stabilizer_the_same_push_fells_it():
     unstable = scenario("biped", balance_settings=BalanceSettings(stabilizer=False))
-    assert trials.pushed(unstable, 0.25, 90).fell
+    assert walking.pushed(unstable, 0.25, 90).fell
 
 
 def test_a_crawl_keeps_the_centre_of_mass_over_the_feet():
@@ -78,8 +79,8 @@ def test_a_crawl_keeps_the_centre_of_mass_over_the_feet():
 
 @pytest.mark.parametrize(("gait", "froude"), [("pace", 0.5), ("bound", 1.0), ("gallop", 2.0)])
 def test_footfalls_in_physics_match_the_table(gait, froude):
-    result = trials.walk(scenario("quadruped", gait=gait), froude)
-    assert trials.speed_share(result, froude) == pytest.approx(1, abs=0.1)
+    result = walking.walk(scenario("quadruped", gait=gait), froude)
+    assert walking.speed_share(result, froude) == pytest.approx(1, abs=0.1)
     assert measures.footfall_error(result, gait) < 0.05
     assert (measures.flight_share(result) > 0.05) == (gait != "pace")
 
@@ -137,7 +138,7 @@ def test_an_absurd_command_is_clamped_to_what_the_robot_can_do(name):
 )
 def test_walks(name, froude, actuation, conditions):
     setup = scenario(name, actuation=actuation, conditions=Conditions(**conditions), trace_every=5)
-    assert trials.walks(setup, froude)
+    assert walking.walks(setup, froude)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -146,5 +147,5 @@ def test_generated_robots_walk(seed):
 
 
 def test_blind_terrain():
-    assert trials.crosses_slope(scenario("Go1", trace_every=50), 25)
-    assert trials.crosses_step(scenario("biped", trace_every=50), -0.12)
+    assert walking.crosses_slope(scenario("Go1", trace_every=50), 25)
+    assert walking.crosses_step(scenario("biped", trace_every=50), -0.12)

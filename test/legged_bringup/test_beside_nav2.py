@@ -13,8 +13,8 @@ from sensor_msgs.msg import Imu, JointState
 from tf2_msgs.msg import TFMessage
 
 from legged_model import load_robot
-from legged_model.ros.conversions import se3_of
 from legged_msgs.msg import BalanceState
+from legged_ros.conversions import se3_of
 
 pytestmark = pytest.mark.ros
 

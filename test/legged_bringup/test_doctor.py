@@ -14,7 +14,7 @@ from legged_bringup.doctor.samples import Endpoint, ImuSample, JointSample, Samp
 from legged_bringup.doctor.wiring import links
 from legged_bringup.graph import parse_arguments
 from legged_model import load_robot
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.legs import LegKinematics
 
 LINKS = links(parse_arguments({"sim": "none"}), ())
 ROBOT = load_robot("quadruped")
@@ -148,8 +148,8 @@ def test_the_command_hears_a_qos_mismatch_and_a_renamed_topic():
 
     from sensor_msgs.msg import Imu, JointState  # isort: skip
 
-    from legged_model.ros.node import LATCHED
     from legged_msgs.msg import JointCommand
+    from legged_ros.node import LATCHED
 
     with Probe() as probe:
         probe.node.create_publisher(Imu, "imu_raw", 1)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import yaml
 
-from legged_balance.ros2_control.configuration import read_controllers
+from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_bringup.commands.inspect import inspect
 from legged_model import InputError, load_robot
 

@@ -18,10 +18,10 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from legged_model import load_robot
-from legged_model.ros.conversions import se3_of, seconds_of, xyz_of
-from legged_model.ros.node import LATCHED
 from legged_msgs.msg import GaitPlan, JointCommand, Terrain
 from legged_msgs.srv import Push, SetGait, SetTerrain
+from legged_ros.conversions import se3_of, seconds_of, xyz_of
+from legged_ros.node import LATCHED
 
 pytestmark = pytest.mark.ros
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

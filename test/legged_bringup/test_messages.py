@@ -13,8 +13,8 @@ from legged_balance.ros.state_message import state_message, state_of
 from legged_gait.ros.plan_message import feedback_of, plan_message, plan_of
 from legged_model import load_robot
 from legged_model.errors import InputError
-from legged_model.ros.conversions import seconds_of, stamp_of
-from legged_model.ros.terrain_message import terrain_message, terrain_of
+from legged_ros.conversions import seconds_of, stamp_of
+from legged_ros.terrain_message import terrain_message, terrain_of
 from legged_sim import load_terrain
 from legged_sim.scenario import Scenario, run
 

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 from support.graph import Probe
 
 from geometry_msgs.msg import Point  # isort: skip (`support.graph` skips where there is no ROS)
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 
 from legged_msgs.msg import BalanceState  # isort: skip
 

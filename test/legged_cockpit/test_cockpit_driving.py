@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from legged_cockpit.driving import LOST, SILENCE, Driving
+from legged_cockpit.panels.driving import LOST, SILENCE, Driving
+from legged_gait.gaits.selection import HORSE_FROUDE
+from legged_gait.gaits.tables import available_gaits
 from legged_gait.generator import GaitGenerator
-from legged_gait.limits import speed_limits
-from legged_gait.selection import HORSE_FROUDE
-from legged_gait.steering import Steering
-from legged_gait.tables import available_gaits
+from legged_gait.limits.legs import speed_limits
+from legged_gait.ros.steering import Steering
 from legged_model import load_robot
 
 AHEAD, REST = (0.5, 0, 0), (0, 0, 0)

@@ -14,7 +14,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 
 from geometry_msgs.msg import PoseStamped, Twist  # noqa: E402
 
-from legged_model.ros.conversions import xyz_of  # noqa: E402
+from legged_ros.conversions import xyz_of  # noqa: E402
 
 pytestmark = [
     pytest.mark.ros,

@@ -4,7 +4,7 @@ import numpy as np
 import pinocchio as pin
 import pytest
 
-from legged_gait.sampling import body_pose, foot_points
+from legged_gait.motion.sampling import body_pose, foot_points
 from legged_model.terrain import Ground
 from legged_sim import load_terrain
 from legged_sim.scenes import edge_distance, slope_ahead, step_ahead

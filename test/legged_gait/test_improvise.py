@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
+from legged_bench.trials.terrain import assess_playback, cave_climb
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_gait.sampling import body_pose
+from legged_gait.motion.sampling import body_pose
 from legged_gait.settings import GaitSettings
 from legged_model.errors import InputError
 from legged_model.terrain import Terrain
-from legged_sim.bench.terrain import assess_playback, cave_climb
 from legged_sim.scenario import Scenario, run
 from legged_sim.scenes import slope_ahead
 from support.playback import Playback, robot_named

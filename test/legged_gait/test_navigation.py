@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from legged_gait.limits.outline import outline
+from legged_gait.motion.sampling import body_pose
 from legged_gait.navigation.route import find_route
-from legged_gait.outline import outline
-from legged_gait.sampling import body_pose
-from legged_model.compiled import yaw_of
 from legged_model.errors import InputError
+from legged_model.numerics.rotations import yaw_of
 from legged_model.terrain import Ground, Terrain
 from legged_sim import load_terrain
 from legged_sim.scenes import step_ahead

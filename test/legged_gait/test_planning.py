@@ -5,14 +5,14 @@ import math
 import numpy as np
 import pytest
 
+from legged_bench.trials.robots import named_robot
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
-from legged_gait.joint_motion import JointMotion
-from legged_gait.limits import speed_limits
-from legged_gait.sampling import body_pose, foot_points, swing_shape
+from legged_gait.limits.legs import speed_limits
+from legged_gait.motion.joints import JointMotion
+from legged_gait.motion.sampling import body_pose, foot_points, swing_shape
+from legged_gait.motion.travel import neutral_points
 from legged_gait.settings import GaitSettings
-from legged_gait.travel import neutral_points
-from legged_model.kinematics import LegKinematics
-from legged_sim.bench.robots import named_robot
+from legged_model.kinematics.legs import LegKinematics
 
 
 def plans(generator, seconds, start=0.0):

@@ -3,7 +3,7 @@
 import pytest
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
-from legged_gait.steering import Steering
+from legged_gait.ros.steering import Steering
 from legged_model import InputError, load_robot
 
 STILL = (0.0, 0.0, 0.0)

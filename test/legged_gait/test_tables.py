@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from legged_bench.trials.robots import named_robot
+from legged_gait.gaits.selection import GaitSelector
+from legged_gait.gaits.tables import available_gaits, gait_table
 from legged_gait.generator import GaitGenerator
-from legged_gait.selection import GaitSelector
-from legged_gait.tables import available_gaits, gait_table
 from legged_model.errors import InputError
-from legged_sim.bench.robots import named_robot
 
 AMBLE = (
     "gaits:\n  - name: amble  # café\n    left: [0.2, 0]\n    right: [0.7, 0.5]\n    duty: 0.6\n"

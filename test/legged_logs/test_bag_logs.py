@@ -12,7 +12,7 @@ from rosbags import rosbag1, rosbag2
 from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 
-from legged_logs import figures
+from legged_bench.trials import logs as figures
 from legged_logs.analysis import tallies
 from legged_logs.output.summary import summary
 from legged_logs.reading.bag import open_bag

@@ -4,11 +4,11 @@ import pytest
 from log_samples import RECORDED, command
 from rosbags.highlevel import AnyReader
 
-from legged_logs import figures
+from legged_bench.trials import logs as figures
 from legged_logs.replay.keys import pressed
 from legged_logs.replay.settings import NAMESPACE, PlayerSettings
 from legged_model.errors import InputError
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 from support.graph import LEGGED, BalanceState, Probe, Simulation, seconds_of
 
 pytestmark = pytest.mark.ros

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from log_samples import analysed, mishap, trot, walk
 
-from legged_gait.tables import gait_table
-from legged_logs import figures
+from legged_bench.trials import logs as figures
+from legged_gait.gaits.tables import gait_table
 from legged_logs.analysis.gaits import recognise
 from legged_logs.output.summary import summary
 from legged_model import load_robot

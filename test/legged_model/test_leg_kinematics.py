@@ -4,8 +4,8 @@ import pytest
 from model_samples import loaded, posed, tree_of, written
 
 from legged_model import BUILT_IN_ROBOTS, load_robot
-from legged_model.ik_kernels import two_bone
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.inverse import two_bone
+from legged_model.kinematics.legs import LegKinematics
 from legged_model.random_robots import random_robot
 
 

@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 KERNEL = """
 import numpy as np
-from legged_model.compiled import cross
+from legged_model.numerics.small_matrices import cross
 cross(np.ones(3), np.ones(3))
 print(sum(cross.stats.cache_hits.values()), cross.stats.cache_path)
 """

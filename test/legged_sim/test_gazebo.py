@@ -8,7 +8,7 @@ import numpy as np
 import psutil
 import pytest
 
-from legged_bringup.graph_figures import gazebo_walk
+from legged_bench.trials.graph import gazebo_walk
 from legged_model import InputError, load_robot
 from legged_sim import Conditions, make_simulator
 from legged_sim.gazebo.install import PREFIX_VARIABLE

@@ -11,8 +11,8 @@ from PIL import Image
 from legged_bringup.graph.arguments import parse_arguments
 from legged_bringup.graph.nodes import build_graph
 from legged_model import InputError, load_robot
-from legged_model.interpreter import python_module
 from legged_model.terrain import Ground, Terrain
+from legged_setup.interpreter import python_module
 from legged_sim import Conditions, load_terrain, make_simulator
 from legged_sim.gazebo.ground import GroundModel
 from legged_sim.gazebo.sdf import new_sdf

@@ -1,4 +1,4 @@
-from legged_sim.lockstep import PLAN_PATIENCE, Lockstep
+from legged_sim.ros.lockstep import PLAN_PATIENCE, Lockstep
 
 
 def started(strict):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from legged_balance import Controller
+from legged_bench.trials.terrain import assess_playback
 from legged_model.terrain import Terrain
-from legged_sim.bench.terrain import assess_playback
 from legged_sim.scenario import Command, Push, Scenario, run
 from legged_sim.scenes import edge_distance, stairs_ahead
 from legged_sim.scenes.edges import STAIR

@@ -17,7 +17,7 @@ from tf2_msgs.msg import TFMessage
 from legged_bringup.graph import ARGUMENTS
 from legged_bringup.graph.viewers import SCREEN_VARIABLES
 from legged_model import load_robot
-from legged_model.ros.node import LATCHED
+from legged_ros.node import LATCHED
 
 ROOT = Path(__file__).parents[2]
 pytestmark = [pytest.mark.ros, needs("ros2launch")]

@@ -15,7 +15,7 @@ from support.real_ros import needs, ros2
 from std_msgs.msg import String
 
 from legged_model import load_robot
-from legged_model.ros.node import LATCHED
+from legged_ros.node import LATCHED
 
 SHARED = Path(__file__).parents[3] / "shared" / "robots"
 HARDWARE = "joint_state_topic_hardware_interface"

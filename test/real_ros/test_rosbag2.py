@@ -13,8 +13,8 @@ from support.real_ros import needs, ros2
 # isort: split
 from std_msgs.msg import String
 
-from legged_model.ros.node import LATCHED
 from legged_msgs.msg import BalanceState
+from legged_ros.node import LATCHED
 
 FIRST_RELEASE = Path(__file__).parents[1] / "legged_logs" / "data" / "trot"
 FORWARD = (0.4, 0, 0)

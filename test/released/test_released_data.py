@@ -8,8 +8,8 @@ import pytest
 
 from legged_balance import Controller
 from legged_model import load_robot
-from legged_model.interpreter import python_module
 from legged_model.terrain import Ground
+from legged_setup.interpreter import python_module
 from legged_sim import load_terrain
 
 DATA = Path(__file__).parent / "data"

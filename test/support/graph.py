@@ -23,10 +23,10 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Trigger
 
-from legged_model.interpreter import python_module
-from legged_model.ros.conversions import seconds_of, xyz_of
-from legged_model.ros.node import SENSOR, Executor
 from legged_msgs.msg import BalanceState
+from legged_ros.conversions import seconds_of, xyz_of
+from legged_ros.node import SENSOR, Executor
+from legged_setup.interpreter import python_module
 
 LEGGED = [*python_module("legged_bringup.cli")]
 PATIENCE = 180.0  # wall seconds for anything; only a failing test waits so long

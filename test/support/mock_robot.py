@@ -21,9 +21,9 @@ from trajectory_msgs.msg import JointTrajectory
 from legged_balance.signals import JointCommand
 from legged_bringup.ros.example_driver import MotorDriver
 from legged_model import load_robot
-from legged_model.ros.conversions import seconds_of, stamp_of
-from legged_model.ros.node import NEWEST, BaseNode, run_node
 from legged_msgs import msg
+from legged_ros.conversions import seconds_of, stamp_of
+from legged_ros.node import NEWEST, BaseNode, run_node
 from legged_sim import Conditions, make_simulator
 from support.ros2_controllers import load_controllers
 

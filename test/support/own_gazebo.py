@@ -15,9 +15,9 @@ from support.graph import LEGGED, PATIENCE, Probe
 # isort: split
 from geometry_msgs.msg import Twist
 
-from legged_model.description.packages import installed_packages
-from legged_model.ros.conversions import seconds_of
+from legged_model.files.packages import installed_packages
 from legged_msgs.msg import BalanceState
+from legged_ros.conversions import seconds_of
 
 
 class OwnGazebo(Probe):

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
-from legged_gait.sampling import body_pose, foot_points
+from legged_gait.motion.sampling import body_pose, foot_points
 from legged_model import load_robot
 
 robot_named = functools.cache(load_robot)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from legged_model.ros_release import package_version
+from legged_ros.release import package_version
 
 LAUNCH_FILES = Path(__file__).parents[2] / "legged_bringup" / "launch"
 

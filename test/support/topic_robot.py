@@ -14,8 +14,8 @@ from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
 
 from legged_model import load_robot
-from legged_model.ros.conversions import floats, put_xyz, stamp_of
-from legged_model.ros.node import BaseNode, run_node
+from legged_ros.conversions import floats, put_xyz, stamp_of
+from legged_ros.node import BaseNode, run_node
 from support.mock_robot import TICK, Body
 
 PACE = 0.25  # simulated seconds a second

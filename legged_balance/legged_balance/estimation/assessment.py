@@ -9,7 +9,7 @@ from legged_balance.estimation.estimator import WRENCH_LAG, Estimator
 from legged_balance.estimation.ground import height_at
 from legged_balance.support import zero_moment_point
 from legged_model.arrays import GRAVITY, Array, Vector3
-from legged_model.polygon import hull_indices, signed_margin
+from legged_model.numerics.polygon import hull_indices, signed_margin
 from legged_model.robot import Robot
 
 CORNERS = np.array([[1.0, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0]])

@@ -8,9 +8,9 @@ Constants are in units of g, L and sqrt(L / g); a load of 1 is a leg's even shar
 import numpy as np
 
 from legged_model.arrays import Array, Flags
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp, norm
 from legged_model.robot import Robot
-from legged_model.small_matrices import clamp, norm
 
 TOUCH_LOAD = 0.2
 FIRM_LOAD = 0.5

@@ -11,10 +11,10 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Flags, Indices, Rotation, Vector3
-from legged_model.compiled import inlined, kernel
+from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.rotations import to_quaternion
+from legged_model.numerics.small_matrices import product, put, solve
 from legged_model.robot import Robot
-from legged_model.rotations import to_quaternion
-from legged_model.small_matrices import product, put, solve
 
 SINGULARITY_DAMPING = 0.02  # of L: keeps the inverse Jacobian of a straight leg bounded
 

@@ -10,13 +10,13 @@ from legged_balance.estimation.dynamics import Dynamics, Terms
 from legged_balance.estimation.forces import ForceObserver
 from legged_balance.estimation.ground import Ground
 from legged_balance.estimation.inertial import InertialFilter
-from legged_balance.estimation.intake import USUAL_TICK, Reading
 from legged_balance.estimation.kinematic_contacts import KinematicContacts
 from legged_balance.estimation.rest import RestDetector
+from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_model.arrays import GRAVITY, Array, Flags, Rotation, Vector3
-from legged_model.compiled import cross, kernel
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import add_scaled, apply, apply_transposed, cross, put
 from legged_model.robot import Robot
-from legged_model.small_matrices import add_scaled, apply, apply_transposed, put
 
 LEG_ODOMETRY_NOISE = 0.04  # in sqrt(g L), for one firm foot and one usual tick
 ADRIFT = 1.0  # s with no firm foot, after which the robot is taken to be held or lying still

@@ -11,9 +11,9 @@ import numpy as np
 from legged_balance.estimation.dynamics import LegLayout, Terms
 from legged_balance.signals import JointCommand
 from legged_model.arrays import Array, Flags, Vector3
-from legged_model.compiled import inlined, kernel
+from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.small_matrices import apply, clamp, put
 from legged_model.robot import Robot
-from legged_model.small_matrices import apply, clamp, put
 
 HISTORY = 12  # commands kept, which bounds the delay that can be found
 SMOOTHING = 0.004  # s

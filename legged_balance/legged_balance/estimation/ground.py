@@ -3,9 +3,9 @@
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp, put
 from legged_model.robot import Robot
-from legged_model.small_matrices import clamp, put
 
 RESPONSE = 1.0  # in sqrt(L / g)
 LEVEL_PRIOR = 0.01  # in L²: feet in a row say nothing of the slope across it

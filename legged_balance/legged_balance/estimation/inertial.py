@@ -7,9 +7,9 @@ The error state is a world-frame turn, a velocity and a bias in body axes.
 import numpy as np
 
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
-from legged_model.compiled import kernel, skew
-from legged_model.rotations import from_vector, surface_frame
-from legged_model.small_matrices import add_scaled, apply, norm, product, put, solve
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import from_vector, surface_frame
+from legged_model.numerics.small_matrices import add_scaled, apply, norm, product, put, skew, solve
 
 # Variance gained each second: rad², (m/s)² and (m/s²)². They allow for impacts, not only noise.
 ATTITUDE_DRIFT = 5e-6

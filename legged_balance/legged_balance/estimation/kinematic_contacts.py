@@ -13,9 +13,9 @@ import numpy as np
 from legged_balance.estimation.contacts import LEAVING_SPEED, SETTLING, STILL_SPEED, Contacts
 from legged_balance.estimation.dynamics import Feet
 from legged_model.arrays import Array, Flags, Rotation, Vector3
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp, norm
 from legged_model.robot import Robot
-from legged_model.small_matrices import clamp, norm
 
 GROUND_HEIGHT = 0.02  # above the lowest foot
 LIFT = 0.015  # more than a planted foot gives back when it is unloaded

@@ -3,8 +3,8 @@
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
-from legged_model.compiled import kernel
-from legged_model.small_matrices import norm
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import norm
 
 SMOOTHING = 0.15  # s
 STILL_JOINT = 0.004  # rad from its smoothed position: above an encoder's noise

@@ -8,8 +8,8 @@ import numpy as np
 from legged_balance.markers.polygon import polygon_shapes
 from legged_balance.markers.shapes import Color, Kind, Shape, segments_of
 from legged_balance.state import BalanceState
+from legged_gait.motion.sampling import swing_path
 from legged_gait.plan import GaitPlan
-from legged_gait.sampling import swing_path
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot
 

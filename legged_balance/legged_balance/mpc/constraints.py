@@ -9,8 +9,9 @@ from legged_balance.mpc.model import Centroidal
 from legged_balance.mpc.prediction import Prediction
 from legged_balance.mpc.reference import BodyReference, FootReference, PlanArrays
 from legged_model.arrays import Array
-from legged_model.compiled import kernel, yaw_rotation
-from legged_model.small_matrices import add_scaled, apply, norm
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import yaw_rotation
+from legged_model.numerics.small_matrices import add_scaled, apply, norm
 
 UNBOUNDED = 1e30
 MOST_FORCE = 2.0  # on one foot, in weights

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from legged_balance.control.footwork import Swings
 from legged_balance.mpc.horizon import Horizon
 from legged_balance.mpc.model import Centroidal
 from legged_balance.mpc.prediction import Prediction, nominal_support
 from legged_balance.mpc.reference import BodyReference, FootReference
+from legged_balance.swing.tracker import Swings
 from legged_model.arrays import Array
-from legged_model.compiled import kernel
-from legged_model.small_matrices import add_scaled
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import add_scaled
 
 HEIGHT = 40.0  # height and tilt come first: a leg that is too long or too short does nothing
 ATTITUDE = (15.0, 15.0, 5.0)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.control.footwork import Swings
+from legged_balance.swing.tracker import Swings
 from legged_model.arrays import Array, Indices
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 
 LONGEST = 2.8  # a slow gait's whole stride would tell the pendulum nothing more
 # Shares of the horizon. The near future matters most, but two legs need all of it in detail.

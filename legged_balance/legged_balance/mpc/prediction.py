@@ -13,10 +13,11 @@ from legged_balance.estimation.estimator import Estimate
 from legged_balance.mpc.horizon import Horizon
 from legged_balance.mpc.model import Centroidal
 from legged_balance.mpc.reference import BodyReference, FootReference, attitude_in, heading_of
-from legged_gait.sampling import swing_shape
+from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
-from legged_model.compiled import cross, kernel, yaw_rotation
-from legged_model.small_matrices import add_scaled, apply_transposed, put
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import yaw_rotation
+from legged_model.numerics.small_matrices import add_scaled, apply_transposed, cross, put
 
 LEAST_SWING_LEFT = 0.05  # share of the chord; nearer the end, the rest is not stretched further
 

@@ -9,11 +9,11 @@ from legged_balance.estimation.estimator import Estimate
 from legged_balance.estimation.ground import height_at, plane_normal
 from legged_balance.mpc.horizon import Horizon
 from legged_balance.mpc.model import Centroidal
-from legged_gait.sampling import path_at
+from legged_gait.motion.sampling import path_at
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.compiled import kernel, yaw_rotation
-from legged_model.rotations import surface_frame, to_vector
-from legged_model.small_matrices import apply_transposed, product, put
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import surface_frame, to_vector, yaw_rotation
+from legged_model.numerics.small_matrices import apply_transposed, product, put
 
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.control.disturbance import steady_wrench
-from legged_balance.control.footwork import Swings
+from legged_balance.estimation.disturbance import steady_wrench
 from legged_balance.estimation.estimator import Estimate
 from legged_balance.estimation.ground import height_at
 from legged_balance.mpc.constraints import constraints
@@ -13,6 +12,7 @@ from legged_balance.mpc.cost import quadratic_cost, tracking_rows
 from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import Centroidal, centroidal_model
 from legged_balance.mpc.prediction import Prediction, predict
+from legged_balance.mpc.qp import solve_qp
 from legged_balance.mpc.reference import (
     FootReference,
     PlanArrays,
@@ -20,13 +20,13 @@ from legged_balance.mpc.reference import (
     foot_reference,
     heading_of,
 )
-from legged_balance.qp import solve_qp
+from legged_balance.swing.tracker import Swings
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.compiled import kernel, yaw_rotation
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import from_vector, yaw_rotation
+from legged_model.numerics.small_matrices import apply, apply_transposed, product, put
 from legged_model.robot import Robot
-from legged_model.rotations import from_vector
-from legged_model.small_matrices import apply, apply_transposed, product, put
 
 LOOK_AHEAD = 0.4  # the trunk is steered to where the MPC has it this much later
 LAST_AIM = 0.85  # progress after which a swinging foot keeps its target

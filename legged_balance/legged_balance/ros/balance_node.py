@@ -12,23 +12,23 @@ from sensor_msgs.msg import Imu, JointState
 from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
+from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_balance.ros.commands import Commands
 from legged_balance.ros.controller_output import ControllerOutput
 from legged_balance.ros.reports import COMMANDED, Reports
 from legged_balance.ros.settings import BalanceOptions
-from legged_balance.ros2_control.configuration import read_controllers
-from legged_balance.sensor_merger import PATIENCE, SensorMerger
+from legged_balance.sensing.merger import PATIENCE, SensorMerger
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
 from legged_balance.state import Diagnostic
 from legged_balance.warm_up import warm_up
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.ros.plan_message import plan_of
-from legged_model.imu_frame import place_imu
-from legged_model.ros.conversions import seconds_of, stamp_of, xyz_of
-from legged_model.ros.node import NEWEST, SENSOR, RobotNode, run_node
-from legged_model.ros.stream_clock import StreamClock
+from legged_model.kinematics.imu_frame import place_imu
 from legged_msgs import msg
+from legged_ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_ros.node import NEWEST, SENSOR, RobotNode, run_node
+from legged_ros.stream_clock import StreamClock
 
 DISCOVERY = 2.0  # s for a sensor to be heard, before we start without it
 PROBLEM_MEMORY = 2.0  # s for which a dropped reading stays in the diagnostics

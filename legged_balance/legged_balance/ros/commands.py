@@ -7,9 +7,9 @@ from trajectory_msgs.msg import JointTrajectory
 from legged_balance.signals import JointCommand
 from legged_model.errors import InputError
 from legged_model.robot import Robot
-from legged_model.ros.conversions import floats, streamed_positions
-from legged_model.ros.node import RobotNode
 from legged_msgs import msg
+from legged_ros.conversions import floats, streamed_positions
+from legged_ros.node import RobotNode
 
 
 class Commands:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
-from legged_balance.estimation.intake import Reading
-from legged_balance.ros2_control.configuration import JointController
-from legged_balance.ros2_control.targets import Targets, points_take_efforts
+from legged_balance.output.ros2_control.configuration import JointController
+from legged_balance.output.ros2_control.targets import Targets, points_take_efforts
+from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
-from legged_model.ros.conversions import floats, streamed_positions
-from legged_model.ros.node import RobotNode
+from legged_ros.conversions import floats, streamed_positions
+from legged_ros.node import RobotNode
 
 
 class ControllerOutput:

@@ -6,7 +6,7 @@ from builtin_interfaces.msg import Time
 from visualization_msgs.msg import Marker, MarkerArray
 
 from legged_balance.markers import Shape
-from legged_model.ros.conversions import point_messages, put_xyz
+from legged_ros.conversions import point_messages, put_xyz
 
 TYPES = {
     "spheres": Marker.SPHERE_LIST,

@@ -9,9 +9,9 @@ from legged_balance.ros.state_message import state_of
 from legged_gait.plan import GaitPlan
 from legged_gait.ros.plan_message import plan_of
 from legged_model.errors import InputError
-from legged_model.ros.conversions import seconds_of
-from legged_model.ros.node import RobotNode, run_node
 from legged_msgs import msg
+from legged_ros.conversions import seconds_of
+from legged_ros.node import RobotNode, run_node
 
 PERIOD = 0.05  # s
 OLDEST_PLAN = 0.5  # s: an older one is not what the robot follows

@@ -14,10 +14,10 @@ from tf2_msgs.msg import TFMessage
 
 from legged_balance.ros.state_message import state_message
 from legged_balance.state import BalanceState, Diagnostic
-from legged_model.compiled import yaw_of
-from legged_model.ros.conversions import floats, put_motion, stamp_of, transform_message
-from legged_model.ros.node import TF_DEPTH, RobotNode
+from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
+from legged_ros.conversions import floats, put_motion, stamp_of, transform_message
+from legged_ros.node import TF_DEPTH, RobotNode
 
 COMMANDED = "commanded"  # the frame_id of joint states that are ours, not measured
 FOOTPRINT = "base_footprint"

@@ -6,7 +6,8 @@ import numpy as np
 import pinocchio as pin
 
 from legged_balance.state import BalanceState
-from legged_model.ros.conversions import (
+from legged_msgs import msg
+from legged_ros.conversions import (
     floats,
     point_messages,
     points_of,
@@ -17,7 +18,6 @@ from legged_model.ros.conversions import (
     stamp_of,
     xyz_of,
 )
-from legged_msgs import msg
 
 VECTORS = ("com", "com_velocity", "com_projection", "zmp", "capture_point")
 POINT_LISTS = ("support_polygon", "feet", "footholds")

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
-from legged_balance.ros2_control.configuration import read_controllers
+from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_bringup.commands.up import Words, split_word
 from legged_bringup.doctor.examination import examine
 from legged_bringup.doctor.joints import in_joint_angles

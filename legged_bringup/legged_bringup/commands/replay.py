@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from legged_bringup.graph import Arguments
+from legged_bringup.graph.processes import run_graph
 from legged_bringup.graph.replay import replay_graph
 from legged_bringup.messages import ensure_messages
-from legged_bringup.processes import run_graph
 from legged_logs.reading.bag import open_bag
 from legged_logs.replay.keys import HELP, single_keys
 from legged_logs.replay.playhead import Playhead

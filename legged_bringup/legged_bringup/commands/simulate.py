@@ -121,7 +121,7 @@ def simulate(
     result = run(dataclasses.replace(scenario, trace_every=every))
     print(json.dumps(_summary(result)) if as_json else _describe(result))
     if plot is not None:
-        from legged_sim.plot import plot_run
+        from legged_bringup.inspection.run_plot import plot_run
 
         plot_run(result, plot)
 

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from legged_bringup.graph import ARGUMENTS, build_graph, parse_arguments
+from legged_bringup.graph.processes import run_graph
+from legged_bringup.graph.summary import summary
 from legged_bringup.messages import ensure_messages
-from legged_bringup.processes import run_graph
-from legged_bringup.summary import summary
 from legged_model.errors import InputError
 
 Words = Annotated[list[str] | None, typer.Argument(metavar="NAME:=VALUE...", show_default=False)]

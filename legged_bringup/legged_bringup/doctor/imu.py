@@ -15,8 +15,8 @@ from scipy.spatial.transform import Rotation
 from legged_bringup.doctor.joints import joint_history
 from legged_bringup.doctor.samples import Finding, ImuSample, JointSample
 from legged_model.arrays import GRAVITY, Array
-from legged_model.imu_frame import place_imu
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.imu_frame import place_imu
+from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
 GRAVITY_TOLERANCE = 0.15  # of g

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from legged_balance.ros2_control.configuration import JointController
+from legged_balance.output.ros2_control.configuration import JointController
 from legged_balance.settings import BalanceSettings
 from legged_bringup.doctor.samples import Finding, ImuSample, JointSample, Link, Samples
 from legged_bringup.graph.arguments import Arguments

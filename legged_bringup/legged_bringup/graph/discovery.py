@@ -2,7 +2,7 @@
 
 import os
 
-from legged_model.ros_release import is_before
+from legged_ros.release import is_before
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from legged_balance.output.ros2_control.configuration import read_controllers, warnings_of
 from legged_balance.ros.settings import BalanceOptions
-from legged_balance.ros2_control.configuration import read_controllers, warnings_of
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
@@ -21,7 +21,7 @@ from legged_gait.ros.settings import DrivingSettings, GaitOptions
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
 from legged_setup.requirements import require
 from legged_sim import SIMULATORS, Conditions

@@ -9,7 +9,7 @@ from pydantic import RootModel
 
 from legged_bringup.graph.spec import NodeSpec
 from legged_model.errors import InputError, unknown
-from legged_model.yaml_file import read_yaml
+from legged_model.files.yaml_file import read_yaml
 
 MAX_BYTES = 1_000_000
 KEY = "ros__parameters"

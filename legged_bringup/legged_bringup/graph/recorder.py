@@ -5,8 +5,8 @@ import shutil
 
 from legged_bringup.graph.spec import Context, NodeSpec
 from legged_logs.recording.destination import checked_destination
-from legged_model.interpreter import python_module
-from legged_model.ros_release import is_before, package_version
+from legged_ros.release import is_before, package_version
+from legged_setup.interpreter import python_module
 
 # Each message goes straight to the file, so that little is lost if the recorder is killed.
 UNBUFFERED = ("--storage", "mcap", "--storage-preset-profile", "fastwrite", "--max-cache-size", "0")

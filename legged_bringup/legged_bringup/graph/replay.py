@@ -8,7 +8,7 @@ from legged_bringup.graph.nodes import build_graph
 from legged_bringup.graph.spec import Graph, NodeSpec
 from legged_bringup.graph.viewers import viewer
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 
 
 def replay_graph(

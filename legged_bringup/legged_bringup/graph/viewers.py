@@ -7,9 +7,9 @@ import yaml
 
 from legged_bringup.graph.drawing import drawable_urdf
 from legged_bringup.graph.spec import Context, NodeSpec, installed
-from legged_cockpit.settings import CockpitOptions
+from legged_cockpit.ros.settings import CockpitOptions
 from legged_model.errors import InputError
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 
 RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
 SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

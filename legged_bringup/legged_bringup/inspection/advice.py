@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from legged_bringup.inspection.effort import standing_torques, stepping_torques
-from legged_gait.limits import speed_limits
+from legged_gait.limits.legs import speed_limits
 from legged_model.robot import Robot
 
 STEPPING_RESERVE = 0.85  # of the effort limit: the rest accelerates the leg

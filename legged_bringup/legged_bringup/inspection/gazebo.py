@@ -9,7 +9,7 @@ import numpy as np
 import pinocchio as pin
 import yaml
 
-from legged_balance.ros2_control.configuration import KEY, TRAJECTORY
+from legged_balance.output.ros2_control.configuration import KEY, TRAJECTORY
 from legged_bringup.inspection import gazebo_urdf
 from legged_bringup.inspection.ros2_control import controllers_text
 from legged_model.errors import InputError, unknown

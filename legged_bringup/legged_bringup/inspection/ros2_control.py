@@ -6,12 +6,12 @@ from typing import Any
 
 import yaml
 
-from legged_balance.control.impedance import tracking_gains
-from legged_balance.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
+from legged_balance.output.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
+from legged_balance.whole_body.impedance import tracking_gains
 from legged_model.description.publishing import published_tree
 from legged_model.errors import unknown
 from legged_model.robot import Robot
-from legged_model.ros_release import is_before
+from legged_ros.release import is_before
 
 KINDS = ("position", "effort", "forward")
 SENSOR_RATE = 250  # Hz, that of `balance`

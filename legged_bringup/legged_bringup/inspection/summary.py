@@ -8,8 +8,8 @@ from rich.text import Text
 
 from legged_bringup.inspection.advice import advice
 from legged_bringup.inspection.effort import standing_torques
-from legged_gait.limits import speed_limits
-from legged_gait.tables import available_gaits
+from legged_gait.gaits.tables import available_gaits
+from legged_gait.limits.legs import speed_limits
 from legged_model.robot import Leg, Robot
 
 

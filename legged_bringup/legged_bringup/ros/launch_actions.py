@@ -18,10 +18,10 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from legged_bringup.graph import ARGUMENTS, Graph, NodeSpec, build_graph, parse_arguments
+from legged_bringup.graph.processes import LYING_DOWN_TIME
+from legged_bringup.graph.summary import summary
 from legged_bringup.graph.viewers import rviz_obstacle
 from legged_bringup.messages import ensure_messages
-from legged_bringup.processes import LYING_DOWN_TIME
-from legged_bringup.summary import summary
 from legged_model.errors import InputError
 from legged_setup.requirements import missing_libraries_named, refuse
 

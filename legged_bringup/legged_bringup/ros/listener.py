@@ -20,8 +20,8 @@ from sensor_msgs.msg import Imu, JointState
 
 from legged_balance.ros.reports import COMMANDED
 from legged_bringup.doctor.samples import Endpoint, ImuSample, JointSample, Link, Samples
-from legged_model.ros.conversions import seconds_of, xyz_of
-from legged_model.ros.node import LATCHED, SENSOR, Executor
+from legged_ros.conversions import seconds_of, xyz_of
+from legged_ros.node import LATCHED, SENSOR, Executor
 
 UNHURRIED = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)  # we lose none
 ABSENT = -1  # in the first place of a covariance

@@ -14,10 +14,10 @@ from legged_balance.ros.balance_node import BalanceNode
 from legged_balance.ros.markers_node import MarkersNode
 from legged_bringup.cli import COMMANDS, make_app
 from legged_bringup.graph.arguments import Arguments
-from legged_cockpit.settings import CockpitOptions
+from legged_cockpit.ros.settings import CockpitOptions
 from legged_gait.ros.gait_node import GaitNode
 from legged_model.parameters import Parameter
-from legged_model.ros.node import CHOICES, BaseNode
+from legged_ros.node import CHOICES, BaseNode
 from legged_sim.ros.simulator_node import SimulatorNode
 
 NAMESPACE = "/legged_reference"

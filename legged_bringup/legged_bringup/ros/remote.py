@@ -11,10 +11,10 @@ from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Trigger
 
 from legged_model.errors import InputError
-from legged_model.ros.conversions import seconds_of
-from legged_model.ros.node import NEWEST
 from legged_msgs.msg import BalanceState
 from legged_msgs.srv import Push, SetGait
+from legged_ros.conversions import seconds_of
+from legged_ros.node import NEWEST
 
 COMMAND_PERIOD = 0.05  # s
 

@@ -14,8 +14,8 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from legged_model.arrays import Vector3
-from legged_model.ros.conversions import put_transform, transform_message
-from legged_model.ros.node import LATCHED, TF_DEPTH, BaseNode, run_node
+from legged_ros.conversions import put_transform, transform_message
+from legged_ros.node import LATCHED, TF_DEPTH, BaseNode, run_node
 
 PERIOD = 0.05  # s, as the real one's
 MOVING = ("revolute", "continuous", "prismatic")

@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 from visualization_msgs.msg import MarkerArray
 
-from legged_cockpit.greeting import greeting
-from legged_cockpit.readings import Readings
+from legged_cockpit.panels.greeting import greeting
+from legged_cockpit.panels.readings import Readings
+from legged_cockpit.panels.study import PendulumStudy, cycle
+from legged_cockpit.panels.tuning import params_file
 from legged_cockpit.ros.inputs import Inputs, shapes_of
 from legged_cockpit.ros.pilot import Pilot
+from legged_cockpit.ros.settings import CockpitOptions
 from legged_cockpit.scene.world import World
-from legged_cockpit.settings import CockpitOptions
-from legged_cockpit.study import PendulumStudy, cycle
-from legged_cockpit.tuning import params_file
 from legged_cockpit.web import requests
 from legged_cockpit.web.door import Door
 from legged_cockpit.web.server import Page, Server
 from legged_model.errors import InputError
-from legged_model.ros.node import LATCHED, RobotNode, run_node
-from legged_model.ros.terrain_message import terrain_of
 from legged_msgs import msg
+from legged_ros.node import LATCHED, RobotNode, run_node
+from legged_ros.terrain_message import terrain_of
 
 LISTEN_PERIOD = 0.02  # s: the longest that an emergency stop waits for us
 FRAME_PERIOD = 0.04  # s: every other balance state

@@ -9,10 +9,10 @@ from std_srvs.srv import Trigger
 
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError
-from legged_model.ros.conversions import put_pose
-from legged_model.ros.node import RobotNode
-from legged_model.ros.velocity_topic import VelocityTopic
 from legged_msgs.srv import Push, SetGait, SetTerrain
+from legged_ros.conversions import put_pose
+from legged_ros.node import RobotNode
+from legged_ros.velocity_topic import VelocityTopic
 
 SERVICES = {
     **dict.fromkeys(("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"), Trigger),

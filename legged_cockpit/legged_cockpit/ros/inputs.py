@@ -18,12 +18,12 @@ from legged_balance.markers import Shape
 from legged_balance.ros.marker_message import TYPES
 from legged_balance.ros.state_message import state_of
 from legged_balance.state import BalanceState
-from legged_cockpit.readings import Intent
+from legged_cockpit.panels.readings import Intent
 from legged_gait.ros.map_link import STATIC_TF
 from legged_model.errors import InputError
-from legged_model.ros.conversions import points_of, se3_of, seconds_of
-from legged_model.ros.node import NEWEST, SENSOR, RobotNode
 from legged_msgs import msg
+from legged_ros.conversions import points_of, se3_of, seconds_of
+from legged_ros.node import NEWEST, SENSOR, RobotNode
 
 KINDS: dict[int, Any] = {number: kind for kind, number in TYPES.items()}
 STATES_KEPT = 25  # half a second's: more than come between two frames

@@ -8,11 +8,11 @@ from rcl_interfaces.msg import ParameterDescriptor, ParameterType
 from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters, SetParameters
 from rclpy.parameter import Parameter, parameter_value_to_python
 
+from legged_cockpit.panels.tuning import Control
 from legged_cockpit.ros.controls import Reply
-from legged_cockpit.tuning import Control
 from legged_cockpit.web.requests import Value
 from legged_model.errors import InputError, unknown
-from legged_model.ros.node import CHOICES, BaseNode
+from legged_ros.node import CHOICES, BaseNode
 
 SERVICES = {
     "list": ListParameters,

@@ -6,16 +6,16 @@ import time
 import numpy as np
 from geometry_msgs.msg import Vector3
 
-from legged_cockpit.driving import ANIMAL_GAIT, Driving
+from legged_cockpit.panels.driving import ANIMAL_GAIT, Driving
 from legged_cockpit.ros.controls import Controls, Reply
 from legged_cockpit.ros.inputs import Inputs
 from legged_cockpit.ros.parameters import RemoteParameters
 from legged_cockpit.scene.world import World
 from legged_cockpit.web import requests
 from legged_cockpit.web.server import Page
-from legged_gait.tables import available_gaits
+from legged_gait.gaits.tables import available_gaits
 from legged_model.errors import InputError, unknown
-from legged_model.ros.node import RobotNode
+from legged_ros.node import RobotNode
 
 TUNED_NODES = ("gait", "balance", "simulator", "player")
 COMMAND_PERIOD = 0.04  # s between two messages on cmd_vel, at least

@@ -17,8 +17,8 @@ from legged_cockpit.scene.footprints import Footprints
 from legged_cockpit.scene.land import Land
 from legged_cockpit.scene.overlay import Overlay
 from legged_model.arrays import Vector3
-from legged_model.compiled import yaw_of
 from legged_model.errors import InputError
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 
 FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob

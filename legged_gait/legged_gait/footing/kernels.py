@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_gait.sampling import swing_shape
+from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.terrain.queries import Index, Triple, nearest, ray, standing_height
 
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.

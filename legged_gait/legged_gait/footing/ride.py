@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from legged_gait.motion.sampling import body_pose, swing_shape
 from legged_gait.plan import BodyPath, GaitPlan, Steps
-from legged_gait.sampling import body_pose, swing_shape
 from legged_model.arrays import Array
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.robot import Robot
 
 RESPONSE = 2.5  # critically damped, and led by its own lag

@@ -6,9 +6,9 @@ import math
 import numpy as np
 
 from legged_gait.footing.kernels import Rules
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.arrays import Array
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
 # With soles, and without.

@@ -5,15 +5,15 @@ import math
 
 import numpy as np
 
-from legged_gait.clock import COMMIT
 from legged_gait.footing.grade import grade_of
 from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
 from legged_gait.footing.ride import Ride
 from legged_gait.footing.rules import foothold_rules, shins
-from legged_gait.placement import Placement
+from legged_gait.gaits.clock import COMMIT
+from legged_gait.motion.placement import Placement
 from legged_gait.plan import Feedback, GaitPlan
 from legged_model.arrays import Array, Flags, Indices
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest, standing_height

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pinocchio as pin
 
-from legged_gait.outline import standing_data
-from legged_gait.placement import Placement
+from legged_gait.limits.outline import standing_data
+from legged_gait.motion.placement import Placement
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.robot import Robot
 from legged_model.terrain import Ground

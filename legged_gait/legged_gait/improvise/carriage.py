@@ -5,14 +5,15 @@ import math
 import numpy as np
 import pinocchio as pin
 
-from legged_gait.outline import link_pose, shape_corners, standing_data
-from legged_gait.placement import Placement
+from legged_gait.limits.outline import link_pose, shape_corners, standing_data
+from legged_gait.motion.placement import Placement
 from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.compiled import cross, kernel
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import from_vector
+from legged_model.numerics.small_matrices import cross
 from legged_model.robot import Robot
-from legged_model.rotations import from_vector
 from legged_model.terrain import Ground
 
 RESPONSE = 1.0  # at which errors of height and tilt close

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from legged_gait.clock import COMMIT
 from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
 from legged_gait.footing.rules import shins
-from legged_gait.limits import leg_limits
-from legged_gait.pace import LIFT_SPEED
-from legged_gait.placement import Placement
+from legged_gait.gaits.clock import COMMIT
+from legged_gait.limits.legs import leg_limits
+from legged_gait.motion.placement import Placement
+from legged_gait.motion.sampling import swing_shape
+from legged_gait.periodic.speed import LIFT_SPEED
 from legged_gait.plan import STEPS_AHEAD, GaitPlan, Steps
-from legged_gait.sampling import swing_shape
 from legged_model.arrays import Array, Flags, Rotation, Vector3
 from legged_model.robot import Robot
 from legged_model.terrain import Ground

@@ -6,25 +6,26 @@ import math
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from legged_gait.clock import COMMIT
 from legged_gait.footing.grade import grade_of
 from legged_gait.footing.rules import foothold_rules
+from legged_gait.gaits.clock import COMMIT
+from legged_gait.gaits.tables import Gait
 from legged_gait.improvise.abdomen import Abdomen
 from legged_gait.improvise.carriage import Carriage
 from legged_gait.improvise.feet import Feet
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.improvise.swivel import LOOK_AHEAD, Swivel
-from legged_gait.joint_motion import JointMotion
-from legged_gait.pace import LIFT_SPEED, Pace
-from legged_gait.periodic import LONGEST_GAP, MOST_YAW_ERROR, REGISTRATION
-from legged_gait.placement import Placement
+from legged_gait.motion.joints import JointMotion
+from legged_gait.motion.placement import Placement
+from legged_gait.motion.sampling import body_pose, foot_poses, path_at
+from legged_gait.periodic.planner import LONGEST_GAP, MOST_YAW_ERROR, REGISTRATION
+from legged_gait.periodic.speed import LIFT_SPEED, Pace
 from legged_gait.plan import Feedback, GaitPlan
-from legged_gait.sampling import body_pose, foot_poses, path_at
 from legged_gait.settings import GaitSettings
-from legged_gait.tables import Gait
 from legged_model.arrays import Array, Flags, Vector3
-from legged_model.compiled import skew, wrap_angle, yaw_of, yaw_rotation
-from legged_model.kinematics import LegKinematics
+from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
+from legged_model.numerics.small_matrices import skew
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_model.arrays import Array, Indices
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from legged_gait.limits import leg_limits
-from legged_gait.outline import outline
+from legged_gait.limits.legs import leg_limits
+from legged_gait.limits.outline import outline
 from legged_model.arrays import GRAVITY, Array, Vector3
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, ray, standing_height

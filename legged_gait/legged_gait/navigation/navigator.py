@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from legged_gait.limits import leg_limits
+from legged_gait.limits.legs import leg_limits
+from legged_gait.limits.outline import outline
 from legged_gait.navigation.route import Route, find_route
-from legged_gait.outline import outline
 from legged_model.arrays import Array, Vector2, Vector3
-from legged_model.compiled import wrap_angle
+from legged_model.numerics.rotations import wrap_angle
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 

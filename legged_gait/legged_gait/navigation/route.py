@@ -8,9 +8,9 @@ import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
-from legged_gait.outline import Outline
+from legged_gait.limits.outline import Outline
 from legged_model.arrays import Array, Flags, Vector2
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, height_function, nearest, standing_height
 

@@ -12,20 +12,20 @@ from trajectory_msgs.msg import JointTrajectory
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_gait.joint_motion import JointMotion
+from legged_gait.motion.joints import JointMotion
 from legged_gait.plan import Feedback
 from legged_gait.ros.map_link import MapLink
 from legged_gait.ros.plan_message import feedback_of, plan_message
 from legged_gait.ros.settings import DrivingSettings, GaitOptions
+from legged_gait.ros.steering import Steering
 from legged_gait.settings import GaitSettings
-from legged_gait.steering import Steering
 from legged_gait.warm_up import warm_up
-from legged_model.ros.conversions import se3_of, streamed_positions
-from legged_model.ros.node import NEWEST, RobotNode, run_node
-from legged_model.ros.stream_clock import StreamClock
-from legged_model.ros.velocity_topic import VelocityTopic
 from legged_msgs import msg
 from legged_msgs.srv import SetGait
+from legged_ros.conversions import se3_of, streamed_positions
+from legged_ros.node import NEWEST, RobotNode, run_node
+from legged_ros.stream_clock import StreamClock
+from legged_ros.velocity_topic import VelocityTopic
 
 STATE_PATIENCE = 0.1  # s without a balance state, after which we plan without one
 UPRIGHT_MODES = ("standing_up", "active", "lying_down")

@@ -9,13 +9,13 @@ from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
 from legged_gait.generator import GaitGenerator
-from legged_gait.steering import Steering
-from legged_model.compiled import yaw_of
+from legged_gait.ros.steering import Steering
 from legged_model.errors import unknown
-from legged_model.ros.conversions import se3_of
-from legged_model.ros.node import LATCHED, TF_DEPTH, RobotNode
-from legged_model.ros.terrain_message import terrain_of
+from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
+from legged_ros.conversions import se3_of
+from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
+from legged_ros.terrain_message import terrain_of
 
 STATIC_TF = QoSProfile(depth=TF_DEPTH, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 

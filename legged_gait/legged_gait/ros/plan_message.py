@@ -6,11 +6,11 @@ import numpy as np
 
 from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
 from legged_model.arrays import Array
-from legged_model.compiled import yaw_of
 from legged_model.errors import InputError
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
-from legged_model.ros.conversions import floats, points_of, se3_of, seconds_of, stamp_of, xyz_of
 from legged_msgs import msg
+from legged_ros.conversions import floats, points_of, se3_of, seconds_of, stamp_of, xyz_of
 
 HOLDS = STEPS_AHEAD + 1
 PATH_SHAPES = {"times": (), "positions": (3,), "velocities": (3,), "orientations": (4,)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from legged_balance.state import BalanceState
 from legged_model.arrays import Vector3
-from legged_model.compiled import yaw_of
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 
 LOOK_BACK = 12.0  # sqrt(L / g)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_gait.tables import Gait, gait_table
+from legged_gait.gaits.tables import Gait, gait_table
 from legged_logs.analysis.footfalls import Step
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot

@@ -18,7 +18,7 @@ from legged_logs.analysis.footfalls import Step
 from legged_logs.analysis.tallies import margins
 from legged_logs.output.summary import printable
 from legged_model.arrays import Array
-from legged_model.compiled import yaw_of, yaw_rotation
+from legged_model.numerics.rotations import yaw_of, yaw_rotation
 from legged_model.robot import Robot
 
 # Told apart by the colour-blind too. report.css has the same, for the legends.

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from legged_balance.sensor_merger import SensorMerger
+from legged_balance.sensing.merger import SensorMerger
 from legged_logs.reading.bag import Bag
 from legged_logs.reading.log import SHORTEST_TICK, Entry, Remark, Restart
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError, listed
-from legged_model.imu_frame import place_imu
+from legged_model.kinematics.imu_frame import place_imu
 from legged_model.robot import Robot
 
 IMU, JOINTS = "sensor_msgs/msg/Imu", "sensor_msgs/msg/JointState"

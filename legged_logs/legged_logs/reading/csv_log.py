@@ -11,7 +11,7 @@ from typing import TextIO
 
 import numpy as np
 
-from legged_balance.sensor_merger import LATEST, SensorMerger
+from legged_balance.sensing.merger import LATEST, SensorMerger
 from legged_balance.signals import Sensors
 from legged_logs.reading.csv_columns import Column, Layout, find_layout, is_header, with_units
 from legged_logs.reading.log import SHORTEST_TICK

@@ -16,7 +16,7 @@ from rosbags.rosbag2 import Reader
 
 from legged_logs.recording.mcap_ending import COPY_SIZE, copy_whole_records, is_cut_short
 from legged_model.errors import InputError
-from legged_model.yaml_file import read_yaml
+from legged_model.files.yaml_file import read_yaml
 
 STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
 COMPRESSED = ".zstd"

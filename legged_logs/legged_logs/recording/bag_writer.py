@@ -19,7 +19,7 @@ from rosbags.typesys.store import Typestore
 
 from legged_logs.recording.destination import make_folder
 from legged_logs.recording.sealed_file import SealedFile
-from legged_model.ros_release import is_before
+from legged_ros.release import is_before
 
 CLOCK_JUMP = 100_000_000  # ns backwards
 FOR_EVER = QosTime(9223372036, 854775807)

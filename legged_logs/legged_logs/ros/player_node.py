@@ -19,8 +19,8 @@ from legged_logs.replay.programme import LATCHED, programme_of
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
 from legged_logs.ros.message_types import message_class
 from legged_model.errors import InputError
-from legged_model.ros.encore import Encore
-from legged_model.ros.node import TF_DEPTH, BaseNode, run_node
+from legged_ros.encore import Encore
+from legged_ros.node import TF_DEPTH, BaseNode, run_node
 
 PERIOD = 0.01  # s
 LONGEST_PERIOD = 0.1  # s: a busy machine plays slowly, and not in bursts

@@ -10,7 +10,7 @@ from rosbags.typesys import Stores, get_typestore
 from legged_logs.recording.bag_writer import BagWriter
 from legged_logs.ros.message_types import learn, message_class
 from legged_model.errors import InputError
-from legged_model.ros.node import BaseNode, run_node
+from legged_ros.node import BaseNode, run_node
 
 COMMIT_PERIOD = 0.5  # s: the most that is lost
 DISCOVERY_PERIOD = 0.2  # s

@@ -10,8 +10,8 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from legged_model.description.packages import package_folders
 from legged_model.errors import InputError, unknown
+from legged_model.files.packages import package_folders
 
 MAX_FILE_BYTES = 8_000_000  # the largest real description seen is 0.3 MB
 MAX_MACRO_CALLS = 20_000  # a few lines of xacro can otherwise expand for ever

@@ -13,9 +13,9 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from legged_model.description.files import parse_xml
-from legged_model.description.packages import find_resource
 from legged_model.description.tree import Description, Joint, Link
 from legged_model.description.urdf import read_inertial
+from legged_model.files.packages import find_resource
 from legged_model.robot import JointLimits, Robot
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE]([+-]?0*\d\d?|-\d+))?", re.ASCII)

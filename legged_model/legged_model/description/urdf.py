@@ -15,9 +15,9 @@ import pinocchio as pin
 from legged_model.arrays import Array
 from legged_model.description.files import read_urdf
 from legged_model.description.meshes import hull_vertices
-from legged_model.description.packages import find_resource
 from legged_model.description.tree import Description, Joint, Link
 from legged_model.errors import InputError, unknown
+from legged_model.files.packages import find_resource
 from legged_model.robot import Shape, Visual
 
 MAX_LINKS = 2000  # a real robot with a link for every screw has about 100

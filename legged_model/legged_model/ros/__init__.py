@@ -1,1 +1,1 @@
-"""The only modules of this package that know ROS."""
+"""Where the first release had `legged_ros.node`."""

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from legged_model.description.files import read_text
 from legged_model.errors import InputError
+from legged_model.files.yaml_file import read_yaml
 from legged_model.settings.overrides import Knees, Overrides
 from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
-from legged_model.yaml_file import read_yaml
 
 FILES = ("gait", "joints", "links")
 _KNEES: dict[str, Knees] = {">>": "backward", "><": "inward", "<<": "forward", "<>": "outward"}

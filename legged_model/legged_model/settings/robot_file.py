@@ -9,14 +9,14 @@ from pydantic import Field, field_validator
 
 from legged_model.anatomy.skeleton import unit
 from legged_model.arrays import Vector3
-from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
-from legged_model.description.packages import find_resource
+from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.errors import InputError
+from legged_model.files.packages import find_resource
+from legged_model.files.yaml_file import read_yaml
 from legged_model.robot import Preferences
 from legged_model.settings.champ import with_champ
 from legged_model.settings.overrides import Knees, Overrides
 from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
-from legged_model.yaml_file import read_yaml
 
 VERSION = 1
 Angle = Annotated[float, Field(gt=-1e3, lt=1e3)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from legged_model.arrays import Array
-from legged_model.built_in import BUILT_IN_ROBOTS, built_in_file
+from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.robot import Preferences, Robot
 from legged_model.settings.overrides import EVERY_JOINT, Overrides
 from legged_model.settings.robot_file import VERSION

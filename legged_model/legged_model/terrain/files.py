@@ -10,8 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from legged_model.arrays import Array
 from legged_model.errors import InputError
+from legged_model.files.yaml_file import read_yaml
 from legged_model.terrain.description import MAX_COORDINATE, MAX_SAMPLES, Terrain
-from legged_model.yaml_file import read_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".pgm", ".bmp", ".tif", ".tiff")

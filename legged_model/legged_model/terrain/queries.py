@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from legged_model.arrays import Array, Indices
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 from legged_model.terrain.solids import BOX, SPHERE
 
 Surface = tuple[float, float, float, float]  # a distance or a height, then the unit normal

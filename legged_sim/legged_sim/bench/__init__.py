@@ -1,1 +1,1 @@
-"""The measurements behind the figures in the docs."""
+"""Where the first release had `legged_bench`."""

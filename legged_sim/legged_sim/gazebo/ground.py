@@ -12,7 +12,7 @@ import numpy as np
 import pinocchio as pin
 import trimesh
 
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.arrays import Array, Vector2
 from legged_model.errors import InputError
 from legged_model.robot import Robot

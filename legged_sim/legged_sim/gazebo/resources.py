@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from legged_model.description.packages import is_there, package_folders
+from legged_model.files.packages import is_there, package_folders
 
 PATH_VARIABLE = "GZ_SIM_RESOURCE_PATH"
 OLDER_VARIABLES = ("SDF_PATH", "IGN_GAZEBO_RESOURCE_PATH", "GAZEBO_MODEL_PATH")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from legged_model.errors import InputError
-from legged_model.interpreter import python_module
+from legged_setup.interpreter import python_module
 from legged_sim.gazebo.install import Install
 
 PATIENCE = 120.0  # wall seconds for a tick, of which the first includes loading

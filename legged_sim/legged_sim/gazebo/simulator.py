@@ -14,7 +14,7 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike
 
-from legged_balance.control.fixed_gains import folded_efforts
+from legged_balance.output.fixed_gains import folded_efforts
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import GRAVITY, Array, Vector3
@@ -31,7 +31,7 @@ from legged_sim.gazebo.server import Server
 from legged_sim.gazebo.truth import TruthKeeper
 from legged_sim.gazebo.user_world import UserWorld
 from legged_sim.gazebo.world import empty_world, make_steppable
-from legged_sim.sensing import SensorModel
+from legged_sim.physics.sensing import SensorModel
 from legged_sim.simulator import Truth, checked_push, start_position
 
 

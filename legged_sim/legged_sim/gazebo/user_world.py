@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pinocchio as pin
 
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError
 from legged_model.robot import Robot

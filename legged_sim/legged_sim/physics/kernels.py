@@ -4,7 +4,7 @@ from numpy import int32
 from numpy.typing import NDArray
 
 from legged_model.arrays import Array, Indices
-from legged_model.compiled import kernel
+from legged_model.numerics.compiled import kernel
 
 FADE = 0.2  # the share of the velocity limit over which driving torque falls to zero
 TRUNK, WALL, OTHER = -1, -2, -3  # what a geom is, where it is not the foot of a numbered leg

@@ -9,11 +9,11 @@ import pinocchio as pin
 from numpy.typing import ArrayLike
 
 from legged_balance.signals import Actuation, JointCommand, Sensors
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Indices, Rotation, Vector3
-from legged_model.compiled import cross
 from legged_model.errors import InputError
+from legged_model.numerics.small_matrices import cross
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import height_below
@@ -21,7 +21,7 @@ from legged_sim.conditions import PUSH_DURATION, Conditions
 from legged_sim.physics.kernels import OTHER, TRUNK, limit_torques, sum_contacts
 from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
 from legged_sim.physics.scene import Scene
-from legged_sim.sensing import SensorModel
+from legged_sim.physics.sensing import SensorModel
 from legged_sim.simulator import UPRIGHT, Truth, checked_push, start_position
 
 ROOM = 1.3  # times the span of the robot: the ground within this of its root is in the model

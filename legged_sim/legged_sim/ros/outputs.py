@@ -15,20 +15,20 @@ from legged_balance.markers import Shape
 from legged_balance.ros.marker_message import marker_array
 from legged_balance.signals import Sensors
 from legged_model.arrays import Vector2
-from legged_model.ros.conversions import (
+from legged_model.terrain import Terrain
+from legged_model.terrain.mesh import terrain_mesh
+from legged_msgs import msg
+from legged_ros.conversions import (
     floats,
     put_motion,
     put_xyz,
     se3_of,
     transform_message,
 )
-from legged_model.ros.encore import Encore
-from legged_model.ros.node import LATCHED, TF_DEPTH, RobotNode
-from legged_model.ros.terrain_message import terrain_message
-from legged_model.terrain import Terrain
-from legged_model.terrain.mesh import terrain_mesh
-from legged_msgs import msg
-from legged_sim.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
+from legged_ros.encore import Encore
+from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
+from legged_ros.terrain_message import terrain_message
+from legged_sim.physics.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
 from legged_sim.simulator import Truth
 
 GROUND_COLOR = (0.55, 0.57, 0.6, 1.0)

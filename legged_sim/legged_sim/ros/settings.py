@@ -19,6 +19,7 @@ class SimulatorOptions(Settings):
     seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
     lockstep: bool = parameter(True, "Wait for the controller at every tick.")
     localiser: bool = parameter(True, "Publish map to odom, as a perfect localiser would.")
+    truth_every_tick: bool = parameter(False, "Publish ground_truth at 250 Hz, and not at 50.")
 
 
 @dataclass(frozen=True)

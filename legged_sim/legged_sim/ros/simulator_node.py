@@ -13,12 +13,12 @@ from legged_gait.generator import PLAN_PERIOD
 from legged_gait.plan import GaitPlan
 from legged_gait.ros.plan_message import plan_of
 from legged_model.errors import InputError, unknown
-from legged_model.ros.conversions import seconds_of, stamp_of, xyz_of
-from legged_model.ros.node import NEWEST, RobotNode, run_node
 from legged_msgs import msg
 from legged_msgs.srv import Push, SetTerrain
+from legged_ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_ros.node import NEWEST, RobotNode, run_node
 from legged_sim.conditions import TICK, Conditions
-from legged_sim.lockstep import Lockstep
+from legged_sim.ros.lockstep import Lockstep
 from legged_sim.ros.outputs import SensorOutput, WorldOutput
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 from legged_sim.scenes import SCENES, load_terrain
@@ -151,11 +151,13 @@ class SimulatorNode(RobotNode):
 
     def _publish(self) -> None:
         stamp = stamp_of(self._time)
-        self._sensors.send(self._reading, stamp)
         is_fix_due = self._ticks % TICKS_A_FIX == TICKS_A_REPORT - 1
-        if self._ticks % TICKS_A_REPORT == 0:
-            self._world.clock(stamp)
+        is_report_due = self._ticks % TICKS_A_REPORT == 0
+        if is_report_due or self._options.truth_every_tick:  # before the sensors start a tick
             self._world.truth(self._simulator.truth(), stamp)
+        self._sensors.send(self._reading, stamp)
+        if is_report_due:
+            self._world.clock(stamp)
         elif self._options.localiser and self._states and is_fix_due:
             self._world.localise(deserialize_message(self._states.pop(), msg.BalanceState))
 

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 from legged_model.terrain.description import slab

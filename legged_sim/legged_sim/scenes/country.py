@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 from scipy import ndimage
 
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.arrays import Array
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain

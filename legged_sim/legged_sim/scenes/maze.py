@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from legged_gait.outline import outline
+from legged_gait.limits.outline import outline
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 

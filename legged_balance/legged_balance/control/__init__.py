@@ -1,1 +1,0 @@
-"""From the state and the plan to joint commands."""

@@ -1,0 +1,1 @@
+"""Stage 3 of a tick: the mode, and what drives the joints in each."""

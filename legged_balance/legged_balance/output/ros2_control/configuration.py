@@ -1,0 +1,139 @@
+"""Reads the YAML file that configures a controller manager."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import RootModel
+
+from legged_model.errors import InputError, listed, unknown
+from legged_model.files.yaml_file import read_yaml
+from legged_model.robot import Robot
+
+MAX_BYTES = 1_000_000
+KEY = "ros__parameters"
+TRAJECTORY = "joint_trajectory_controller/JointTrajectoryController"
+FORWARD = "forward_command_controller/ForwardCommandController"
+POSITION_GROUP = "position_controllers/JointGroupPositionController"  # a forward one
+NODE_NAME = re.compile(r"[A-Za-z_]\w{0,99}", re.ASCII)
+
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class JointController:
+    name: str
+    takes_trajectories: bool  # if not, a plain array
+    joints: tuple[str, ...]
+    interface: str  # position or effort
+    p: tuple[float, ...] = ()  # with the effort interface
+    d: tuple[float, ...] = ()
+    times_out: bool = False
+    integrates: bool = False  # it has an i gain
+
+    @property
+    def topic(self) -> str:
+        return f"{self.name}/{'joint_trajectory' if self.takes_trajectories else 'commands'}"
+
+
+def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointController, ...]:
+    """Those that drive the robot's joints. `names`, with commas between, chooses among them."""
+    path = Path(file).expanduser()
+    nodes: dict[str, Values] = {}
+    for node, key, value in _entries(read_yaml(path, RootModel[Values], MAX_BYTES).root):
+        nodes.setdefault(node, {})[key] = value
+    manager = nodes.pop("controller_manager", {})
+    wanted = [name.strip() for name in names.split(",") if name.strip()]
+    found, refusals = [], []
+    try:
+        for name in dict.fromkeys(wanted or nodes):
+            if name not in nodes:
+                raise unknown("controller", name, nodes)
+            values = nodes[name]
+            if wanted or set(_texts(values.get("joints"))) & set(robot.joint_names):
+                try:
+                    kind = manager.get(f"{name}.type", values.get("type"))
+                    found.append(_controller(name, kind, values, robot))
+                except InputError as error:
+                    refusals.append(f"{name} {error}")  # it matters only if no other will do
+        _check_cover(found, refusals, robot)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return tuple(found)
+
+
+def warnings_of(controllers: Sequence[JointController]) -> list[str]:
+    risks = {
+        "no cmd_timeout, so the driver needs a watchdog for when `balance` dies": [
+            each.name for each in controllers if not each.times_out
+        ],
+        "an i gain adds a torque that `balance` does not know of; 0 is best": [
+            each.name for each in controllers if each.integrates
+        ],
+    }
+    return [f"{', '.join(names)}: {risk}" for risk, names in risks.items() if names]
+
+
+def _entries(value: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str, Any]]:
+    """The node, without its namespace, the dotted name and the value of each parameter."""
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _entries(each, (*keys, str(key)))
+    elif KEY in keys[1:-1]:
+        split = keys.index(KEY)
+        yield keys[split - 1].rpartition("/")[2], ".".join(keys[split + 1 :]), value
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    return tuple(map(str, value)) if isinstance(value, list) else ()
+
+
+def _controller(name: str, kind: object, values: Values, robot: Robot) -> JointController:
+    if kind not in (TRAJECTORY, FORWARD, POSITION_GROUP):
+        raise InputError(f"has the type {kind}; use {TRAJECTORY} or {FORWARD}")
+    if not NODE_NAME.fullmatch(name):
+        raise InputError("is not a ROS name; use letters, digits and _")
+    joints = _texts(values.get("joints"))
+    if strangers := [joint for joint in joints if joint not in robot.joint_names]:
+        raise InputError(f"has the {listed('joint', strangers)}, which the URDF does not drive")
+    if kind != TRAJECTORY:
+        if values.get("interface_name", "position") != "position":
+            raise InputError("must forward positions: it would keep any other command for ever")
+        return JointController(name, False, joints, "position")
+    interfaces = _texts(values.get("command_interfaces"))
+    if interfaces not in (("position",), ("effort",)):
+        raise InputError("must have the command_interfaces [position] or [effort]")
+    times_out = _number(values, "cmd_timeout") > _number(values, "constraints.goal_time")
+    if interfaces == ("position",):
+        return JointController(name, True, joints, "position", times_out=times_out)
+    p, i, d = (tuple(_number(values, f"gains.{each}.{gain}") for each in joints) for gain in "pid")
+    if not all(p):
+        raise InputError("needs a p gain above 0 for every joint, to hold it when commands stop")
+    return JointController(name, True, joints, "effort", p, d, times_out, any(i))
+
+
+def _number(values: Values, key: str) -> float:
+    try:
+        number = float(values.get(key, 0.0))  # PyYAML takes 1e-3 for text
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise InputError(f"needs a number of 0 or more for {key}, not {values[key]!r}")
+    return number
+
+
+def _check_cover(found: Sequence[JointController], refusals: list[str], robot: Robot) -> None:
+    uses = Counter(joint for each in found for joint in each.joints)
+    driven = {*uses, *robot.mimics}
+    if missing := [joint for leg in robot.legs for joint in leg.joints if joint not in driven]:
+        cause = f"no controller has the {listed('joint', missing)}; add them under `joints`"
+        raise InputError(refusals[0] if refusals else cause)
+    if twice := next((joint for joint, count in uses.items() if count > 1), None):
+        rivals = " and ".join(each.name for each in found if twice in each.joints)
+        raise InputError(f"{twice} is listed twice, in {rivals}; choose with controller_names")
+    if len({each.interface for each in found}) > 1:
+        raise InputError("some controllers take positions and some efforts; use one kind")

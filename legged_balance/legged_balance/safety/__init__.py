@@ -1,1 +1,0 @@
-"""What the robot does when it should not walk."""

@@ -1,0 +1,1 @@
+"""Stage 1 of a tick: from whatever the sensors say to a sound `Reading`."""

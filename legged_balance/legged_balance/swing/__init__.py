@@ -1,0 +1,1 @@
+"""Which feet swing, and along what paths."""

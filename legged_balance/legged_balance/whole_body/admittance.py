@@ -1,0 +1,58 @@
+"""The reference motion of standing legs on position servos.
+
+A torque is asked of a servo by offsetting its position, which is only as right as its assumed
+stiffness and delay. So the offset is not taken from where the joints are, but from where the wanted
+accelerations would have brought them: the servo's own stiffness then corrects the error. That
+reference leaks toward the measurement, so the legs still give way to a push.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from legged_model.arrays import Array
+from legged_model.numerics.compiled import kernel
+from legged_model.robot import Robot
+
+POSITION_LEAK = 0.8  # time constants, in sqrt(L / g)
+VELOCITY_LEAK = 0.15
+
+
+class Admittance(NamedTuple):
+    """Where the references are expected next tick; NaN to start again from the measurement."""
+
+    twist: Array  # of the body, in body axes
+    positions: Array
+
+
+def admittance(robot: Robot) -> Admittance:
+    return Admittance(np.full(6, np.nan), np.full(len(robot.stance), np.nan))
+
+
+@kernel
+def leak(expected: float, measured: float, seconds: float, time_constant: float) -> float:
+    if np.isnan(expected):
+        return measured
+    return expected + (measured - expected) * seconds / (seconds + time_constant)
+
+
+@kernel
+def soften_twist(
+    state: Admittance, twist: Array, acceleration: Array, seconds: float, time_scale: float
+) -> None:
+    for axis in range(6):
+        twist[axis] = leak(state.twist[axis], twist[axis], seconds, VELOCITY_LEAK * time_scale)
+        state.twist[axis] = twist[axis] + acceleration[axis] * seconds
+
+
+@kernel
+def soften_positions(state: Admittance, command: Array, seconds: float, time_scale: float) -> None:
+    """`command` is from `joint_targets`, where a standing leg's joints have no stiffness."""
+    positions, velocities, kp = command[0], command[1], command[3]
+    for joint in range(len(positions)):
+        if kp[joint] == 0:
+            time_constant = POSITION_LEAK * time_scale
+            positions[joint] = leak(
+                state.positions[joint], positions[joint], seconds, time_constant
+            )
+        state.positions[joint] = positions[joint] + velocities[joint] * seconds

@@ -1,0 +1,1 @@
+"""Everything that only measures, or draws for the manual."""

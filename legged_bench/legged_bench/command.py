@@ -1,0 +1,61 @@
+"""`legged bench`"""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.progress import MofNCompleteColumn, Progress
+
+from legged_bench import report
+from legged_bench.figures import Section
+from legged_bench.runner import measure, trial_count
+from legged_bench.sections import cpu, locomotion, robustness, system, terrain
+from legged_model.errors import InputError, unknown
+
+
+def bench(
+    only: Annotated[list[str] | None, typer.Option(help="A section; may be repeated.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="For most cases.")] = 2,
+    most_seeds: Annotated[int, typer.Option(min=1, help="For any case, to be quicker.")] = 100,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes; one a core if not given.")
+    ] = None,
+    output: Annotated[Path, typer.Option(help="Folder for figures.md and plots.")] = Path("bench"),
+) -> None:
+    """Measure every figure that the manual states. All of it takes about an hour on two cores."""
+    sections = {section.name: section for section in _sections()}
+    for name in only or ():
+        if name not in sections:
+            raise unknown("section", name, sections)
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"can't make the folder {output}: {error.strerror}") from None
+    report.read_page(output)  # refuses now, and not after an hour
+    for name in only or sections:
+        cases = [replace(c, seeds=min(c.seeds or seeds, most_seeds)) for c in sections[name].cases]
+        section = replace(sections[name], cases=cases)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True)) as progress:
+            task = progress.add_task(section.name, total=trial_count(section, seeds))
+            results = measure(
+                section, seeds, jobs or os.cpu_count() or 1, partial(progress.advance, task)
+            )
+        report.write_section(output, list(sections), section, results)
+        Console().print(Markdown(report.section_text(section, results)))
+    print(f"Wrote {output / 'figures.md'}")
+
+
+def _sections() -> list[Section]:
+    return [
+        *locomotion.sections(),
+        *robustness.sections(),
+        *terrain.sections(),
+        cpu.section(),
+        *system.sections(),
+    ]

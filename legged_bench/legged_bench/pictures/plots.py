@@ -1,0 +1,41 @@
+"""The benchmark's plots."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from legged_bench.figures import Result
+
+
+def speed_against_command(results: Sequence[Result], path: Path) -> None:
+    figure = Figure(figsize=(6.4, 4.4), layout="constrained")
+    axes = figure.subplots()
+    axes.fill_between([0, 1.8], [0, 1.44], [0, 2.16], color="0.92", label="within 20%")
+    for result in (result for result in results if result.figures):
+        shares = {float(k[3:]): v for k, v in result.figures[0].items() if k.startswith("at ")}
+        commands = [math.sqrt(froude) for froude in shares]
+        speeds = [speed * share for speed, share in zip(commands, shares.values(), strict=True)]
+        axes.plot(commands, speeds, ".-", label=result.case.label)
+    axes.set(xlabel="command, in √(g L)", ylabel="speed, in √(g L); zero is a fall")
+    axes.legend(frameon=False, ncols=2, fontsize="small")
+    figure.savefig(path, dpi=100)
+
+
+def pushes_survived(results: Sequence[Result], path: Path) -> None:
+    outlines: dict[str, list[tuple[float, float]]] = {}
+    for result in results:
+        for name, value in (result.figures[0] if result.figures else {}).items():
+            if name.startswith("largest at "):
+                angle = math.radians(float(name.removeprefix("largest at ")))
+                outlines.setdefault(result.case.label, []).append((angle, value))
+    figure = Figure(figsize=(7.6, 3.9), layout="constrained")
+    for index, (robot, outline) in enumerate(outlines.items()):
+        axes = figure.add_subplot(1, len(outlines), index + 1, polar=True, theta_offset=math.pi / 2)
+        angles, sizes = zip(*outline, outline[0], strict=True)
+        axes.fill(angles, sizes, alpha=0.25)
+        axes.plot(angles, sizes, ".-")
+        axes.set_xticks([i * math.pi / 2 for i in range(4)], ["forward", "left", "back", "right"])
+        axes.set(title=f"{robot}, in √(g L)", ylim=(0, 1.1 * max(sizes)))
+    figure.savefig(path, dpi=100)

@@ -1,0 +1,110 @@
+"""The node with which the benchmark drives and times a graph."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+
+import rclpy
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Twist
+from rclpy.signals import SignalHandlerOptions
+from rosgraph_msgs.msg import Clock
+
+from legged_balance.ros.commands import command_of
+from legged_balance.signals import JointCommand, Sensors
+from legged_msgs import msg
+from legged_ros.conversions import seconds_of, stamp_of
+from legged_ros.node import NEWEST, Executor, RobotNode
+from legged_sim.ros.outputs import SensorOutput
+
+PATIENCE = 180.0  # wall seconds for a node to answer
+REPEAT_AFTER = 0.05  # wall seconds; until a node has started, what we send is lost
+
+
+class Meter(RobotNode):
+    def __init__(self) -> None:
+        super().__init__("meter")
+        self.spinner = Executor()
+        self.spinner.add_node(self)
+        self._velocity_topic = self.create_publisher(Twist, "cmd_vel", 1)
+        self._clock_topic = self.create_publisher(Clock, "clock", 1)
+        self._state: msg.BalanceState | None = None
+
+    def watch_state(self) -> None:
+        self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
+        self.until(lambda: self._state is not None)
+
+    @property
+    def robot_time(self) -> float:
+        return seconds_of(self._state.header.stamp) if self._state else 0.0
+
+    @property
+    def is_active(self) -> bool:
+        return self._state is not None and self._state.mode == "active"
+
+    def drive(self, forward: float, turn: float) -> None:
+        twist = Twist()
+        twist.linear.x, twist.angular.z = forward, turn
+        self._velocity_topic.publish(twist)
+
+    def send_clock(self, now: float) -> None:
+        self._clock_topic.publish(Clock(clock=stamp_of(now)))
+
+    def spin_for(self, seconds: float, done: Callable[[], bool] = lambda: False) -> bool:
+        deadline = time.perf_counter() + seconds
+        while not done() and (left := deadline - time.perf_counter()) > 0:
+            self.spinner.spin_once(timeout_sec=min(left, REPEAT_AFTER))
+        return done()
+
+    def until(self, done: Callable[[], bool]) -> None:
+        if not self.spin_for(PATIENCE, done):
+            raise TimeoutError("a node of the graph did not answer")
+
+    def _on_state(self, state: msg.BalanceState) -> None:
+        self._state = state
+
+
+class Stopwatch:
+    """Plays a robot's driver to one node, whose topics start with `prefix`."""
+
+    def __init__(self, meter: Meter, prefix: str = "") -> None:
+        self._meter, self._output = meter, SensorOutput(meter, prefix)
+        self._answer = msg.JointCommand()
+        self._awaited, self._answered_at = Time(), 0.0
+        meter.listen(msg.JointCommand, f"{prefix}joint_command", self._on_command, NEWEST)
+
+    @property
+    def command(self) -> JointCommand:
+        return command_of(self._answer, self._meter.robot)
+
+    @property
+    def follows_plan(self) -> bool:
+        return bool(self._answer.has_plan)
+
+    def ask(self, sensors: Sensors, now: float) -> float:
+        """Seconds from first sending the sensors to hearing the command that answers them."""
+        self._awaited, self._answered_at, began = stamp_of(now), 0.0, time.perf_counter()
+        while not self._answered_at:
+            self._output.send(sensors, self._awaited)
+            self._meter.spin_for(REPEAT_AFTER, lambda: self._answered_at > 0)
+            if time.perf_counter() > began + PATIENCE:
+                raise TimeoutError("no command came")
+        return self._answered_at - began
+
+    def _on_command(self, command: msg.JointCommand) -> None:
+        self._answer = command
+        if command.header.stamp == self._awaited and not self._answered_at:
+            self._answered_at = time.perf_counter()
+
+
+@contextlib.contextmanager
+def meter_in(namespace: str) -> Iterator[Meter]:
+    arguments = ["--ros-args", "-r", f"__ns:=/{namespace}"]
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    meter = Meter()
+    try:
+        yield meter
+    finally:
+        meter.spinner.shutdown()
+        meter.destroy_node()
+        rclpy.try_shutdown()

@@ -1,0 +1,1 @@
+"""The sections of the page of figures: their cases, methods and targets."""

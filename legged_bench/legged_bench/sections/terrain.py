@@ -1,0 +1,79 @@
+"""The section on mapped terrain."""
+
+from collections.abc import Callable
+from functools import partial
+
+from legged_bench.figures import ALWAYS, Case, Figures, Section, Target
+from legged_bench.trials import terrain
+from legged_bench.trials.robots import BUILT_IN
+
+MOSTLY = Target(low=0.9)
+
+
+def cave(seed: int) -> Figures:
+    climb = terrain.cave_climb(seed)
+    return {
+        "meets all four grades": len(climb.grades) == 4 and not climb.fell,
+        "a planted foot moves (mm)": 1e3 * climb.foot_slip,
+        "a planted foot from the surface (mm)": 1e3 * climb.foot_gap,
+        "a limb enters the ground (mm)": 1e3 * climb.intrusion,
+        "a joint past its limit (rad)": climb.limit_excess,
+        "times real time": climb.real_time_factor,
+    }
+
+
+def cave_without_swivel(seed: int) -> Figures:
+    return {"a limb enters the ground (mm)": 1e3 * terrain.cave_climb(seed, swivel=False).intrusion}
+
+
+def succeeds(trial: Callable[[str, int], bool], robot: str, seed: int) -> Figures:
+    return {"succeeds": trial(robot, seed)}
+
+
+def crowding(seed: int) -> Figures:
+    return {"CPU for a tick, over the plain field's": terrain.crowding_cost("quadruped", seed)}
+
+
+def sections() -> list[Section]:
+    millimetre = Target(high=1)
+    climbing = {
+        "meets all four grades": ALWAYS,
+        "a planted foot moves (mm)": millimetre,
+        "a planted foot from the surface (mm)": millimetre,
+        "a limb enters the ground (mm)": millimetre,
+        "a joint past its limit (rad)": Target(high=0),
+        "times real time": Target(low=5),
+    }
+    cave_section = Section(
+        "cave",
+        "The spider in the cave",
+        "`legged simulate spider --sim kinematic --gait improvise --terrain cave --velocity "
+        "0.3 0 0 --seconds 60`, judged from the joint angles, the body's pose and the collision "
+        "shapes.",
+        [
+            Case("With the swivel", cave, climbing, 1),
+            Case("Without it", cave_without_swivel, seeds=1),
+        ],
+    )
+    stairs = [
+        Case(
+            f"{robot}, stairs",
+            partial(succeeds, terrain.climbs_stairs, robot),
+            {"succeeds": ALWAYS},
+        )
+        for robot in BUILT_IN[:2]
+    ]
+    seeded = [
+        Case(f"{robot}, {scene}", partial(succeeds, trial, robot), {"succeeds": MOSTLY}, 10)
+        for scene, trial in (("field", terrain.crosses_field), ("maze", terrain.solves_maze))
+        for robot in BUILT_IN
+    ]
+    mapped = Section(
+        "terrain",
+        "Terrain, with a map",
+        "In physics. Stairs are ten up and ten down: rise 0.35 L and tread 0.9 L for the "
+        "quadruped, 0.15 L and 0.4 L for the biped. The field is crossed for 20 m. A maze has five "
+        "by five cells, and touching a wall fails it.",
+        [*stairs, *seeded, Case("quadruped, ten times the obstacles", crowding, seeds=1)],
+    )
+    return [cave_section, mapped]

@@ -1,0 +1,141 @@
+"""What an open page costs the graph, for `legged bench`.
+
+The page is a stand-in that takes all that a browser would, and draws nothing: the figures leave
+the browser's own load aside. The robot walks in a circle meanwhile.
+"""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import viser
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+from websockets.sync.connection import Connection
+from websockets.typing import Origin, Subprotocol
+
+from legged_setup.interpreter import python_module
+
+STARTING_TIME = 600.0  # s, enough to compile every kernel
+SETTLING_TIME = 5.0  # s of walking before the pace is taken
+WARMING_SHARE = 0.1  # of a memory run, in which buffers fill
+HEARTBEAT = 0.1  # s, as the page's
+CIRCLING = (0.25, 0.3)  # shares of the top speed and turn rate
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Resident megabytes, once warm and at the end."""
+
+    cockpit: tuple[float, float]
+    graph: tuple[float, float]  # all nodes together
+
+
+def real_time_factor(robot: str = "quadruped", seconds: float = 20.0, limit: float = 1.0) -> float:
+    """Simulated seconds a second. A `limit` above 1 shows how much is to spare."""
+    arguments = (f"robot:={robot}", f"real_time_factor:={limit}")
+    with running_graph(*arguments) as (_, url), StandInPage(url) as page:
+        page.drive(SETTLING_TIME)
+        simulated, wall = page.time, time.monotonic()
+        page.drive(seconds)
+        return (page.time - simulated) / (time.monotonic() - wall)
+
+
+def memory(robot: str = "quadruped", seconds: float = 600.0) -> Memory:
+    with running_graph(f"robot:={robot}") as (launcher, url), StandInPage(url) as page:
+        page.drive(WARMING_SHARE * seconds)
+        first = _resident(launcher)
+        page.drive(seconds)
+        last = _resident(launcher)
+    return Memory(cockpit=(first[0], last[0]), graph=(first[1], last[1]))
+
+
+@contextlib.contextmanager
+def running_graph(*arguments: str) -> Iterator[tuple[int, str]]:
+    """`legged up`, in a namespace that no real robot has. Gives its process and its address."""
+    command = [*python_module("legged_bringup.cli"), "up", "port:=0"]
+    command += [f"namespace:=trial_{os.getpid()}", *arguments]
+    with tempfile.NamedTemporaryFile() as log:
+        graph = subprocess.Popen(command, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + STARTING_TIME
+            while not (found := re.search(r"at (http\S+/)\n", said := Path(log.name).read_text())):
+                if graph.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"the cockpit did not start:\n{said}")
+                time.sleep(0.1)
+            yield graph.pid, found[1]
+        finally:
+            graph.terminate()
+            graph.wait()
+
+
+class StandInPage(contextlib.ExitStack):
+    """`time` is the robot's, as of the last frame. `stick` is (forward, turn), and assignable."""
+
+    def __init__(self, url: str, with_scene: bool = True) -> None:
+        super().__init__()
+        self.time = 0.0
+        self.stick = (0.0, 0.0)
+        self.hello: dict[str, Any] = {}
+        self._has_state = threading.Event()
+        self._link = self._open(url, "link")
+        if with_scene:
+            self._open(url, "scene", Subprotocol(f"viser-v{viser.__version__}"))
+        if not self._has_state.wait(STARTING_TIME):
+            self.close()
+            raise RuntimeError("no balance state has reached the cockpit")
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def send(self, kind: str, **fields: object) -> None:
+        self._link.send(json.dumps({"kind": kind, **fields}))
+
+    def drive(self, seconds: float) -> None:
+        self.stick = CIRCLING
+        time.sleep(seconds)
+
+    def _beat(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                self.send("drive", forward=self.stick[0], left=0, turn=self.stick[1])
+                time.sleep(HEARTBEAT)
+
+    def _open(self, url: str, path: str, *protocols: Subprotocol) -> Connection:
+        address, origin = url.replace("http", "ws", 1) + path, Origin(url.rstrip("/"))
+        socket = self.enter_context(
+            connect(
+                address, origin=origin, subprotocols=protocols or None, max_size=None, proxy=None
+            )
+        )
+        threading.Thread(target=self._take, args=(socket,), daemon=True).start()
+        return socket
+
+    def _take(self, socket: Connection) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            for message in socket:
+                frame = json.loads(message) if isinstance(message, str) else {}
+                if frame.get("held"):  # we were slow, and the cockpit has stopped the robot
+                    self.send("drive", forward=0, left=0, turn=0)
+                if frame.get("kind") == "hello":
+                    self.hello = frame
+                if samples := frame.get("samples"):
+                    self.time = samples[-1][0]
+                    self._has_state.set()
+
+
+def _resident(launcher: int) -> tuple[float, float]:
+    """Of the cockpit, and of all the launcher's children."""
+    cockpit = total = 0.0
+    for child in Path(f"/proc/{launcher}/task/{launcher}/children").read_text().split():
+        size = int(Path(f"/proc/{child}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+        total += size
+        cockpit += size * (b"cockpit_node" in Path(f"/proc/{child}/cmdline").read_bytes())
+    return cockpit / 1e6, total / 1e6

@@ -1,0 +1,189 @@
+"""Figures of the running graph, for `legged bench`. Each needs the machine to itself.
+
+The robot is the quadruped, in a namespace of its own, with DDS kept on this host.
+"""
+
+import contextlib
+import math
+import os
+import secrets
+import signal
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from legged_bringup.graph import NodeSpec, build_graph, parse_arguments
+from legged_bringup.graph.processes import Child
+from legged_bringup.messages import ensure_messages
+from legged_model.numerics.rotations import yaw_of
+from legged_model.robot import Robot
+from legged_setup.interpreter import python_module
+from legged_sim import make_simulator
+from legged_sim.conditions import TICK
+from legged_sim.scenario import Command, Scenario, run
+
+if TYPE_CHECKING:
+    from legged_bench.ros.meter import Meter
+
+SPEED, TURN = 0.3, 0.05  # in sqrt(g L) and sqrt(g / L): a wide circle
+SETTLING = 2.0  # s of the robot's, before anything is counted
+DRIVE_PERIOD = 0.1  # s
+TICKS_A_REPORT = 5
+WALK = 5.0  # m
+SPIN, SPIN_TIME = 0.1, 5 * math.pi  # in sqrt(g / L) and sqrt(L / g): a quarter turn
+ECHO = NodeSpec("echo", python_module("legged_bench.ros.echo_node"), {"use_sim_time": True})
+
+
+class Latency(NamedTuple):
+    """Milliseconds from publishing the sensors to hearing the command."""
+
+    median: float
+    p99: float
+    echo_median: float
+    echo_p99: float
+
+
+class Soak(NamedTuple):
+    seconds: float  # on the wall clock, for which it stayed active
+    real_time_factor: float
+    early_memory: dict[str, float]  # MB a node, after a tenth of the run
+    last_memory: dict[str, float]
+
+
+class StartUp(NamedTuple):
+    seconds: float  # from starting `balance` to its first command
+    memory: float  # MB
+
+
+class Walk(NamedTuple):
+    fell: bool
+    distance: float  # m
+    speed_share: float  # of the command, as is the next
+    turn_share: float
+    turned: float  # degrees
+
+
+def latency(seconds: float = 20.0) -> Latency:
+    """While it walks. `balance` and a bare echo node are asked in turn, at every tick."""
+    with _running(ECHO, nodes="gait,balance") as (meter, _):
+        from legged_bench.ros.meter import Stopwatch
+
+        balance, echo = Stopwatch(meter), Stopwatch(meter, "echo/")
+        simulator, times = make_simulator("mujoco", meter.robot), []
+        for tick in range(round((SETTLING + seconds) / TICK)):
+            now, sensors, began = 1 + tick * TICK, simulator.sense(), time.perf_counter()
+            answered = balance.ask(sensors, now)
+            while not balance.follows_plan:  # `gait` is still starting
+                balance.ask(sensors, now)
+                meter.spin_for(DRIVE_PERIOD)
+            simulator.advance(balance.command)
+            meter.spin_for(began + TICK / 2 - time.perf_counter())
+            times.append((answered, echo.ask(sensors, now)))
+            if tick % TICKS_A_REPORT == 0:
+                meter.send_clock(now)
+                _circle(meter)
+            meter.spin_for(began + TICK - time.perf_counter())
+    if simulator.truth().fallen:
+        raise RuntimeError("the robot fell, so these are not the times of walking")
+    counted = 1e3 * np.array(times[round(SETTLING / TICK) :])
+    return Latency(*np.percentile(counted, (50, 99), axis=0).T.ravel().tolist())
+
+
+def soak(seconds: float = 600.0) -> Soak:
+    """With `lockstep:=false`. It ends early if the robot stops or falls."""
+    with _running(lockstep="false") as (meter, children):
+        meter.watch_state()
+        began, start = time.monotonic(), meter.robot_time
+        _walk(meter, began + seconds / 10)
+        early = _memory(children)
+        _walk(meter, began + seconds)
+        lasted = time.monotonic() - began
+        return Soak(lasted, (meter.robot_time - start) / lasted, early, _memory(children))
+
+
+def start_up() -> StartUp:
+    with _running(nodes="balance") as (meter, children):
+        from legged_bench.ros.meter import Stopwatch
+
+        Stopwatch(meter).ask(make_simulator("kinematic", meter.robot).sense(), 1.0)
+        return StartUp(_age(children[0].process.pid), _memory(children)["balance"])
+
+
+def real_time_factor(seconds: float = 20.0, sim: str = "mujoco") -> float:
+    """Of the whole graph but for a viewer, in lockstep and as fast as it goes."""
+    with _running(sim=sim, real_time_factor="100") as (meter, _):
+        meter.watch_state()
+        _walk(meter, time.monotonic() + SETTLING)
+        began, start = time.monotonic(), meter.robot_time
+        _walk(meter, began + seconds)
+        return (meter.robot_time - start) / (time.monotonic() - began)
+
+
+def gazebo_walk(robot: Robot, distance: float = WALK) -> Walk:
+    """Straight ahead for a little over `distance`, then a quarter turn on the spot."""
+    speed, spin = SPEED * robot.speed_scale, SPIN / robot.time_scale
+    turns_at = 1.15 * distance / speed + 2 * robot.time_scale
+    ends_at = turns_at + SPIN_TIME * robot.time_scale
+    turn = Command(turns_at, (0.0, 0.0, spin))
+    result = run(
+        Scenario(robot, "gazebo", velocity=(speed, 0, 0), commands=(turn,), seconds=ends_at)
+    )
+    return Walk(
+        fell=result.fell,
+        distance=float(np.linalg.norm(result.position[:2])),
+        speed_share=float(result.velocity_between(turns_at / 2, turns_at)[0] / speed),
+        turn_share=float(result.velocity_between((turns_at + ends_at) / 2, ends_at)[2] / spin),
+        turned=math.degrees(yaw_of(result.final.body_rotation)),
+    )
+
+
+@contextlib.contextmanager
+def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[Child]]]:
+    namespace = f"bench_{secrets.token_hex(4)}"
+    texts |= {"viewer": "none", "namespace": namespace, "discovery": "localhost"}
+    ensure_messages()
+    from legged_bench.ros.meter import meter_in
+
+    with tempfile.TemporaryDirectory(prefix="legged-") as folder:
+        graph = build_graph(parse_arguments(texts), Path(folder))
+        children: list[Child] = []
+        os.environ.update(graph.environment)
+        try:
+            children.extend(Child(graph, node) for node in (*graph.nodes, *more))
+            for child in children:
+                child.relay.start()
+            with meter_in(namespace) as meter:
+                yield meter, children
+        finally:
+            for child in children:
+                child.signal(signal.SIGINT)
+            for child in children:
+                child.process.wait()
+
+
+def _circle(meter: "Meter") -> None:
+    meter.drive(SPEED * meter.robot.speed_scale, TURN / meter.robot.time_scale)
+
+
+def _walk(meter: "Meter", until: float) -> None:
+    while time.monotonic() < until and meter.is_active:
+        _circle(meter)
+        meter.spin_for(DRIVE_PERIOD)
+
+
+def _memory(children: list[Child]) -> dict[str, float]:
+    """Resident, in MB."""
+    pages = {
+        c.node.name: Path(f"/proc/{c.process.pid}/statm").read_text().split()[1] for c in children
+    }
+    return {name: int(count) * os.sysconf("SC_PAGE_SIZE") / 1e6 for name, count in pages.items()}
+
+
+def _age(pid: int) -> float:
+    """Seconds since the process started."""
+    after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return time.clock_gettime(time.CLOCK_BOOTTIME) - int(after_name[19]) / os.sysconf("SC_CLK_TCK")

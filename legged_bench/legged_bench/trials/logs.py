@@ -1,0 +1,202 @@
+"""The measured figures of log analysis, for `legged bench` and the tests."""
+
+import csv
+import dataclasses
+import multiprocessing
+import re
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
+
+from legged_balance import Controller, Sensors
+from legged_balance.state import BalanceState
+from legged_gait.motion.joints import JointMotion
+from legged_logs.analysis.findings import Findings
+from legged_logs.analysis.run import analyze_log
+from legged_logs.reading import open_log
+from legged_logs.reading.bag import open_bag
+from legged_logs.reading.bag_log import IMU, JOINTS, STATE
+from legged_logs.recording.bag_writer import BagWriter
+from legged_model import load_robot
+from legged_model.arrays import GRAVITY, Array
+from legged_model.robot import Robot
+
+TICK = 0.004  # s
+LONGER = 10
+
+
+@dataclass(frozen=True)
+class RealRobot:
+    """Of one iCub log. The analysis reads neither its forces nor its motion capture."""
+
+    steps: int
+    distance: float  # m, as the summary gives it
+    displacement: float  # m, from start to end
+    true_displacement: float  # m, by motion capture
+    zmp_correlation: float  # sideways, with the force-weighted position of the soles
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Between the analysis of a bag and the `balance/state` in it. Lengths are medians, in L."""
+
+    contacts: float  # the share that are the same
+    travel: float  # the difference in where the centre of mass ends, as a share of its way
+    zmp: float  # each from its own centre of mass, as is the capture point
+    capture_point: float
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of a quadruped's bag at 250 Hz. Times are CPU, after the imports and the first tick."""
+
+    seconds: float  # the length of the longer bag
+    real_time_factor: float
+    time_ratio: float  # of the longer bag to one a tenth as long
+    memory_ratio: float
+    megabytes: float  # at the peak
+
+
+def icub(folder: Path, name: str) -> RealRobot:
+    """`folder` has iCubGenova04.urdf and the log `name`: walking.csv or com_sinusoid.csv."""
+    findings, states = _states(folder / name, str(folder / "iCubGenova04.urdf"))
+    with (folder / name).open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+
+    def measured(*columns: str) -> Array:
+        times, *values = np.array([[float(row[c]) for c in ("time", *columns)] for row in rows]).T
+        return np.array([np.interp([s.time for s in states], times, each) for each in values]).T
+
+    forces, base = measured("l_foot_fz", "r_foot_fz"), measured("base_x", "base_y")
+    soles = np.average([each.feet[:, 1] for each in states], axis=1, weights=forces)
+    return RealRobot(
+        steps=findings.counts["steps"],
+        distance=findings.odometer.distance,
+        displacement=float(
+            np.linalg.norm((states[-1].body_position - states[0].body_position)[:2])
+        ),
+        true_displacement=float(np.linalg.norm(base[-1] - base[0])),
+        zmp_correlation=float(np.corrcoef(soles, [each.zmp[1] for each in states])[0, 1]),
+    )
+
+
+def live_agreement(path: Path) -> Agreement:
+    """`path` is a recording of one walk, with no reset."""
+    findings, states = _states(path, None)
+    by_stamp, pairs = {round(each.time, 6): each for each in states}, []
+    with open_bag(path) as bag:
+        for connection, _, data in bag.packed(bag.topics(STATE)):
+            live = bag.unpack(connection, data)
+            stamp = round(live.header.stamp.sec + live.header.stamp.nanosec * 1e-9, 6)
+            pairs += [(live, by_stamp[stamp])] if stamp in by_stamp else []
+
+    def both(name: str) -> Array:
+        """Live, then analysed."""
+        points = [(getattr(live, name), getattr(ours, name)) for live, ours in pairs]
+        return np.array([[(a.x, a.y) for a, _ in points], [b[:2] for _, b in points]])
+
+    def apart(name: str) -> float:
+        gaps = np.linalg.norm(np.subtract(*(both(name) - both("com"))), axis=1)
+        return float(np.median(gaps)) / findings.robot.leg_length
+
+    ways = both("com")[:, -1] - both("com")[:, 0]
+    return Agreement(
+        contacts=float(np.mean([live.contacts == ours.contacts for live, ours in pairs])),
+        travel=float(np.linalg.norm(ways[0] - ways[1]) / np.linalg.norm(ways[0])),
+        zmp=apart("zmp"),
+        capture_point=apart("capture_point"),
+    )
+
+
+def analysis_cost(seconds: float = 15.0) -> Cost:
+    """Each bag is analysed in a process of its own."""
+    robot, results = load_robot("quadruped"), []
+    readings = list(_trot_in_place(robot, seconds))
+    with tempfile.TemporaryDirectory(prefix="legged-") as folder:
+        first = Path(folder, "first")
+        write_sensors(first, robot, readings[: round(1 / TICK)])
+        for laps in (1, LONGER):
+            path = Path(folder, str(laps))
+            repeated = (
+                dataclasses.replace(each, time=each.time + lap * seconds)
+                for lap in range(laps)
+                for each in readings
+            )
+            write_sensors(path, robot, repeated)
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                results.append(pool.submit(_cost, first, path).result())
+    short, long = np.array(results)
+    time_ratio, memory_ratio = (long / short).tolist()
+    length = LONGER * seconds
+    return Cost(length, length / float(long[0]), time_ratio, memory_ratio, float(long[1]))
+
+
+def sensor_messages(types: Typestore, robot: Robot, sensors: Sensors) -> tuple[Any, Any]:
+    """The IMU's and the joints', for ROS 1 or ROS 2 as `types` are."""
+
+    def make(kind: str, *values: object) -> Any:
+        return types.types[kind](*values)  # type: ignore[arg-type]
+
+    def vector(values: Any) -> Any:
+        return make("geometry_msgs/msg/Vector3", *values)
+
+    stamp = make("builtin_interfaces/msg/Time", *divmod(round(sensors.time * 1e9), 10**9))
+    serial = [0] * (len(types.fielddefs["std_msgs/msg/Header"][1]) - 2)  # only ROS 1 has one
+    header, unknown = make("std_msgs/msg/Header", *serial, stamp, robot.imu_link), np.zeros(9)
+    level = make("geometry_msgs/msg/Quaternion", 0.0, 0.0, 0.0, 1.0)
+    gyro, force = vector(sensors.angular_velocity), vector(sensors.linear_acceleration)
+    motion = (sensors.joint_positions, sensors.joint_velocities, np.zeros(0))
+    return (
+        make(IMU, header, level, unknown, gyro, unknown, force, unknown),
+        make(JOINTS, header, list(robot.joint_names), *motion),
+    )
+
+
+def write_sensors(path: Path, robot: Robot, readings: Iterable[Sensors]) -> None:
+    """A bag with the IMU and the joints alone."""
+    types = get_typestore(Stores.ROS2_JAZZY)
+    bag = BagWriter(path, types)
+    topics = bag.add_topic("/imu/data", IMU), bag.add_topic("/joint_states", JOINTS)
+    for sensors in readings:
+        for topic, message in zip(topics, sensor_messages(types, robot, sensors)):
+            data = bytes(types.serialize_cdr(message, topic.msgtype))
+            bag.write(topic, round(sensors.time * 1e9), data)
+    bag.close()
+
+
+def _states(path: Path, robot: str | None) -> tuple[Findings, list[BalanceState]]:
+    states: list[BalanceState] = []
+    with open_log(path, robot) as log:
+        return analyze_log(log, lambda balancer: states.append(balancer.state)), states
+
+
+def _trot_in_place(robot: Robot, seconds: float) -> Iterator[Sensors]:
+    controller, motion, angles = Controller(robot, "none"), JointMotion(robot), robot.stance
+    controller.set_gait("trot")
+    at_rest = GRAVITY * robot.T_body_imu.rotation[2]
+    for now in (TICK * np.arange(1, round(seconds / TICK) + 1)).tolist():
+        before, angles = (
+            angles,
+            motion.positions(controller.plan, now) if controller.plan else angles,
+        )
+        sensors = Sensors(now, angles, (angles - before) / TICK, np.zeros(3), at_rest)
+        controller.step(sensors)
+        yield sensors
+
+
+def _cost(*paths: Path) -> tuple[float, float]:
+    """CPU seconds for the last of `paths`, and the peak of memory in MB."""
+    for path in paths:
+        began = time.process_time()
+        with open_log(path, "quadruped") as log:
+            analyze_log(log)
+    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return time.process_time() - began, int(peak) / 1024

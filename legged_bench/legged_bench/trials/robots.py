@@ -1,0 +1,49 @@
+"""The robots that the benchmark knows by name."""
+
+import functools
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from legged_bench.figures import Unavailable
+from legged_model import load_robot
+from legged_model.random_robots import random_robot
+from legged_model.robot import Robot
+
+BUILT_IN = ("quadruped", "biped", "spider")
+SHARED = Path(__file__).resolve().parents[4] / "shared"  # beside the checkout
+EXAMPLE_FOLDER = Path(sysconfig.get_path("purelib"), "cmeel.prefix/share/example-robot-data/robots")
+EXAMPLES = {
+    "Go1": "go1_description/urdf/go1.urdf",
+    "A1": "a1_description/urdf/a1.urdf",
+    "Solo12": "solo_description/robots/solo12.urdf",
+    "ANYmal C": "anymal_c_simple_description/urdf/anymal.urdf",
+    "HyQ": "hyq_description/robots/hyq_no_sensors.urdf",
+    "Talos": "talos_data/robots/talos_reduced.urdf",
+}
+HOBBY = (
+    *("hexapod_ws", "kraby", "phantomx", "spiderbot", "bittle", "placo_quadruped"),
+    *("spot_mini_mini", "champ", "mini_pupper_2", "sigmaban", "wolfgang", "op3"),
+)
+
+
+def robot_file(name: str) -> Path:
+    if name in EXAMPLES:
+        path, source = EXAMPLE_FOLDER / EXAMPLES[name], "example-robot-data is not installed"
+    else:
+        path, source = SHARED / "robots" / name / f"{name}.urdf", "../shared/robots is absent"
+    if not path.exists():
+        raise Unavailable(source)
+    return path
+
+
+@functools.cache
+def named_robot(name: str) -> Robot:
+    return load_robot(name if name in BUILT_IN else robot_file(name))
+
+
+def generated_robot(seed: int) -> Robot:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "robot.urdf")
+        path.write_text(random_robot(seed), encoding="utf-8")
+        return load_robot(path)

@@ -1,0 +1,85 @@
+"""The contract's trials. Speeds are Froude numbers, pushes in sqrt(g L), and heights in L."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from legged_balance import Controller
+from legged_gait.gaits.tables import gait_table
+from legged_model.robot import Robot
+from legged_sim.conditions import Conditions
+from legged_sim.results import Run
+from legged_sim.scenario import Push, Scenario, run
+from legged_sim.scenes import edge_distance, step_ahead
+
+SPEED_TOLERANCE = 0.2
+WALK_SECONDS = 8.0
+PUSH_AFTER = 2.0  # s
+RECOVERY_SECONDS = 3.0
+PUSH_MOMENTS = 4
+CROSSING_FROUDE = 0.04
+CROSSING_DISTANCE = 4.0  # past the edge
+CROSSING_PATIENCE = 2.5  # times what it would take at the commanded speed
+
+
+def speed_at(robot: Robot, froude: float) -> float:
+    return math.sqrt(froude) * robot.speed_scale
+
+
+def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] = Controller) -> Run:
+    speed = speed_at(_robot(scenario), froude)
+    return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
+
+
+def speed_share(result: Run, froude: float) -> float:
+    """Of the command, over the second half of a walk. Zero after a fall."""
+    return 0.0 if result.fell else float(result.mean_velocity[0]) / speed_at(result.robot, froude)
+
+
+def walks(scenario: Scenario, froude: float) -> bool:
+    return abs(speed_share(walk(scenario, froude), froude) - 1) <= SPEED_TOLERANCE
+
+
+def pushed(scenario: Scenario, strength: float, degrees: float, moment: int = 0) -> Run:
+    """`degrees` is the push's direction, from forward to the left."""
+    robot = _robot(scenario)
+    gait = gait_table(robot).get(scenario.gait)
+    at = PUSH_AFTER + (gait.period * robot.time_scale if gait else 0.0) * moment / PUSH_MOMENTS
+    change, angle = strength * robot.speed_scale, math.radians(degrees)
+    push = Push(at, (change * math.cos(angle), change * math.sin(angle), 0.0))
+    return run(replace(scenario, pushes=(push,), seconds=at + 0.1 + RECOVERY_SECONDS))
+
+
+def survives_stepping(scenario: Scenario, strength: float, degrees: float) -> bool:
+    """Stepping in place in its sturdiest gait, at each of four moments in the stride."""
+    marching = replace(scenario, gait=next(iter(gait_table(_robot(scenario)))))
+    return not any(pushed(marching, strength, degrees, at).fell for at in range(PUSH_MOMENTS))
+
+
+def survives_standing(scenario: Scenario, strength: float) -> bool:
+    """Free to step, from each of eight directions."""
+    return not any(pushed(scenario, strength, degrees).fell for degrees in range(0, 360, 45))
+
+
+def cross(scenario: Scenario) -> tuple[bool, Run]:
+    robot = _robot(scenario)
+    speed = speed_at(robot, CROSSING_FROUDE)
+    finish = edge_distance(robot) + CROSSING_DISTANCE * robot.leg_length
+    seconds = CROSSING_PATIENCE * finish / speed
+    blind = replace(scenario, velocity=(speed, 0.0, 0.0), seconds=seconds, mapped=False)
+    result = run(blind, until=lambda truth: bool(truth.com[0] >= finish))
+    return not result.fell and bool(result.final.com[0] >= finish), result
+
+
+def crosses_slope(scenario: Scenario, degrees: float) -> bool:
+    return cross(replace(scenario, conditions=Conditions(slope=degrees)))[0]
+
+
+def crosses_step(scenario: Scenario, rise: float) -> bool:
+    return cross(replace(scenario, terrain=step_ahead(_robot(scenario), rise)))[0]
+
+
+def _robot(scenario: Scenario) -> Robot:
+    assert isinstance(scenario.robot, Robot)
+    return scenario.robot

@@ -1,0 +1,13 @@
+"""For colcon. Wheels are built from the workspace's pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+setup(
+    name="legged_bench",
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/legged_bench"]),
+        ("share/legged_bench", ["package.xml"]),
+    ],
+)

@@ -1,0 +1,121 @@
+"""Turns what the pages ask into `cmd_vel`, and stops the robot when its driver goes."""
+
+import math
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from legged_gait.limits.legs import speed_limits
+from legged_model.arrays import GRAVITY, Vector3
+from legged_model.robot import Robot
+
+ANIMAL_GAIT = "horse"  # changes gait by speed, as the stages promise
+ANIMAL_STAGES = {
+    "walk": 0.1,
+    "trot": 0.65,
+    "gallop": 1.75,
+}  # Froude numbers inside each gait's band
+PLAIN_STAGES = {"slow": 0.2, "brisk": 0.4, "fast": 0.65}  # shares of the top speed
+STEERING = 0.6  # the share of the top sideways speed and turn rate that a full stick asks for
+SIDEWAYS_PULL = 0.12  # in g: turns widen with speed, so that the feet hold
+SILENCE = 0.5  # s without a word from the driver, after which the robot stops
+LOST = 3.0  # s, after which it stays stopped until the driver has let go of the controls
+REPEATS = 3  # of a last command, since `cmd_vel` is best effort
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    speed: float  # m/s
+
+
+def stages(robot: Robot, gaits: Sequence[str]) -> list[Stage]:
+    """What W and S step through, above the stop."""
+    top = float(speed_limits(robot)[0])
+    animal = [Stage(n, math.sqrt(f) * robot.speed_scale) for n, f in ANIMAL_STAGES.items()]
+    if ANIMAL_GAIT in gaits and animal[-1].speed <= top:
+        return animal
+    return [Stage(name, share * top) for name, share in PLAIN_STAGES.items()]
+
+
+class Driving:
+    """One page drives at a time. While none does, `cmd_vel` is left to other programs."""
+
+    def __init__(self, robot: Robot, gaits: Sequence[str]) -> None:
+        self.stages = stages(robot, gaits)
+        self._tops = np.array([self.stages[-1].speed, *STEERING * speed_limits(robot)[1:]])
+        self.driver: Hashable | None = None
+        self.has_goal = False
+        self._velocity = np.zeros(3)
+        self._heard = -math.inf
+        self._must_let_go: set[Hashable] = set()
+        self._last_words: deque[Vector3] = deque()
+
+    @property
+    def is_moving(self) -> bool:
+        return bool(self._velocity.any())
+
+    @property
+    def wants_animal_gait(self) -> bool:
+        return self.is_moving and self.stages[0].name in ANIMAL_STAGES
+
+    def is_held(self, page: Hashable) -> bool:
+        """Whether the page's controls count for nothing until they have been at rest."""
+        return page in self._must_let_go
+
+    def steer(self, page: Hashable, shares: Sequence[float], now: float) -> None:
+        if not any(shares):
+            self._must_let_go.discard(page)
+            if page == self.driver and self.is_moving:
+                self._stop()
+        elif not self.is_held(page):
+            self._take_over(page)
+            self._velocity, self.has_goal = self._tops * shares, False
+            most = SIDEWAYS_PULL * GRAVITY / max(abs(self._velocity[0]), 1e-9)
+            self._velocity[2] = np.clip(self._velocity[2], -most, most)
+        if page == self.driver:
+            self._heard = now
+
+    def follow_goal(self, page: Hashable, now: float) -> None:
+        if self.is_moving:
+            self._must_let_go.add(self.driver)
+        self._take_over(page)
+        self._velocity, self.has_goal, self._heard = np.zeros(3), True, now
+
+    def forget_goal(self) -> None:
+        """It has been reached, or given up."""
+        if self.has_goal:
+            self.driver, self.has_goal = None, False
+
+    def halt(self) -> None:
+        """Stop, whoever drives, and give up any goal."""
+        if self.is_moving:
+            self._must_let_go.add(self.driver)
+        self._stop()
+
+    def leave(self, page: Hashable) -> None:
+        if page == self.driver:
+            self._stop()
+        self._must_let_go.discard(page)
+
+    def command(self, now: float) -> Vector3 | None:
+        """What to publish now, if anything."""
+        if self.driver is not None and now - self._heard > (
+            LOST if self.is_moving else 2 * SILENCE
+        ):
+            self.halt()
+        if self.is_moving:
+            return self._velocity if now - self._heard <= SILENCE else np.zeros(3)
+        return self._last_words.popleft() if self._last_words else None
+
+    def _take_over(self, page: Hashable) -> None:
+        if page != self.driver and self.is_moving:
+            self._must_let_go.add(self.driver)
+        self.driver = page
+        self._last_words.clear()
+
+    def _stop(self) -> None:
+        self._last_words = deque([np.zeros(3)] * REPEATS)
+        self.driver, self._velocity, self.has_goal = None, np.zeros(3), False

@@ -1,0 +1,1 @@
+"""The gait tables, the choice between them, and the clock that times their steps."""

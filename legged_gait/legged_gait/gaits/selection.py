@@ -1,0 +1,45 @@
+"""Which gait to use now: the user's choice, or what `auto`, `horse` and a push make of it."""
+
+from legged_gait.gaits.tables import HORSE_GAITS, Gait, gait_names
+from legged_model.errors import unknown
+
+HORSE_FROUDE = (0.5, 1.0, 1.5)  # where animals go from walk to trot, canter and gallop
+RUN_FROUDE = 0.2  # `auto` runs on two legs from here: the knees are too bent to vault over
+HYSTERESIS = 0.1  # share of a threshold
+
+
+class GaitSelector:
+    def __init__(self, table: dict[str, Gait]) -> None:
+        self._table = table
+        self.names = gait_names(table)
+        self.sturdiest = next(iter(table.values()))
+        self.request = "auto"
+        self._stage = 0
+
+    def set_gait(self, name: str) -> None:
+        if name not in self.names:
+            raise unknown("gait", name, self.names)
+        if name != self.request:
+            self.request, self._stage = name, 0
+
+    @property
+    def marches(self) -> bool:
+        """Whether the robot steps in place when it has nowhere to go."""
+        return self.request in self._table
+
+    def choose(self, froude: float, recovering: bool) -> Gait:
+        if recovering and self.request != "auto":
+            return self.sturdiest
+        if self.marches:
+            return self._table[self.request]
+        if self.request == "horse":
+            return self._by_speed(froude, HORSE_GAITS, HORSE_FROUDE)
+        if self.request == "auto" and "run" in self._table:
+            return self._by_speed(froude, (self.sturdiest.name, "run"), (RUN_FROUDE,))
+        return self.sturdiest
+
+    def _by_speed(self, froude: float, names: tuple[str, ...], limits: tuple[float, ...]) -> Gait:
+        lowest = sum(froude > limit * (1 + HYSTERESIS) for limit in limits)
+        highest = sum(froude > limit * (1 - HYSTERESIS) for limit in limits)
+        self._stage = min(max(self._stage, lowest), highest)
+        return self._table[names[self._stage]]

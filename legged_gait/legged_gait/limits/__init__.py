@@ -1,0 +1,1 @@
+"""What a robot's body allows: its speeds, its poses and the room that it takes."""

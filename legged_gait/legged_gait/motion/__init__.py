@@ -1,0 +1,1 @@
+"""A plan as motion: of the body, the feet and the joints."""

@@ -1,0 +1,115 @@
+"""A plan as a function of time: the body's pose, and the path of each foot."""
+
+import numpy as np
+
+from legged_gait.plan import GaitPlan
+from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import from_quaternion, surface_frame
+from legged_model.numerics.small_matrices import norm
+
+
+@kernel
+def swing_shape(progress: float) -> tuple[float, float, float, float, float, float]:
+    """The share of the chord covered and of the lift risen, each with two derivatives.
+
+    Both start and end at rest, so a foot neither scuffs nor slams.
+    """
+    s = min(max(progress, 0.0), 1.0)
+    arch = s * (1 - s)
+    along = (s * s * (3 - 2 * s), 6 * arch, 6 - 12 * s)
+    risen = (16 * arch**2, 32 * arch * (1 - 2 * s), 32 * (1 - 6 * arch))
+    return along[0], along[1], along[2], risen[0], risen[1], risen[2]
+
+
+@kernel
+def swing_point(start: Vector3, end: Vector3, rise: Vector3, progress: float) -> Vector3:
+    """`rise` is the vector from the middle of the chord to the top of the swing."""
+    along, _, _, risen, _, _ = swing_shape(progress)
+    return start + (end - start) * along + rise * risen
+
+
+@kernel
+def path_at(
+    times: Array, positions: Array, velocities: Array, orientations: Array, time: float
+) -> tuple[Vector3, Vector3, Rotation]:
+    """Position, velocity and rotation on a `BodyPath`. It stays at its ends outside its times."""
+    i = 0
+    while i < len(times) - 2 and times[i + 1] < time:
+        i += 1
+    span = times[i + 1] - times[i]
+    s = min(max((time - times[i]) / span, 0.0), 1.0)
+    position, velocity = np.empty(3), np.empty(3)
+    for axis in range(3):  # a cubic Hermite spline
+        chord = positions[i + 1, axis] - positions[i, axis]
+        early, late = velocities[i, axis] * span - chord, velocities[i + 1, axis] * span - chord
+        position[axis] = positions[i, axis] + s * (chord + (1 - s) * (early * (1 - s) - late * s))
+        velocity[axis] = (1 - s) * velocities[i, axis] + s * velocities[i + 1, axis]
+    a, b = orientations[i], orientations[i + 1]
+    same_sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] >= 0
+    blend = a * (1 - s) + b * (s if same_sign else -s)
+    return position, velocity, from_quaternion(blend[0], blend[1], blend[2], blend[3])
+
+
+def body_pose(plan: GaitPlan, time: float) -> tuple[Vector3, Rotation]:
+    path = plan.path
+    position, _, rotation = path_at(
+        path.times, path.positions, path.velocities, path.orientations, float(time)
+    )
+    return position, rotation
+
+
+def foot_poses(plan: GaitPlan, time: float) -> tuple[Array, Array]:
+    """Each foot's contact point (legs, 3) and the frame of the ground under it (legs, 3, 3)."""
+    s = plan.steps
+    return _foot_poses(
+        s.liftoff, s.touchdown, s.lift, s.footholds, s.normals, s.headings, float(time)
+    )
+
+
+def foot_points(plan: GaitPlan, time: float) -> Array:
+    return foot_poses(plan, time)[0]
+
+
+def swing_path(plan: GaitPlan, leg: int, step: int = 0, samples: int = 12) -> Array:
+    """Points along one step; none if that step is not planned."""
+    liftoff, touchdown = plan.steps.liftoff[leg, step], plan.steps.touchdown[leg, step]
+    if not np.isfinite(touchdown):
+        return np.empty((0, 3))
+    return np.array([foot_points(plan, t)[leg] for t in np.linspace(liftoff, touchdown, samples)])
+
+
+@kernel
+def _foot_poses(
+    liftoff: Array,
+    touchdown: Array,
+    lift: Array,
+    footholds: Array,
+    normals: Array,
+    headings: Array,
+    time: float,
+) -> tuple[Array, Array]:
+    legs, steps = liftoff.shape
+    points, frames = np.empty((legs, 3)), np.empty((legs, 3, 3))
+    for leg in range(legs):
+        k = 0
+        while k < steps - 1 and touchdown[leg, k] <= time:
+            k += 1
+        progress = 0.0
+        if liftoff[leg, k] < time:
+            progress = (time - liftoff[leg, k]) / (touchdown[leg, k] - liftoff[leg, k])
+        along = swing_shape(progress)[0]
+        rise = lift[leg, k] * _unit(normals[leg, k] + normals[leg, k + 1])
+        point = swing_point(footholds[leg, k], footholds[leg, k + 1], rise, progress)
+        normal = _unit(normals[leg, k] * (1 - along) + normals[leg, k + 1] * along)
+        frame = surface_frame(normal, headings[leg, k] * (1 - along) + headings[leg, k + 1] * along)
+        for i in range(3):
+            points[leg, i] = point[i]
+            for j in range(3):
+                frames[leg, i, j] = frame[i, j]
+    return points, frames
+
+
+@kernel
+def _unit(vector: Vector3) -> Vector3:
+    return vector / (norm(vector) + 1e-12)

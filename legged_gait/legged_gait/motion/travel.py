@@ -1,0 +1,69 @@
+"""The body's way over the ground: a pose (x, y, yaw) driven by a ramped velocity."""
+
+import math
+
+import numpy as np
+
+from legged_model.arrays import Array, Vector3
+from legged_model.numerics.compiled import kernel
+
+
+@kernel
+def ramp(velocity: Vector3, command: Vector3, acceleration: Vector3, seconds: float) -> Vector3:
+    """Forward, left and yaw rate, after `seconds` of moving toward `command`."""
+    result = np.empty(3)
+    for i in range(3):
+        most = acceleration[i] * seconds
+        result[i] = velocity[i] + min(max(command[i] - velocity[i], -most), most)
+    return result
+
+
+@kernel
+def along_arc(pose: Vector3, velocity: Vector3, seconds: float) -> Vector3:
+    """The pose after `seconds`, which may be negative, at a steady velocity."""
+    half_turn = velocity[2] * seconds / 2
+    chord = seconds * (math.sin(half_turn) / half_turn if abs(half_turn) > 1e-6 else 1.0)
+    cosine, sine = math.cos(pose[2] + half_turn), math.sin(pose[2] + half_turn)
+    result = np.empty(3)
+    result[0] = pose[0] + chord * (cosine * velocity[0] - sine * velocity[1])
+    result[1] = pose[1] + chord * (sine * velocity[0] + cosine * velocity[1])
+    result[2] = pose[2] + 2 * half_turn
+    return result
+
+
+@kernel
+def travel(
+    pose: Vector3, velocity: Vector3, command: Vector3, acceleration: Vector3, times: Array
+) -> tuple[Array, Array]:
+    """The pose and the velocity at each of `times`, of which the first is now."""
+    poses, velocities = np.empty((len(times), 3)), np.empty((len(times), 3))
+    for knot in range(len(times)):
+        seconds = times[knot] - times[max(knot - 1, 0)]
+        pose = along_arc(pose, ramp(velocity, command, acceleration, seconds / 2), seconds)
+        velocity = ramp(velocity, command, acceleration, seconds)
+        for i in range(3):
+            poses[knot, i], velocities[knot, i] = pose[i], velocity[i]
+    return poses, velocities
+
+
+@kernel
+def neutral_points(
+    times: Array, poses: Array, velocities: Array, homes: Array, midstance: Array
+) -> tuple[Array, Array]:
+    """Where each foot is at home half way through its stance, and the body's yaw then.
+
+    At a steady speed v that is `v T_stance / 2` ahead of home at touchdown.
+    """
+    legs, holds = midstance.shape
+    points, headings = np.zeros((legs, holds, 3)), np.empty((legs, holds))
+    for leg in range(legs):
+        for hold in range(holds):
+            time, knot = midstance[leg, hold], 0
+            while knot < len(times) - 1 and times[knot + 1] <= time:
+                knot += 1
+            pose = along_arc(poses[knot], velocities[knot], time - times[knot])
+            cosine, sine = math.cos(pose[2]), math.sin(pose[2])
+            points[leg, hold, 0] = pose[0] + cosine * homes[leg, 0] - sine * homes[leg, 1]
+            points[leg, hold, 1] = pose[1] + sine * homes[leg, 0] + cosine * homes[leg, 1]
+            headings[leg, hold] = pose[2]
+    return points, headings

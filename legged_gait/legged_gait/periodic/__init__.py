@@ -1,0 +1,1 @@
+"""Plans a periodic gait over flat ground."""

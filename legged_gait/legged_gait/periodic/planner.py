@@ -1,0 +1,277 @@
+"""Plans a periodic gait over flat ground.
+
+The planner walks a nominal robot in a world of its own, where nothing jumps. With feedback it
+slides that whole world until the nominal body is where the real one is, so plans are in `odom`.
+Constants are in units of g, L and sqrt(L / g).
+"""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from legged_gait.gaits.clock import GaitClock
+from legged_gait.gaits.selection import GaitSelector
+from legged_gait.gaits.tables import Gait, gait_table
+from legged_gait.motion.sampling import body_pose, path_at
+from legged_gait.motion.travel import neutral_points, travel
+from legged_gait.periodic.body_path import PoseOffset, knot_times
+from legged_gait.periodic.speed import Pace
+from legged_gait.periodic.stepping import SteppingNeed
+from legged_gait.periodic.sway import follow_zmp, zmp_offsets
+from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
+from legged_gait.settings import GaitSettings
+from legged_model.arrays import GRAVITY, Array, Flags, Vector3
+from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
+from legged_model.numerics.small_matrices import put
+from legged_model.robot import Robot
+
+LONGEST_GAP = 0.5  # s between updates; more, or a step back, is a jump of the clock
+PREPARATION = 1.0  # before a calm first step, to shift the weight
+STATIC_PREPARATION = 2.5
+TRACK = 0.6  # of the standing width, for soles that walk: less sway from foot to foot
+STATIC_MARGIN = 0.16  # of the wanted ZMP inside the support
+FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
+MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does not wind up
+REGISTRATION = 0.5  # time constant of the slide toward the estimate
+LEAD_TURN = 0.02  # a turn this fast picks the lead
+RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
+
+
+class PeriodicPlanner:
+    def __init__(self, robot: Robot, gaits_file: str | Path | None = None) -> None:
+        self._robot = robot
+        self.selector = GaitSelector(gait_table(robot, gaits_file))
+        self._homes = np.array([leg.home[:2] for leg in robot.legs])
+        self._homes[:, 0] += robot.preferences.com_offset
+        self._left_lead = False
+        self.reset()
+
+    def reset(self, pose: Vector3 | None = None) -> None:
+        """Stand at `pose` (x, y, yaw), or at the origin."""
+        robot, legs = self._robot, len(self._robot.legs)
+        self._pose = np.zeros(3) if pose is None else pose.copy()
+        self._pace, self._clock = Pace(robot), GaitClock(legs)
+        self._need = SteppingNeed(robot)
+        self._offset = PoseOffset(robot)
+        self._offset.jump_to(np.array([0, 0, robot.com_height, 0, 0, 0.0]))
+        self._gait = self.selector.sturdiest
+        self._footholds = np.zeros((legs, STEPS_AHEAD + 1, 3))
+        homes = self._homes @ yaw_rotation(self._pose[2])[:2, :2].T
+        self._footholds[:, :, :2] = (self._pose[:2] + homes)[:, None]
+        self._headings = np.full((legs, STEPS_AHEAD + 1), self._pose[2])
+        self._lift = np.zeros((legs, STEPS_AHEAD))
+        self._sway = np.zeros(2)
+        self._path: BodyPath | None = None
+        self._sway_path = np.zeros((0, 2))
+
+    def resume(self, plan: GaitPlan) -> None:
+        """Carry on from another planner's plan, in mid-stride."""
+        position, rotation = body_pose(plan, plan.time)
+        self.reset(np.array([position[0], position[1], yaw_of(rotation)]))
+        self._clock.resume(plan)
+        self._pace.velocity = plan.velocity.copy()
+        self._footholds[:, :, :2] = plan.steps.footholds[:, :, :2]
+        whole_turns = np.round((plan.steps.headings[0, 0] - self._pose[2]) / math.tau)
+        self._headings = plan.steps.headings - math.tau * whole_turns
+        self._lift = plan.steps.lift.copy()
+        self._path, self._sway_path = plan.path, np.zeros((len(plan.path.times), 2))
+        if not plan.mapped:
+            self._offset.jump_to(np.array([0, 0, position[2], 0, 0, 0.0]))
+
+    def update(
+        self,
+        time: float,
+        command: Vector3,
+        pose_offset: Array,
+        settings: GaitSettings,
+        feedback: Feedback | None,
+    ) -> GaitPlan:
+        """`pose_offset` is x, y, z, roll, pitch and yaw from the stance."""
+        robot, pace = self._robot, self._pace
+        elapsed = self._advance(time, feedback)
+        playback = feedback is None or not feedback.steers_feet
+        self._need.update(elapsed, feedback, self._clock, pace)
+        recovering = pace.error > RECOVERY_ERROR and not playback
+        gait = self.selector.choose(pace.speed**2, recovering)
+        may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
+        pace.aim(command * may_move, gait, settings, playback)
+        lift = pace.limits.lift * settings.step_height * self._need.high_stepping
+        self._schedule(gait, settings, lift, elapsed, feedback, playback)
+        crouch = pace.limits.crouch * min(max(pace.speed, pace.error), 1.0)
+        height = robot.com_height * settings.ride_height - crouch
+        self._offset.target = pose_offset + np.array([0, 0, height, 0, 0, 0])
+        return self._plan(time, settings, lift, playback)
+
+    def _advance(self, time: float, feedback: Feedback | None) -> float:
+        """Walk the nominal robot along the last plan, and compare it with the real one."""
+        path, pace = self._path, self._pace
+        elapsed = time - path.times[0] if path else 0.0
+        if path and not 0 <= elapsed <= LONGEST_GAP:
+            self._clock.shift(elapsed)
+            elapsed = 0.0
+        start, goal = pace.velocity + pace.trim, pace.goal + pace.trim
+        interval = np.array([0.0, elapsed])
+        if self._clock.running:
+            self._pose = travel(self._pose, start, goal, pace.acceleration, interval)[0][1]
+            pace.advance(elapsed)
+        self._offset.advance(elapsed)
+        landed = self._clock.advance(time)
+        if landed.any():
+            for values in (self._footholds, self._headings, self._lift):
+                values[landed, :-1] = values[landed, 1:]
+        if path:
+            then = path.times[0] + elapsed
+            if self._sway_path.any():
+                self._sway = np.array([np.interp(then, path.times, a) for a in self._sway_path.T])
+            if feedback:
+                self._compare(path, then, feedback, elapsed)
+        elif feedback and feedback.steers_feet:
+            self._slide(feedback.com[:2] - self._pose[:2], feedback.yaw - self._pose[2])
+        return elapsed
+
+    def _compare(self, path: BodyPath, time: float, feedback: Feedback, elapsed: float) -> None:
+        position, velocity, _ = path_at(
+            path.times, path.positions, path.velocities, path.orientations, time
+        )
+        planned = _forward_and_left(velocity, self._pose[2])
+        measured = _forward_and_left(feedback.com_velocity, feedback.yaw - self._offset.yaw)
+        shortfall = (planned[0] - measured[0], planned[1] - measured[1])
+        self._pace.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
+        if not feedback.steers_feet:
+            return
+        yaw_error = wrap_angle(feedback.yaw - self._pose[2] - self._offset.yaw)
+        tolerated = MOST_YAW_ERROR if feedback.may_step else 0.0
+        share = 1 - math.exp(-elapsed / (REGISTRATION * self._robot.time_scale))
+        self._slide(
+            (feedback.com - position)[:2] * share,
+            yaw_error - min(max(yaw_error, -tolerated), tolerated),
+        )
+
+    def _slide(self, shift: Array, turn: float) -> None:
+        footholds = self._footholds[:, :, :2]
+        if turn:
+            centre = self._pose[:2]
+            footholds[:] = centre + (footholds - centre) @ yaw_rotation(turn)[:2, :2].T
+            self._headings += turn
+        footholds += shift
+        self._pose += (shift[0], shift[1], turn)
+
+    def _schedule(
+        self,
+        gait: Gait,
+        settings: GaitSettings,
+        lift: float,
+        elapsed: float,
+        feedback: Feedback | None,
+        playback: bool,
+    ) -> None:
+        clock, need, time_scale = self._clock, self._need, self._robot.time_scale
+        if not need.wants_steps(self._pace, self.selector.marches):
+            clock.stop()
+            self._pace.velocity = np.zeros(3)
+            return
+        turn = self._pace.velocity[2] * time_scale
+        if settings.lead != "auto" or abs(turn) > LEAD_TURN:
+            self._left_lead = turn > 0 if settings.lead == "auto" else settings.lead == "left"
+        pattern = gait.left_lead if self._left_lead else gait.touchdown
+        duty, period = self._pace.timing(gait, settings, lift, playback)
+        if not clock.running:
+            if clock.committed().any():
+                return
+            wait = STATIC_PREPARATION if gait.static or playback else PREPARATION
+            first = need.first_leg(feedback, self._pace.goal, pattern)
+            clock.start(pattern, duty, period, first, 0.0 if need.upset else wait * time_scale)
+        self._gait = gait
+        clock.follow(pattern, duty, period, elapsed)
+
+    def _plan(self, time: float, settings: GaitSettings, lift: float, playback: bool) -> GaitPlan:
+        robot, clock, pace = self._robot, self._clock, self._pace
+        times = knot_times(time, robot.time_scale)
+        goal = (pace.goal + pace.trim) * clock.running
+        poses, velocities = travel(
+            self._pose, pace.velocity + pace.trim, goal, pace.acceleration, times
+        )
+        homes = self._homes * (1.0, settings.stance_width)
+        if robot.has_soles and not (playback or self._need.settling):
+            homes[:, 1] *= TRACK
+        neutrals, headings = neutral_points(times, poses, velocities, homes, self._midstance(time))
+        steps = self._steps(neutrals, headings, lift, settings.leg_reach)
+        static = self._gait.static and clock.running
+        if static:  # the sway is planned over these very footholds, so they suit the path best
+            steps.neutrals[:] = steps.footholds
+        zmp = np.zeros((len(times), 2))
+        if static or playback:
+            margin = STATIC_MARGIN * robot.leg_length
+            events = (clock.landed_at, steps.liftoff, steps.touchdown)
+            zmp = zmp_offsets(times, poses, *events, steps.footholds, margin)
+        omega = math.sqrt(GRAVITY / robot.com_height)
+        self._sway_path, sway_rate = follow_zmp(times, zmp, self._sway, omega)
+        self._path = self._offset.path(times, poses, velocities, self._sway_path, sway_rate)
+        return GaitPlan(
+            time=time,
+            gait=self._gait.name if clock.running else "stand",
+            period=clock.period if clock.running else self._gait.period * robot.time_scale,
+            velocity=pace.velocity,
+            path=self._path,
+            steps=steps,
+            posture=robot.stance,
+            swivel=np.zeros(len(robot.legs)),
+            static=static,
+        )
+
+    def _midstance(self, time: float) -> Array:
+        clock = self._clock
+        if not clock.running:
+            return np.full(self._headings.shape, time)
+        half_stance = clock.duty * clock.period / 2
+        return np.concatenate(
+            (clock.liftoff[:, :1] - half_stance, clock.touchdown + half_stance), axis=1
+        )
+
+    def _steps(self, neutrals: Array, headings: Array, lift: float, reach: float) -> Steps:
+        """Take the neutral points as footholds, but for those stood on or already aimed at."""
+        clock = self._clock
+        state = (self._footholds, self._headings, self._lift)
+        _choose_footholds(*state, neutrals, headings, clock.committed(), lift, clock.running)
+        normals = np.zeros_like(neutrals)
+        normals[:, :, 2] = 1.0
+        freedom = np.empty((*headings.shape, 2))
+        freedom[:] = FREEDOM
+        return Steps(
+            liftoff=clock.liftoff.copy(),
+            touchdown=clock.touchdown.copy(),
+            lift=self._lift.copy(),
+            footholds=self._footholds.copy(),
+            neutrals=neutrals,
+            normals=normals,
+            headings=self._headings.copy(),
+            freedom=freedom * (reach * self._robot.leg_length),
+        )
+
+
+def _forward_and_left(velocity: Vector3, yaw: float) -> tuple[float, float]:
+    (x, y, _), cosine, sine = velocity.tolist(), math.cos(yaw), math.sin(yaw)
+    return cosine * x + sine * y, cosine * y - sine * x
+
+
+@kernel
+def _choose_footholds(
+    footholds: Array,
+    headings: Array,
+    lifts: Array,
+    neutrals: Array,
+    neutral_headings: Array,
+    committed: Flags,
+    lift: float,
+    running: bool,
+) -> None:
+    for leg in range(len(footholds)):
+        aimed = committed[leg] and lifts[leg, 0] > 0
+        for hold in range(2 if aimed else 1, STEPS_AHEAD + 1):
+            put(footholds[leg, hold], neutrals[leg, hold] if running else footholds[leg, hold - 1])
+            headings[leg, hold] = (
+                neutral_headings[leg, hold] if running else headings[leg, hold - 1]
+            )
+            lifts[leg, hold - 1] = lift if running else 0.0

@@ -1,0 +1,182 @@
+"""From a description and its overrides to a `Robot`."""
+
+import dataclasses
+import math
+import re
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.anatomy.discovery import discover
+from legged_model.anatomy.feet import STAND_IN_SOLE
+from legged_model.anatomy.joint_limits import complete_limits, with_stated_bounds
+from legged_model.anatomy.posing import Poser
+from legged_model.anatomy.skeleton import ROOT, Skeleton
+from legged_model.anatomy.stand_ins import collision_shapes
+from legged_model.arrays import GRAVITY, Array, Vector2
+from legged_model.description.inertias import repair_inertias
+from legged_model.description.publishing import published_urdf
+from legged_model.description.rigid_bodies import build_model
+from legged_model.description.tree import Description
+from legged_model.errors import InputError, listed, unknown
+from legged_model.robot import JointLimits, Leg, Robot, implies_hobby_servos
+from legged_model.settings.overrides import Overrides
+from legged_model.settings.srdf import standing_pose
+
+ROTOR_INERTIA = 0.005  # m L²
+# Stiffness in m g L a radian, and damping in that times sqrt(L / g).
+SERVO_GAINS = (4.0, 0.4)  # soft enough that an offset of the position sets the torque
+HOBBY_SERVO_GAINS = (16.0, 0.8)  # these stall within a few degrees of their target
+_ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
+
+
+def assemble(description: Description, overrides: Overrides) -> Robot:
+    joint_names = [joint.name for joint in description.joints if joint.moves]
+    overrides.check_joint_names(joint_names)
+    if overrides.srdf is not None:
+        pose = standing_pose(overrides.srdf, overrides.srdf_pose, joint_names)
+        overrides = dataclasses.replace(overrides, stance={**pose, **overrides.stance})
+    warnings = [*overrides.notes, *description.warnings, *repair_inertias(description)]
+    description = with_stated_bounds(description, overrides)
+    skeleton = Skeleton(description, dict(overrides.stance))
+    stance, posers, stance_warnings = discover(skeleton, overrides)
+
+    axes = posers[0].axes
+    T_body_base = pin.SE3(axes, -axes @ skeleton.centre_of_mass(stance))
+    T_body_link = {name: T_body_base * pose for name, pose in skeleton.link_poses(stance).items()}
+    model = build_model(description, T_body_base)
+    posed = _name_legs(
+        [(_leg(skeleton, p, model, T_body_base, T_body_link, overrides), p) for p in posers]
+    )
+    legs = tuple(leg for leg, _ in posed)
+    com_height = -float(np.mean([leg.home[2] for leg in legs]))
+    length = float(np.mean([leg.hip[2] for leg in legs])) + com_height
+    mass = float(pin.computeTotalMass(model))
+
+    lever = max(length, *(float(np.linalg.norm((leg.home - leg.hip)[:2])) for leg in legs))
+    limits, limit_warnings = complete_limits(skeleton.joints, stance, mass, lever, overrides)
+    _fill_in(model, skeleton, limits, ROTOR_INERTIA * mass * length**2)
+    shapes, shape_warnings = collision_shapes(skeleton, posed, T_body_link, length)
+    imu_link = _imu_link(skeleton, overrides.imu_link)
+    warnings += stance_warnings + limit_warnings + shape_warnings
+    if mimics := tuple(joint.name for joint in skeleton.joints if joint.mimics):
+        alone = "each is driven by itself, unless ros2_control makes it follow"
+        warnings.append(f"{listed('joint', mimics)}: <mimic> is ignored; {alone}")
+
+    def per_joint(key: str, default: float) -> Array:
+        stated = (overrides.of_joint(joint.name, key) for joint in skeleton.joints)
+        return np.array([default if value is None else value for value in stated], dtype=float)
+
+    stiff = implies_hobby_servos(mass, len(legs)) and overrides.preferences.servo_mode != "dynamic"
+    stiffness, damping = HOBBY_SERVO_GAINS if stiff else SERVO_GAINS
+    torque = mass * GRAVITY * length
+    return Robot(
+        name=description.name,
+        urdf=description.text,
+        joint_names=tuple(joint_names),
+        stance=stance,
+        legs=legs,
+        base_link=description.root,
+        imu_link=imu_link,
+        mass=mass,
+        forward=axes[0].copy(),
+        leg_length=length,
+        kp=per_joint("kp", stiffness * torque),
+        kd=per_joint("kd", damping * torque * math.sqrt(length / GRAVITY)),
+        model=model,
+        T_body_base=T_body_base,
+        T_body_imu=T_body_link[imu_link],
+        com_height=com_height,
+        limits=limits,
+        shapes=shapes,
+        servo_trim=per_joint("trim", 0.0),
+        servo_direction=per_joint("direction", 1.0),
+        preferences=overrides.preferences,
+        warnings=tuple(warnings),
+        visuals=tuple(visual for link in description.links.values() for visual in link.visuals),
+        sprawling=posers[0].sprawling,
+        source=description.path,
+        published_urdf=published_urdf(description, limits),
+        mimics=mimics,
+    )
+
+
+def _leg(
+    skeleton: Skeleton,
+    poser: Poser,
+    model: pin.Model,
+    T_body_base: pin.SE3,
+    T_body_link: dict[str, pin.SE3],
+    overrides: Overrides,
+) -> Leg:
+    """A leg with no name, side or row yet. Adds the foot's frame to the model."""
+    chain, foot = poser.limb.chain, poser.foot
+    centre = T_body_base.act(chain.pose(poser.positions).point(foot.centre)[0])
+    last = skeleton.joints[chain.joints[-1]]
+    placement = T_body_link[last.child].actInv(pin.SE3(np.eye(3), centre))
+    frame = pin.Frame(
+        f"{foot.link}/contact", int(chain.joints[-1]) + 2, 0, placement, pin.FrameType.OP_FRAME
+    )
+    return Leg(
+        name="",
+        joints=tuple(skeleton.joints[i].name for i in chain.joints),
+        foot=poser.limb.tip_link if overrides.feet else foot.link,
+        joint_indices=chain.joints,
+        frame=model.addFrame(frame),
+        radius=foot.radius,
+        sole=_sole(poser, overrides),
+        hip=T_body_base.act(poser.limb.hip),
+        home=centre - (0.0, 0.0, foot.radius),
+        reach=poser.reach(),
+        side=0,
+        row=0,
+        knee=poser.knee.index,
+        knee_range=poser.knee_range,
+    )
+
+
+def _sole(poser: Poser, overrides: Overrides) -> Vector2 | None:
+    foot = poser.foot
+    if foot.normal is None:
+        return None
+    if overrides.sole is not None:
+        return np.array([size / 2 for size in overrides.sole])
+    if foot.patch is None:
+        return np.array([share * poser.limb.length for share in STAND_IN_SOLE])
+    rotation = poser.axes @ poser.limb.chain.pose(poser.positions).rotation[0]
+    return np.array(np.ptp(foot.patch @ rotation.T, axis=0)[:2] / 2)
+
+
+def _name_legs(posed: list[tuple[Leg, Poser]]) -> list[tuple[Leg, Poser]]:
+    """Give each leg its side, row and name, and order them front to rear, left before right."""
+    from_left = sorted(posed, key=lambda pair: -(pair[0].home + pair[0].hip)[1])
+    half = (len(posed) + 1) // 2
+    named = []
+    for side, word, members in ((1, "left", from_left[:half]), (-1, "right", from_left[half:])):
+        from_front = sorted(members, key=lambda pair: -(pair[0].home + pair[0].hip)[0])
+        for row, (leg, poser) in enumerate(from_front):
+            name = _ROWS[half][row] + word if half in _ROWS else f"{word}_{row + 1}"
+            named.append((dataclasses.replace(leg, name=name, side=side, row=row), poser))
+    return sorted(named, key=lambda pair: (pair[0].row, -pair[0].side))
+
+
+def _fill_in(model: pin.Model, skeleton: Skeleton, limits: JointLimits, rotor: float) -> None:
+    model.armature[6:] = rotor
+    model.damping[6:] = [joint.damping for joint in skeleton.joints]
+    model.friction[6:] = [joint.friction for joint in skeleton.joints]
+    model.lowerPositionLimit[7:], model.upperPositionLimit[7:] = limits.lower, limits.upper
+    model.effortLimit[6:], model.velocityLimit[6:] = limits.effort, limits.velocity
+
+
+def _imu_link(skeleton: Skeleton, stated: str | None) -> str:
+    """No geometry marks an IMU, so this alone goes by names, and by Gazebo's sensors."""
+    on_trunk = [name for name, body in skeleton.body_of.items() if body == ROOT]
+    if stated is not None:
+        if stated not in on_trunk:
+            raise InputError(
+                f"the IMU must be fixed to the trunk: {unknown('IMU link', stated, on_trunk)}"
+            )
+        return stated
+    named = [name for name in on_trunk if re.search(r"(?<![a-z])imu|imu(?![a-z])", name.lower())]
+    declared = [name for name in skeleton.description.imu_links if name in on_trunk]
+    return next(iter([n for n in named if n in declared] + named + declared), on_trunk[0])

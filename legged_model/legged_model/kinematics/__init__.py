@@ -1,0 +1,1 @@
+"""Where links and feet are for given joint angles, and the reverse."""

@@ -1,0 +1,34 @@
+"""Forward kinematics of the whole robot, by Pinocchio."""
+
+import numpy as np
+import pinocchio as pin
+
+from legged_model.arrays import Array
+from legged_model.robot import Leg, Robot
+
+
+def configuration(joints: Array, T_world_body: pin.SE3 | None = None) -> Array:
+    """Pinocchio's q for these joint positions. With no pose, the world is the body frame."""
+    pose = pin.SE3.Identity() if T_world_body is None else T_world_body
+    return np.concatenate((pin.SE3ToXYZQUAT(pose), joints))
+
+
+def posed(
+    robot: Robot, joints: Array | None = None, T_world_body: pin.SE3 | None = None
+) -> pin.Data:
+    """Every placement, Jacobian and inertia of the robot at rest; by default, at its stance."""
+    model, data = robot.model, robot.model.createData()
+    q = configuration(robot.stance if joints is None else joints, T_world_body)
+    pin.computeAllTerms(model, data, q, np.zeros(model.nv))
+    pin.updateFramePlacements(model, data)
+    return data
+
+
+def link_pose(robot: Robot, data: pin.Data, link: str) -> pin.SE3:
+    """T_world_link, from what `posed` gave."""
+    return data.oMf[robot.model.getFrameId(link, pin.BODY)]
+
+
+def foot_jacobian(robot: Robot, data: pin.Data, leg: Leg) -> Array:
+    """(6, generalized velocities): the foot frame's linear and angular velocity, in world axes."""
+    return np.array(pin.getFrameJacobian(robot.model, data, leg.frame, pin.LOCAL_WORLD_ALIGNED))

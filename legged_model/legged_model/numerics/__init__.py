@@ -1,0 +1,1 @@
+"""Small compiled mathematics: rotations, matrices, filters, planes and polygons."""

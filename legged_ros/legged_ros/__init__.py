@@ -1,0 +1,1 @@
+"""What every node shares: parameters, conversions, clocks and QoS."""

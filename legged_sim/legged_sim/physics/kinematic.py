@@ -1,0 +1,121 @@
+"""The plan, played back with no physics."""
+
+import numpy as np
+import pinocchio as pin
+from numpy.typing import ArrayLike
+
+from legged_balance.signals import JointCommand, Sensors
+from legged_gait.motion.joints import JointMotion
+from legged_gait.motion.sampling import path_at
+from legged_gait.plan import GaitPlan
+from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
+from legged_model.errors import InputError
+from legged_model.numerics.small_matrices import cross
+from legged_model.robot import Robot
+from legged_model.terrain import Ground, Terrain
+from legged_sim.conditions import Conditions
+from legged_sim.physics.sensing import SensorModel
+from legged_sim.simulator import UPRIGHT, Truth, start_position
+
+
+class KinematicSimulator:
+    """See `Simulator`. There are no forces: loads are zero and there is no centre of pressure."""
+
+    def __init__(
+        self, robot: Robot, ground: Ground, conditions: Conditions, seed: int, tick: float
+    ) -> None:
+        self.terrain = terrain = ground.terrain
+        self._robot, self._ground, self._tick, self._ticks = robot, ground, tick, 0
+        self._walls = Ground(Terrain(floor=terrain.floor, walls=terrain.walls), robot.leg_length)
+        self._sensors = SensorModel(len(robot.joint_names), conditions, np.random.default_rng(seed))
+        self._motion = JointMotion(robot)
+        self._data = robot.model.createData()
+        self._radii = np.array([[leg.radius] for leg in robot.legs])
+        self._origin = start_position(robot, ground, conditions) - [0, 0, robot.com_height]
+        self.reset()
+
+    def reset(self) -> None:
+        robot = self._robot
+        self._position = self._origin + np.array([0, 0, robot.com_height])
+        self._rotation = np.eye(3)
+        self._joints, self._joint_rates = robot.stance.copy(), np.zeros(len(robot.stance))
+        self._velocity, self._spin, self._imu_acceleration = np.zeros((3, 3))
+        self._contacts = np.ones(len(robot.legs), dtype=bool)
+        self._up = np.array([0.0, 0.0, 1.0])
+        self._touched_wall = False
+        self._com, self._feet = self._forward_kinematics()
+        self._com_velocity = np.zeros(3)
+
+    def sense(self) -> Sensors:
+        R_map_imu = self._rotation @ self._robot.T_body_imu.rotation
+        force = self._imu_acceleration + np.array([0, 0, GRAVITY])
+        values = (self._spin @ R_map_imu, force @ R_map_imu, self._joints, self._joint_rates)
+        return self._sensors.read(self._ticks * self._tick, np.concatenate(values), self._contacts)
+
+    def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        self._ticks += 1
+        if plan is None:
+            return
+        time, path = self._ticks * self._tick, plan.path
+        position, velocity, rotation = path_at(
+            path.times, path.positions, path.velocities, path.orientations, time
+        )
+        self._move_body(position + self._origin, velocity, rotation)
+        joints = self._motion.positions(plan, time)
+        self._joints, self._joint_rates = joints, (joints - self._joints) / self._tick
+        self._contacts = plan.in_stance(time)
+        if self._contacts.any():
+            up = plan.steps.normals[self._contacts, 0].sum(axis=0)
+            self._up = up / (np.linalg.norm(up) + 1e-12)
+        com, self._feet = self._forward_kinematics()
+        self._com, self._com_velocity = com, (com - self._com) / self._tick
+        if len(self.terrain.walls):
+            self._touched_wall |= self._is_in_a_wall()
+
+    def push(self, delta_v: ArrayLike) -> None:
+        raise InputError("a push needs physics; use the simulator mujoco")
+
+    def truth(self) -> Truth:
+        robot, rotation = self._robot, self._rotation
+        to_base = rotation @ robot.T_body_base.translation
+        height = (self._com - self._feet.mean(axis=0)) @ self._up
+        standing = rotation[:, 2] @ self._up >= UPRIGHT and height >= robot.com_height / 2
+        return Truth(
+            time=self._ticks * self._tick,
+            base_position=self._position + to_base,
+            base_rotation=rotation @ robot.T_body_base.rotation,
+            base_velocity=self._velocity + cross(self._spin, to_base),
+            body_position=self._position,
+            body_rotation=rotation,
+            body_velocity=self._velocity,
+            angular_velocity=self._spin,
+            com=self._com,
+            com_velocity=self._com_velocity,
+            joint_positions=self._joints,
+            contacts=self._contacts,
+            normal_forces=np.zeros(len(robot.legs)),
+            feet=self._feet - self._radii * self._up,
+            center_of_pressure=np.full(3, np.nan),
+            fallen=not standing or bool(self._ground.distance(self._position) < 0),
+            touched_wall=self._touched_wall,
+        )
+
+    def _move_body(self, position: Vector3, velocity: Vector3, rotation: Rotation) -> None:
+        lever = self._robot.T_body_imu.translation
+        spin = pin.log3(rotation @ self._rotation.T) / self._tick
+        before = self._velocity + cross(self._spin, self._rotation @ lever)
+        self._imu_acceleration = (velocity + cross(spin, rotation @ lever) - before) / self._tick
+        self._position, self._rotation = position, rotation
+        self._velocity, self._spin = velocity, spin
+
+    def _forward_kinematics(self) -> tuple[Vector3, Array]:
+        """The centre of mass, and each foot's frame."""
+        model, data = self._robot.model, self._data
+        pose = pin.SE3ToXYZQUAT(pin.SE3(self._rotation, self._position))
+        com = pin.centerOfMass(model, data, np.concatenate([pose, self._joints]), False).copy()
+        feet = [pin.updateFramePlacement(model, data, leg.frame) for leg in self._robot.legs]
+        return com, np.array([foot.translation for foot in feet])
+
+    def _is_in_a_wall(self) -> bool:
+        points = np.array([*self._feet, *(joint.translation for joint in self._data.oMi[1:])])
+        return bool(np.any(self._walls.height_below(points) > self.terrain.floor + 1e-9))
