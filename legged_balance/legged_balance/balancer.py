@@ -1,169 +1,230 @@
-"""Everything that the `balance` node does, without ROS: sensors and a plan in, a command out."""
+"""Everything that the `balance` node does, without ROS. `Balancer.step` is one tick.
 
-import math
+    Sensors -> validate -> estimate -> choose the mode -> swing and MPC -> whole-body QP -> limit
+               sensing/    estimation/  modes/             swing/, mpc/     whole_body/      output/
+
+Each stage is an object that alone changes its own state, and returns a value for the next.
+The mode is the `Supervisor`'s.
+"""
+
 import typing
 
 import numpy as np
 
-from legged_balance.estimation.assessment import assess, capture_margin
-from legged_balance.estimation.estimator import Estimator
-from legged_balance.modes.driver import Driver
+from legged_balance.estimation.assessment import assess
+from legged_balance.estimation.estimator import StateEstimator
+from legged_balance.estimation.forces import Intent
+from legged_balance.estimation.inertial import KalmanEstimator
+from legged_balance.modes.faults import FaultMonitor
 from legged_balance.modes.plan_keeper import PlanKeeper
-from legged_balance.modes.supervisor import Outcome
-from legged_balance.output.diagnostics import diagnose, strategy
-from legged_balance.sensing.validator import Intake, Reading
+from legged_balance.modes.playback import Playback, plays_kinematically
+from legged_balance.modes.postures import Postures
+from legged_balance.modes.supervisor import WALKING, Behaviour, Supervisor
+from legged_balance.mpc.controller import Mpc
+from legged_balance.mpc.problem import MpcWeights
+from legged_balance.output import diagnostics
+from legged_balance.output.limiter import CommandLimiter
+from legged_balance.parts import Parts
+from legged_balance.sensing.validator import SensorValidator
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
-from legged_balance.state import BalanceState, Diagnostic, Mode
-from legged_gait.plan import Feedback, GaitPlan
+from legged_balance.state import BalanceState, Diagnostic, Mode, Outcome, Strategy
+from legged_balance.swing.tracker import SwingTracker
+from legged_balance.whole_body.controller import WholeBodyController
+from legged_gait.plan import GaitPlan
 from legged_model.errors import unknown
-from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 
 ACTUATIONS = typing.get_args(Actuation)
+STARTS = ("active", "passive")
 
 
 class Balancer:
+    """Sensors and plans in, joint commands out. With the actuation `none`, it only watches."""
+
     def __init__(
-        self,
-        robot: Robot,
-        actuation: Actuation,
-        settings: BalanceSettings | None = None,
-        start_passive: bool = False,
+        self, robot: Robot, actuation: Actuation, start: Mode = "active", parts: Parts | None = None
     ) -> None:
         if actuation not in ACTUATIONS:
             raise unknown("actuation", actuation, ACTUATIONS)
-        self.settings = settings or BalanceSettings()
+        if start not in STARTS:
+            raise unknown("start", start, STARTS)
+        parts = parts or Parts()
+        parts.check()
+        self.settings = BalanceSettings()
         self._robot, self._watching = robot, actuation == "none"
-        self._intake = Intake(robot)
-        self._plans = PlanKeeper(robot)
-        self._driver = Driver(robot, actuation == "position", start_passive and not self._watching)
-        self._reading = self._intake.imagined()
-        self._estimator = Estimator(robot, self._reading)
-        self._heard = (False, False)  # joints, IMU
+        self._servos = servos = actuation == "position"
+        self._kinematic = plays_kinematically(robot, servos)
+        self.validator = SensorValidator(robot)
+        self.reading = self.validator.reading()  # the last one
+        body = parts.estimator or KalmanEstimator(robot)
+        self._estimator = StateEstimator(robot, body, servos, self.reading)
+        self._plans, self._monitor = PlanKeeper(robot), FaultMonitor(robot)
+        self._supervisor = Supervisor("active" if self._watching else start)
+        self._swings = SwingTracker(robot, parts.foothold_rule)
+        self._mpc = Mpc(robot, parts.mpc_weights or MpcWeights())
+        self._whole_body = WholeBodyController(robot, servos)
+        self._playback, self._postures = Playback(robot), Postures(robot, servos)
+        self._limiter = CommandLimiter(robot, servos)
         self._command: JointCommand | None = None
+        self._intent: Intent | None = None
         self._state: BalanceState | None = None
+
+    def step(self, sensors: Sensors) -> JointCommand | None:
+        """One tick. None when only watching, and while passive with the joints unknown."""
+        settings, supervisor, self._state = self.settings, self._supervisor, None
+
+        # 1. Validate.
+        commanded = self._limiter.positions
+        self.reading = reading = self.validator.validate(
+            sensors, commanded, settings.sensor_timeout
+        )
+
+        # 2. Estimate.
+        estimate = self._estimator.update(reading, self._intent)
+        if self._watching:
+            return None
+
+        # 3. Choose the mode, and with it the behaviour that drives the joints.
+        plan = self._plans.current(reading, settings.plan_timeout, lambda: self.state.feedback())
+        swings, before, self._state = self._swings.swings, supervisor.behaviour, None
+        health = self._monitor.check(reading, estimate, plan, supervisor.mode, swings.swinging)
+        stepping, arrived = plan.gait != "stand", self._postures.arrived
+        behaviour = supervisor.update(health, self._stabilized, stepping, arrived)
+        if behaviour != before:
+            self._hand_over(behaviour, before)
+        if behaviour in WALKING and not reading.elapsed:
+            return self._command  # a repeated reading has the same answer, until it is stale
+
+        command: JointCommand | None
+        if behaviour == "stabilize":
+            # 4. Swing and MPC.
+            swings = self._swings.advance(reading, estimate, plan)
+            solution = self._mpc.update(
+                estimate, plan, swings, self._whole_body.load, settings.friction
+            )
+            if solution.time == estimate.time:
+                swings = self._swings.aim(solution.footholds, estimate, plan)
+            # 5. Whole-body QP.
+            command = self._whole_body.command(reading, estimate, swings, solution, plan.posture)
+        elif behaviour == "play":
+            rotation = estimate.state.rotation if reading.has_imu and settings.stabilizer else None
+            command = self._playback.command(reading, plan, self._plans.planner, rotation)
+        elif (command := self._postures.command(behaviour, reading)) is None:
+            return None
+
+        # 6. Limit.
+        self._command = self._limiter.limit(command, reading)
+        if self._command is None:
+            supervisor.stop("the controller's command was not finite")
+            return self.step(Sensors(self.validator.clock.stamp))
+        self._intent = self._intent_of(behaviour, plan)
+        return self._command
+
+    def set_plan(self, plan: GaitPlan) -> None:
+        """Offer a plan from `gait`. Its times are on the sensors' clock."""
+        offset = self.validator.clock.offset
+        self._plans.offer(plan.shifted(-offset) if offset else plan)
+
+    def request(self, name: str) -> Outcome:
+        """Ask the supervisor for `stand_up`, `lie_down`, `emergency_stop` or `reset`."""
+        supervisor, self._state = self._supervisor, None
+        if self._watching:
+            return False, "with actuation none, this only watches"
+        if name == "stand_up":
+            estimate = self._estimator.estimate
+            return supervisor.stand_up(self._monitor.obstacle(self.reading, estimate, self._servos))
+        if name == "emergency_stop":
+            return supervisor.stop("emergency stop")
+        return {"lie_down": supervisor.lie_down, "reset": supervisor.reset}[name]()
+
+    @property
+    def mode(self) -> Mode:
+        """The supervisor's."""
+        return self._supervisor.mode
 
     @property
     def open_loop(self) -> bool:
         """With no joint feedback or no IMU, the plan is played as it is."""
-        return not all(self._heard)
-
-    @property
-    def time(self) -> float:
-        """Of the last reading that was taken."""
-        return self._reading.time
-
-    @property
-    def mode(self) -> Mode:
-        return self._driver.supervisor.mode
-
-    @property
-    def reading(self) -> Reading:
-        """The last one that was taken, with its gaps filled."""
-        return self._reading
-
-    def set_plan(self, plan: GaitPlan) -> None:
-        self._plans.offer(plan)
-
-    def move_imu(self, robot: Robot) -> None:
-        """Take the IMU to be where `robot` has it. Call it before the first reading of the IMU."""
-        self._robot, self._intake.R_body_imu = robot, np.array(robot.T_body_imu.rotation)
-
-    def step(self, sensors: Sensors) -> JointCommand | None:
-        """None when only watching, and while passive with no idea where the joints are."""
-        intake, driver = self._intake, self._driver
-        reading = intake.read(sensors, driver.positions)
-        if reading is None:
-            return self._command
-        self._reading, self._state = reading, None
-        self._estimate(reading)
-        if self._watching:
-            return None
-        if reading.clock_jump:
-            self._plans.shift(reading.clock_jump)
-        timeout = max(self.settings.plan_timeout, 3 * intake.tick)
-        plan = self._plans.current(reading.time, timeout, self.feedback)
-        self._command = driver.command(reading, intake, self._estimator, plan, self.settings)
-        self._state = None
-        return self._command
+        return not (self.reading.has_joints and self.reading.has_imu)
 
     @property
     def state(self) -> BalanceState:
-        if self._state is None:
-            self._state = self._describe()
+        """As of the last tick. It is worked out when it is first asked for."""
+        self._state = self._state or self._describe()
         return self._state
 
-    def feedback(self) -> Feedback:
-        """What `state.feedback()` gives, without the cost of the whole state."""
-        estimator, driver = self._estimator, self._driver
-        estimate = estimator.estimate
-        return Feedback(
-            time=self._reading.time,
-            com=estimate.com,
-            com_velocity=estimate.com_velocity,
-            yaw=yaw_of(estimate.rotation),
-            feet=estimate.feet,
-            contacts=estimator.contacts.touching.copy(),
-            capture_margin=capture_margin(self._robot, estimator),
-            tripped=driver.tripped,
-            may_step=self._may_step,
-            steers_feet=driver.steers_feet and not self._watching,
-        )
-
-    def diagnostics(self) -> tuple[Diagnostic, ...]:
-        driver = None if self._watching else self._driver
-        parts = (self._intake, self._estimator, driver, self._plans.lost)
-        return diagnose(self._robot, self.settings, self._reading.time, *parts)
-
-    def stand_up(self) -> Outcome:
-        return self._request(lambda: self._driver.stand_up(self._intake, self._estimator))
-
-    def lie_down(self) -> Outcome:
-        return self._request(self._driver.supervisor.lie_down)
-
-    def emergency_stop(self) -> Outcome:
-        return self._request(lambda: self._driver.supervisor.stop("emergency stop"))
-
-    def reset(self) -> Outcome:
-        return self._request(self._driver.supervisor.reset)
+    def diagnostics(self) -> list[Diagnostic]:
+        """What an operator should know now."""
+        reading, estimator = self.reading, self._estimator
+        supervisor, mode = (None, "watching") if self._watching else (self._supervisor, self.mode)
+        distrusted = estimator.detector.distrusted
+        found = [
+            diagnostics.of_supervisor(supervisor, self._monitor.health, self.state),
+            diagnostics.of_sensors(self._robot, self.validator, reading, distrusted, mode),
+        ]
+        if supervisor:
+            solves = supervisor.behaviour == "stabilize"
+            delay = estimator.estimate.forces.delay * reading.tick
+            found += [
+                diagnostics.of_plan(self._plans, reading.time),
+                diagnostics.of_solver(reading.time - self._mpc.failed_at, solves),
+                diagnostics.of_latency(delay, estimator.observer.has_measured_delay),
+            ]
+        return found
 
     @property
-    def _may_step(self) -> bool:
-        return self._watching or (self._driver.may_step and not self._plans.lost)
+    def _stabilized(self) -> bool:
+        return self.settings.stabilizer and not (
+            self._kinematic or self.open_loop or self._watching
+        )
 
-    def _request(self, action: typing.Callable[[], Outcome]) -> Outcome:
-        self._state = None
-        return (False, "with actuation none, this only watches") if self._watching else action()
+    def _hand_over(self, behaviour: Behaviour, before: Behaviour) -> None:
+        for stage in (self._swings, self._mpc, self._whole_body, self._playback):
+            stage.release()
+        self._postures.begin(behaviour, before, self.reading, self._limiter.positions)
+        self._limiter.fade(behaviour, before)
 
-    def _estimate(self, reading: Reading) -> None:
-        heard = (self._intake.has_joints, self._intake.has_imu)
-        if heard != self._heard or not math.isfinite(self._estimator.estimate.com_velocity[2]):
-            self._heard, self._estimator = heard, Estimator(self._robot, reading)
-        expected, free = (None, None) if self._watching else self._driver.expected_contacts()
-        self._estimator.update(reading, expected, free)
+    def _intent_of(self, behaviour: Behaviour, plan: GaitPlan) -> Intent | None:
+        swings = self._swings.swings
+        if behaviour == "play":
+            return Intent(plan.in_stance(self.reading.time), swings.clear, None)
+        if behaviour in ("stabilize", "brace"):
+            return Intent(~swings.swinging, swings.clear, self._command)
+        return None
 
     def _describe(self) -> BalanceState:
-        estimator, driver, watching = self._estimator, self._driver, self._watching
-        estimate, assessment = estimator.estimate, assess(self._robot, estimator)
-        contacts = estimator.contacts.touching.copy()
-        fallen = estimator.watched.toppled if watching else driver.watch.fallen
+        estimate, swings, health = (
+            self._estimator.estimate,
+            self._swings.swings,
+            self._monitor.health,
+        )
+        state, touching, plan = estimate.state, estimate.contacts.touching, self._plans.plan
+        strategy: Strategy = "ankle"
+        if estimate.contacts.toppled if self._watching else health.fallen:
+            strategy = "fallen"
+        elif self.mode != "active":
+            strategy = "none"
+        elif not touching.any():
+            strategy = "flight"
+        elif (plan and plan.gait != "stand") or not touching.all():
+            strategy = "stepping"
         return BalanceState(
-            time=self._reading.time,
-            body_position=estimate.position,
-            body_rotation=estimate.rotation,
-            body_velocity=estimate.velocity,
-            angular_velocity=estimate.spin,
-            joint_positions=self._reading.joint_positions,
-            com=estimate.com,
-            com_velocity=estimate.com_velocity,
-            feet=estimate.feet,
-            contacts=contacts,
-            footholds=driver.footholds(estimate.feet),
-            strategy=strategy(fallen, contacts, driver.supervisor.mode, driver.stepping),
-            mode=driver.supervisor.mode,
-            tripped=driver.tripped,
-            may_step=self._may_step,
-            steers_feet=driver.steers_feet and not watching,
-            **vars(assessment),
+            time=self.validator.clock.stamp,
+            body_position=state.position,
+            body_rotation=state.rotation,
+            body_velocity=state.velocity,
+            angular_velocity=state.angular_velocity,
+            joint_positions=self.reading.joint_positions,
+            com=state.com,
+            com_velocity=state.com_velocity,
+            feet=state.feet,
+            contacts=touching.copy(),
+            footholds=np.where(swings.swinging[:, None], swings.target, state.feet),
+            strategy=strategy,
+            mode=self.mode,
+            tripped=self._swings.tripped,
+            may_step=self.mode == "active" and not (health.lifted or self._plans.lost),
+            steers_feet=self._stabilized,
+            **assess(self._robot, estimate)._asdict(),
         )

@@ -14,11 +14,11 @@ Actuation = Literal["impedance", "position", "none"]
 class Sensors:
     """One reading. A field that the robot lacks, or that has no news this tick, is None."""
 
-    time: float
-    joint_positions: ArrayLike | None = None
-    joint_velocities: ArrayLike | None = None
-    angular_velocity: ArrayLike | None = None  # in imu_link
-    linear_acceleration: ArrayLike | None = None  # in imu_link; +g at rest
+    time: float  # s, on any clock
+    joint_positions: ArrayLike | None = None  # rad, in the order of `Robot.joint_names`
+    joint_velocities: ArrayLike | None = None  # rad/s; if absent, positions are differentiated
+    angular_velocity: ArrayLike | None = None  # rad/s, in imu_link
+    linear_acceleration: ArrayLike | None = None  # m/s², in imu_link; +g at rest
     foot_contacts: ArrayLike | None = None  # one bool a leg
     joint_age: float | None = None  # s: of the oldest position, where joints report separately
 
@@ -27,8 +27,8 @@ class Sensors:
 class JointCommand:
     """A joint applies kp (position - q) + kd (velocity - dq) + effort."""
 
-    positions: Array
-    velocities: Array
-    efforts: Array
-    kp: Array
-    kd: Array
+    positions: Array  # rad, in the order of `Robot.joint_names`
+    velocities: Array  # rad/s
+    efforts: Array  # N m
+    kp: Array  # N m / rad
+    kd: Array  # N m s / rad

@@ -1,6 +1,6 @@
 """Why the robot stays up, or why it does not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from legged_gait.plan import Feedback
@@ -9,6 +9,7 @@ from legged_model.numerics.rotations import yaw_of
 
 Mode = Literal["passive", "standing_up", "active", "lying_down", "stopped"]
 Strategy = Literal["none", "ankle", "stepping", "flight", "fallen"]
+Outcome = tuple[bool, str]  # whether a request was accepted, and why or why not
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,32 +19,33 @@ class BalanceState:
     Every number is finite. Margins are signed, positive inside the polygon, and zero in flight.
     """
 
-    time: float
-    body_position: Vector3  # of the body frame
-    body_rotation: Rotation
-    body_velocity: Vector3
-    angular_velocity: Vector3
-    joint_positions: Array  # measured; commanded, on a robot with no joint feedback
-    com: Vector3
-    com_velocity: Vector3
-    com_projection: Vector3  # on the ground, along gravity
-    zmp: Vector3  # `com_projection` when not valid
-    zmp_valid: bool
-    capture_point: Vector3
+    time: float  # s: the stamp of the reading
+    body_position: Vector3  # m: of the body frame
+    body_rotation: Rotation  # from body axes to world axes
+    body_velocity: Vector3  # m/s, in world axes
+    angular_velocity: Vector3  # rad/s, in world axes
+    joint_positions: Array  # rad: measured; commanded, on a robot with no joint feedback
+    com: Vector3  # m: the centre of mass
+    com_velocity: Vector3  # m/s, in world axes
+    com_projection: Vector3  # m: on the ground, along gravity
+    zmp: Vector3  # m: the zero-moment point; `com_projection` when it is not valid
+    zmp_valid: bool  # false when the feet bear under a tenth of the weight
+    capture_point: Vector3  # m: where to step to come to rest
     support_polygon: Array  # (corners, 3), anticlockwise: none in flight, one, two or more
-    static_margin: float
-    zmp_margin: float
-    capture_margin: float
+    static_margin: float  # m: of `com_projection`
+    zmp_margin: float  # m: of the ZMP
+    capture_margin: float  # m: of the capture point
     feet: Array  # (legs, 3): each foot's lowest point, or its sole's centre
-    contacts: Flags
+    contacts: Flags  # which feet are on the ground
     footholds: Array  # (legs, 3): where a swinging foot will land; where the others stand
-    strategy: Strategy
-    mode: Mode
-    tripped: bool
-    may_step: bool
-    steers_feet: bool
+    strategy: Strategy  # what keeps it up: ankle, stepping, flight, fallen, or none if not active
+    mode: Mode  # passive, standing_up, active, lying_down or stopped
+    tripped: bool  # a swinging foot has just hit something
+    may_step: bool  # the robot is active, on the ground, and following the gait's plan
+    steers_feet: bool  # the stabilizer moves footholds; if not, the plan is played as it is
 
     def feedback(self) -> Feedback:
+        """The part that the gait generator uses."""
         return Feedback(
             time=self.time,
             com=self.com,
@@ -65,3 +67,4 @@ class Diagnostic:
     name: str
     level: Literal["ok", "warning", "error"]
     message: str
+    values: dict[str, float] = field(default_factory=dict)  # by name and unit

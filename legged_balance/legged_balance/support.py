@@ -5,8 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from legged_model.arrays import GRAVITY, Array, Vector2, Vector3
+from legged_model.arrays import Array, Vector2, Vector3
 from legged_model.errors import InputError
+from legged_model.numerics.compiled import jitable
+from legged_model.numerics.pendulum import capture_point_of
 from legged_model.numerics.polygon import hull_indices, signed_margin
 
 LEAST_SUPPORT = 0.1  # of the weight: with less vertical force, the ZMP is only noise
@@ -29,22 +31,22 @@ def capture_point(position: ArrayLike, velocity: ArrayLike, height: float) -> Ve
     """Where to step to come to rest: position + velocity * sqrt(height / g)."""
     if not isinstance(height, (int, float, np.number)) or not 0 < height < math.inf:
         raise InputError(f"height must be a positive number of metres, not {height!r}")
-    lead = math.sqrt(height / GRAVITY)
-    return _point(position, "position") + _point(velocity, "velocity") * lead
+    return capture_point_of(_point(position, "position"), _point(velocity, "velocity"), height)
 
 
+@jitable
 def zero_moment_point(
     com: Vector3, force: Vector3, torque: Vector3, ground_z: float, weight: float
-) -> Vector2 | None:
+) -> tuple[Vector2, bool]:
     """Where the ground's `force`, with its `torque` about the centre of mass, tips nothing.
 
-    p = c - (h F + z × dL/dt reversed) / F_z. There is none with little or no vertical force.
+    p = c - (h F + τ × z) / F_z. The flag is false, and there is none, with little vertical force.
     """
     if force[2] < LEAST_SUPPORT * weight:
-        return None
+        return com[:2].copy(), False
     height = com[2] - ground_z
     tipping = np.array([height * force[0] + torque[1], height * force[1] - torque[0]])
-    return np.asarray(com[:2] - tipping / force[2])
+    return com[:2] - tipping / force[2], True
 
 
 def _points(values: ArrayLike, name: str) -> Array:

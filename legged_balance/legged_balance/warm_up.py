@@ -1,12 +1,15 @@
-"""Runs the controller once, so that no kernel is first compiled or loaded while a robot walks."""
+"""Runs each path of the controller, so that no kernel compiles or loads while a robot moves."""
 
-import ctypes
-import gc
+import dataclasses
+import functools
 
 import numpy as np
 
-from legged_balance.controller import Controller
+from legged_balance.balancer import Balancer
+from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
+from legged_gait.generator import GaitGenerator
+from legged_gait.warm_up import warm_up as warm_up_gait
 from legged_model.arrays import GRAVITY
 from legged_model.robot import Robot
 
@@ -14,18 +17,19 @@ TICK = 0.02  # s: coarse, because only the code that runs matters
 DURATION = 6.0  # in sqrt(L / g): past the first lift of a foot
 
 
+@functools.lru_cache(maxsize=8)
 def warm_up(robot: Robot, actuation: Actuation) -> None:
-    controller = Controller(robot, actuation)
-    controller.set_velocity(0.2 * robot.speed_scale, 0.0, 0.0)
+    """The robot is imagined: it stands still in its stance, whatever it is told."""
+    warm_up_gait(robot)
+    balancer, generator = Balancer(robot, actuation), GaitGenerator(robot)
+    generator.set_velocity(0.2 * robot.speed_scale, 0.0, 0.0)
     at_rest = GRAVITY * robot.T_body_imu.rotation[2]
-    for time in np.arange(0.0, DURATION * robot.time_scale, TICK).tolist():
-        controller.step(Sensors(time, robot.stance, 0 * robot.stance, np.zeros(3), at_rest))
-        controller.balance.feedback()
-    _release_memory()
-
-
-def _release_memory() -> None:
-    """Loading kernels frees tens of megabytes, which glibc keeps unless it is asked."""
-    gc.collect()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    still = Sensors(0.0, robot.stance, None, np.zeros(3), at_rest, np.ones(len(robot.legs)))
+    ticks = max(round(DURATION * robot.time_scale / TICK), 50)
+    for tick in range(ticks):
+        if tick == ticks - 2:
+            balancer.settings = BalanceSettings(stabilizer=False)
+        elif tick == ticks - 1:
+            balancer.request("emergency_stop")
+        balancer.step(dataclasses.replace(still, time=tick * TICK))
+        balancer.set_plan(generator.update(tick * TICK, balancer.state.feedback()))

@@ -3,9 +3,8 @@
 import importlib.util
 import sys
 
-from legged_balance.warm_up import warm_up as warm_up_balance
+from legged_balance.warm_up import warm_up
 from legged_bringup.messages import ensure_messages
-from legged_gait.warm_up import warm_up
 from legged_model import load_robot
 from legged_model.errors import InputError
 from legged_sim.scenario import Scenario, run
@@ -19,9 +18,8 @@ def compile_kernels() -> None:
     has_physics = importlib.util.find_spec("mujoco") is not None  # a robot's computer may not
     for name in ("quadruped", "biped", "spider"):
         robot = load_robot(name)
-        warm_up(robot)
         for actuation in ("impedance", "position"):
-            warm_up_balance(robot, actuation)
+            warm_up(robot, actuation)
             if has_physics:
                 run(Scenario(robot, actuation=actuation, velocity=(0.2, 0, 0), seconds=SECONDS))
 

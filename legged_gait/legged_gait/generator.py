@@ -26,6 +26,7 @@ from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError, unknown
+from legged_model.numerics.clock import SteadyClock
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
@@ -35,6 +36,8 @@ PLAN_PERIOD = 0.02  # s
 
 
 class GaitGenerator:
+    """Makes a `GaitPlan` at each `update`. `settings` and `improvise_settings` may be replaced."""
+
     def __init__(
         self,
         robot: Robot,
@@ -55,9 +58,11 @@ class GaitGenerator:
         self._footing: Footing | None = None
         self._improviser: ImprovisePlanner | None = None
         self._plan: GaitPlan | None = None
+        self._clock, self._mode = SteadyClock(PLAN_PERIOD), ""
 
     @property
     def gaits(self) -> tuple[str, ...]:
+        """The names that `set_gait` takes."""
         improvises = len(self._robot.legs) >= IMPROVISING_LEGS
         return self._periodic.selector.names + ("improvise",) * improvises
 
@@ -104,7 +109,21 @@ class GaitGenerator:
         self._command = np.zeros(3)
 
     def cancel_goal(self) -> None:
+        """Give up the goal, if there is one."""
         self._navigator.end()
+
+    def follow_mode(self, mode: str) -> bool:
+        """Hear the supervisor's mode. Returns whether the goal and the velocity were forgotten.
+
+        They are when the robot stops being active, and throughout a stop. So a robot that stands
+        up again never walks off on an old order.
+        """
+        forgets = "stopped" in (mode, self._mode) or self._mode == "active" != mode
+        if forgets:
+            self._command = np.zeros(3)
+            self.cancel_goal()
+        self._mode = mode
+        return forgets
 
     def reset(self) -> None:
         """Stand at the origin again, with no goal. The gait, terrain and commands stay."""
@@ -114,7 +133,9 @@ class GaitGenerator:
         self._footing = self._improviser = self._plan = None
 
     def update(self, time: float, feedback: Feedback | None) -> GaitPlan:
-        time = float(time)
+        """The plan from `time` on, in seconds on any clock. With no feedback it is open loop."""
+        self._clock.advance(time)
+        time = self._clock.time
         command = self._safe_command(time, feedback)
         if self._gait == "improvise":
             plan = self._improvise(time, command, feedback)
@@ -126,7 +147,7 @@ class GaitGenerator:
         if status := self._navigator.status:
             plan = dataclasses.replace(plan, status=status)
         self._plan = plan
-        return plan
+        return plan.shifted(self._clock.offset) if self._clock.offset else plan
 
     def _safe_command(self, time: float, feedback: Feedback | None) -> Vector3:
         plan, ground = self._plan, self._ground
@@ -169,6 +190,7 @@ class GaitGenerator:
 
 
 def checked_goal(x: float, y: float, yaw: float) -> Vector3:
+    """In the map, in metres and radians. Raises `InputError` for one that is no place."""
     goal = _three_numbers("a goal", (x, y, yaw))
     if np.abs(goal).max() > MAX_COORDINATE:
         raise InputError(f"a goal is within {MAX_COORDINATE:g} m of the origin, not ({x}, {y})")

@@ -1,5 +1,7 @@
 """Runs the planner once, so that no kernel is first compiled or loaded while a robot walks."""
 
+import functools
+
 import numpy as np
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
@@ -12,7 +14,9 @@ from legged_model.terrain import Terrain
 UPDATES = 2  # of each gait
 
 
+@functools.lru_cache(maxsize=8)
 def warm_up(robot: Robot) -> None:
+    """Plans in every gait, blind and on a map."""
     generator, motion = GaitGenerator(robot), JointMotion(robot)
     plan = generator.update(0.0, None)
     generator.set_velocity(0.1 * robot.speed_scale, 0.0, 0.0)

@@ -128,7 +128,8 @@ class BaseNode(Node):
         for name, valid in (choices or {}).items():
             fields[name] = dataclasses.replace(fields[name], choices=valid)
         for name, default in (defaults or {}).items():
-            fields[name] = dataclasses.replace(fields[name], default=default)
+            if name in fields:
+                fields[name] = dataclasses.replace(fields[name], default=default)
 
         def updated(changes: Mapping[str, Any]) -> Declared:
             values = {name: changes.get(name, self.get_parameter(name).value) for name in fields}

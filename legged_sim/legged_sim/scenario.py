@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from legged_balance import Controller
+from legged_balance.parts import BodyState, TrueState
 from legged_balance.signals import Actuation
 from legged_gait.generator import PLAN_PERIOD
 from legged_model import load_robot
@@ -68,6 +69,7 @@ class Scenario:
     trace_every: int = 1  # ticks
     trace_balance: bool = False
     world: str = ""  # with Gazebo, an SDF file in place of the terrain
+    true_state: bool = False  # the controller is told the body's state, in place of estimating it
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:
@@ -111,6 +113,8 @@ def run(
         scenario.period,
         scenario.world,
     )
+    if scenario.true_state:
+        controller_factory = functools.partial(controller_factory, estimator=true_state(simulator))
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
     given: list[Command | Push] = [first, *scenario.commands, *scenario.pushes]
@@ -141,6 +145,18 @@ def run(
         if truth.fallen or (recorder.has_arrived and not events) or (until and until(truth)):
             break
     return recorder.finish(truth, controller)
+
+
+def true_state(simulator: Simulator) -> TrueState:
+    """An estimator for `Controller` that takes the body's state from the simulator's truth."""
+
+    def body() -> BodyState:
+        now = simulator.truth()
+        return BodyState(
+            now.body_position, now.body_rotation, now.body_velocity, now.angular_velocity
+        )
+
+    return TrueState(body)
 
 
 def _make_controller(scenario: Scenario, robot: Robot, factory: Callable[..., Any]) -> Any:

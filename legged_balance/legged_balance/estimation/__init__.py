@@ -1,1 +1,1 @@
-"""From the IMU and the joints to the state of the robot. It needs no plan and no torques."""
+"""Stage 2 of a tick: from a `Reading` to an `Estimate`. It needs no plan and no torques."""

@@ -5,28 +5,45 @@ depends on where the robot is or how fast it goes. A generalized velocity is the
 angular velocity in body axes, then the joints'.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Flags, Indices, Rotation, Vector3
+from legged_model.kinematics.forward import configuration
 from legged_model.numerics.compiled import inlined, kernel
 from legged_model.numerics.rotations import to_quaternion
-from legged_model.numerics.small_matrices import product, put, solve
+from legged_model.numerics.small_matrices import apply_transposed, product, put, solve
 from legged_model.robot import Robot
 
 SINGULARITY_DAMPING = 0.02  # of L: keeps the inverse Jacobian of a straight leg bounded
 
 
-class LegLayout(NamedTuple):
-    """What kernels need to know of the legs."""
+class BodyState(NamedTuple):
+    """The body frame in `odom`. Vectors are in world axes."""
 
-    joints: Indices  # (legs, most joints), padded with -1
+    position: Vector3  # m
+    rotation: Rotation  # from body axes to world axes
+    velocity: Vector3  # m/s
+    angular_velocity: Vector3  # rad/s
+
+
+class RobotArrays(NamedTuple):
+    """What kernels, which can't take a `Robot`, need to know of one. SI units."""
+
+    leg_joints: Indices  # (legs, most joints), padded with -1
     moved_by: Flags  # (legs, generalized velocities)
-    radii: Array
+    radii: Array  # of round feet
+    effort: Array  # the limit of each joint
+    speed: Array  # the limit of each joint
+    damping: Array
+    friction: Array
     axes: int  # a foot pushes along 3 axes; a sole also turns about 3
     length: float  # L
+    time_scale: float  # sqrt(L / g)
+    weight: float
 
 
 class Feet(NamedTuple):
@@ -41,7 +58,9 @@ class Feet(NamedTuple):
     drift: Array  # (legs, axes): acceleration with no generalized acceleration
 
 
-class Terms(NamedTuple):
+class Dynamics(NamedTuple):
+    """The terms of M a + bias = joint torques + Σ Jᵀ (contact wrench), in SI units."""
+
     mass_matrix: Array
     bias: Array  # gravity and Coriolis
     com: Vector3  # from the body's origin
@@ -50,8 +69,10 @@ class Terms(NamedTuple):
     feet: Feet
 
 
-def leg_layout(robot: Robot) -> LegLayout:
-    model = robot.model
+@functools.lru_cache(maxsize=8)
+def robot_arrays(robot: Robot) -> RobotArrays:
+    """The same object for each call: do not change it."""
+    model, limits = robot.model, robot.limits
     joints = np.full((len(robot.legs), max(len(leg.joints) for leg in robot.legs)), -1)
     moved_by = np.zeros((len(robot.legs), model.nv), bool)
     moved_by[:, :6] = True
@@ -59,54 +80,60 @@ def leg_layout(robot: Robot) -> LegLayout:
         joints[index, : len(leg.joints)] = leg.joint_indices
         chain = list(model.supports[model.frames[leg.frame].parentJoint])[2:]
         moved_by[index, [model.idx_vs[joint] for joint in chain]] = True
-    radii = np.array([float(leg.radius) for leg in robot.legs])
-    return LegLayout(joints, moved_by, radii, 6 if robot.has_soles else 3, float(robot.leg_length))
+    return RobotArrays(
+        leg_joints=joints,
+        moved_by=moved_by,
+        radii=np.array([leg.radius for leg in robot.legs], float),
+        effort=np.array(limits.effort),
+        speed=np.array(limits.velocity),
+        damping=np.array(model.damping[6:]),
+        friction=np.array(model.friction[6:]),
+        axes=6 if robot.has_soles else 3,
+        length=float(robot.leg_length),
+        time_scale=robot.time_scale,
+        weight=float(robot.weight),
+    )
 
 
-class Dynamics:
+class RigidBodyModel:
+    """Pinocchio's model of the robot, with its workspace."""
+
     def __init__(self, robot: Robot) -> None:
         self._model, self._data = robot.model, robot.model.createData()
-        self._frames = [leg.frame for leg in robot.legs]
-        self.layout = leg_layout(robot)
-        self._configuration = pin.neutral(robot.model)
+        self._robot, self._frames = robot_arrays(robot), [leg.frame for leg in robot.legs]
+        self._configuration = configuration(robot.stance)
 
     def evaluate(
-        self, rotation: Rotation, spin: Vector3, positions: Array, velocities: Array, up: Vector3
-    ) -> Terms:
-        """`spin` is in body axes. Round feet touch ground whose normal is `up`."""
-        model, data = self._model, self._data
-        velocity = _fill(self._configuration, rotation, spin, positions, velocities)
-        pin.computeAllTerms(model, data, self._configuration, velocity)
+        self, body: BodyState, positions: Array, velocities: Array, up: Vector3
+    ) -> Dynamics:
+        """For this motion of the joints. Round feet touch ground whose normal is `up`."""
+        model, data, q = self._model, self._data, self._configuration
+        velocity = _fill(q, body.rotation, body.angular_velocity, positions, velocities)
+        pin.computeAllTerms(model, data, q, velocity)
         placements = np.array(
             [pin.updateFramePlacement(model, data, frame).homogeneous for frame in self._frames]
         )
-        feet = _feet(self.layout, placements, data.J.T, data.dJ.T, velocity, up)
-        return Terms(
-            data.M.copy("C"),
-            data.nle.copy(),
-            data.com[0].copy(),
-            data.hg.vector.copy(),
-            velocity,
-            feet,
-        )
+        feet = _feet(self._robot, placements, data.J.T, data.dJ.T, velocity, up)
+        com, momentum = data.com[0].copy(), data.hg.vector.copy()
+        return Dynamics(data.M.copy("C"), data.nle.copy(), com, momentum, velocity, feet)
 
 
 @kernel
 def _fill(
-    configuration: Array, rotation: Rotation, spin: Vector3, positions: Array, velocities: Array
+    q: Array, rotation: Rotation, spin: Vector3, positions: Array, velocities: Array
 ) -> Array:
-    """Sets Pinocchio's configuration, and returns the generalized velocity."""
-    put(configuration[3:], to_quaternion(rotation))
-    put(configuration[7:], positions)
+    """Sets Pinocchio's configuration `q`, and returns the generalized velocity."""
+    put(q[3:], to_quaternion(rotation))
+    put(q[7:], positions)
     velocity = np.zeros(6 + len(velocities))
-    put(velocity[3:], spin)
+    put(velocity[3:], apply_transposed(rotation, spin))
     put(velocity[6:], velocities)
     return velocity
 
 
 @kernel
 def _feet(
-    layout: LegLayout,
+    robot: RobotArrays,
     placements: Array,
     twists: Array,
     twist_rates: Array,
@@ -114,32 +141,28 @@ def _feet(
     up: Vector3,
 ) -> Feet:
     """A row of `twists` is the motion that one generalized velocity gives, about the origin."""
-    legs, size, axes = len(placements), len(velocity), layout.axes
+    legs, size, axes = len(placements), len(velocity), robot.axes
     feet = Feet(
         np.empty((legs, 3)),
         np.empty((legs, 3, 3)),
         np.zeros((legs, 3)),
         np.zeros((legs, axes, size)),
         np.zeros((legs, axes, size)),
-        np.zeros((legs, layout.joints.shape[1], axes)),
+        np.zeros((legs, robot.leg_joints.shape[1], axes)),
         np.zeros((legs, axes)),
     )
     centre, twist, rate = np.empty(3), np.empty(6), np.empty(6)
-    moved_by, jacobians, contact_jacobians = (
-        layout.moved_by,
-        feet.jacobians,
-        feet.contact_jacobians,
-    )
+    jacobians, contact_jacobians = feet.jacobians, feet.contact_jacobians
     for leg in range(legs):
         for i in range(3):
             centre[i] = placements[leg, i, 3]
-            feet.points[leg, i] = centre[i] - layout.radii[leg] * up[i]
+            feet.points[leg, i] = centre[i] - robot.radii[leg] * up[i]
             for j in range(3):
                 feet.rotations[leg, i, j] = placements[leg, i, j]
         twist[:], rate[:] = 0.0, 0.0
         point = feet.points[leg]
         for column in range(size):
-            if moved_by[leg, column]:
+            if robot.moved_by[leg, column]:
                 column_twist = twists[column]
                 for axis in range(6):
                     twist[axis] += column_twist[axis] * velocity[column]
@@ -154,7 +177,7 @@ def _feet(
             feet.velocities[leg, i] = _moved(twist, point, i)
             feet.drift[leg, i] += twist[3 + j] * _moved(twist, centre, k)
             feet.drift[leg, i] -= twist[3 + k] * _moved(twist, centre, j)
-        _invert(feet.jacobians[leg], layout.joints[leg], layout.length, feet.inverses[leg])
+        _invert(feet.jacobians[leg], robot.leg_joints[leg], robot.length, feet.inverses[leg])
     return feet
 
 

@@ -1,23 +1,29 @@
 """Foot forces from the joints' equations of motion, and the delay of a command.
 
-What the commanded torque does not explain of a leg's motion is the ground's doing. A swinging leg
-has no such force, so the past command that explains its motion best tells how late commands act.
+What the commanded torque does not explain of a leg's motion is the ground's doing:
+
+    Jᵀ f = M a + bias - torque
+
+A swinging leg has no such force, so the past command that explains its motion best tells how late
+commands act.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.dynamics import LegLayout, Terms
+from legged_balance.estimation.dynamics import Dynamics, RobotArrays, robot_arrays
+from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_model.arrays import Array, Flags, Vector3
 from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.small_matrices import apply, clamp, put
 from legged_model.robot import Robot
 
 HISTORY = 12  # commands kept, which bounds the delay that can be found
 SMOOTHING = 0.004  # s
-SERVO_SMOOTHING = 0.2  # s
+SERVO_SMOOTHING = 0.2  # s: a position servo's gains are not exact, so only its mean force counts
 DELAY_MEMORY = 2.0  # s
 DELAY_TICKS = 3  # between looks at the delay, which changes slowly
 DELAY_EVIDENCE = 0.9  # another delay must leave this share of the misfit, or less
@@ -25,145 +31,143 @@ STICTION_SPEED = 0.3  # rad/s over which dry friction changes sign
 FADE_SHARE = 0.2  # of the velocity limit, over which a motor's driving torque fades
 
 
-class Motors(NamedTuple):
-    effort: Array
-    velocity: Array
-    damping: Array
-    friction: Array
+class Intent(NamedTuple):
+    """What the controller meant the legs to do in the last tick."""
+
+    standing: Flags
+    clear: Flags  # legs in mid-swing, which surely touch nothing
+    command: JointCommand | None  # None where its torques say nothing of the ground's forces
 
 
-def motors(robot: Robot) -> Motors:
-    model, limits = robot.model, robot.limits
-    values = (limits.effort, limits.velocity, model.damping[6:], model.friction[6:])
-    return Motors(*(np.array(value, dtype=float) for value in values))
+class FootForces(NamedTuple):
+    """What the ground does to the feet."""
+
+    wrenches: Array  # (legs, axes): N and N m, in world axes
+    loads: Array  # each along the ground's normal, in even shares of the weight
+    known: bool  # if not, the others are out of date
+    exact: bool  # good enough to tell a touchdown or a trip
+    delay: int  # ticks after its reading that a command acts
+
+
+class _Memory(NamedTuple):
+    commands: Array  # (HISTORY, 5, joints): a ring
+    positions: Array  # of the last tick
+    velocity: Array  # generalized, of the last tick
+    external: Array  # the ground's torque on each joint, smoothed
+    misfit: Array  # of each delay
 
 
 @inlined
-def joint_loss(drive: Motors, joint: int, speed: float) -> float:
-    """The torque that a joint's own damping and friction take."""
-    dry = drive.friction[joint] * clamp(speed / STICTION_SPEED, -1.0, 1.0)
-    return float(drive.damping[joint] * speed + dry)
+def joint_loss(robot: RobotArrays, joint: int, speed: float) -> float:
+    """The torque (N m) that a joint's own damping and friction take at `speed` (rad/s)."""
+    dry = robot.friction[joint] * clamp(speed / STICTION_SPEED, -1.0, 1.0)
+    return float(robot.damping[joint] * speed + dry)
 
 
 class ForceObserver:
-    def __init__(self, robot: Robot, layout: LegLayout) -> None:
-        joints = len(robot.joint_names)
-        self._layout, self._motors = layout, motors(robot)
-        self._commands = np.zeros((HISTORY, 5, joints))
-        self._sent = 0
-        self._exact = True
-        self._last = np.zeros((2, joints + 6))  # positions, generalized velocity
-        self._external = np.zeros(joints)
-        self._misfit = np.zeros(HISTORY)
-        self.late_ticks = 1
-        self.forces = np.zeros((len(robot.legs), layout.axes))  # on the feet, world axes
+    """Finds the `FootForces` of each tick. With `servos`, the joints take positions alone."""
+
+    def __init__(self, robot: Robot, servos: bool) -> None:
+        joints, legs = len(robot.stance), len(robot.legs)
+        self._robot, self._servos = robot_arrays(robot), servos
+        shapes = ((HISTORY, 5, joints), (joints,), (joints + 6,), (joints,), (HISTORY,))
+        self._memory = _Memory(*(np.zeros(shape) for shape in shapes))
+        self._sent, self._delay = 0, 1
+        self._wrenches, self._loads = np.zeros((legs, self._robot.axes)), np.ones(legs)
+        self.unknown = FootForces(self._wrenches, self._loads, False, False, self._delay)
 
     @property
-    def informed(self) -> bool:
-        return self._sent > self.late_ticks
-
-    @property
-    def sharp(self) -> bool:
-        """Whether the forces are good enough to tell a touchdown or a trip."""
-        return self._exact and self.informed
-
-    def record(self, command: JointCommand | None, exact: bool = True) -> None:
-        """The command that answered the last reading; None if the torques are not known.
-
-        A position servo's gains are not `exact`, so only its mean force means anything.
-        """
-        self._exact = exact
-        if command is None:
-            self._sent = 0
-            return
-        row = self._commands[self._sent % HISTORY]
-        row[0], row[1], row[2] = command.positions, command.velocities, command.efforts
-        row[3], row[4] = command.kp, command.kd
-        self._sent += 1
+    def has_measured_delay(self) -> bool:
+        """Until it has, the delay is taken to be one tick."""
+        return bool(self._memory.misfit.any())
 
     def update(
-        self, terms: Terms, positions: Array, acceleration: Vector3, free: Flags, seconds: float
-    ) -> None:
-        """`acceleration` is the body origin's, in body axes. `free` legs surely touch nothing."""
-        self.late_ticks = _update(
-            (self._layout, self._motors, self._commands, self._sent, self.late_ticks),
-            (self._last, self._misfit, self._external, self.forces),
-            terms,
-            positions,
-            acceleration,
-            free,
-            seconds,
-            self._exact,
-        )
+        self,
+        reading: Reading,
+        dynamics: Dynamics,
+        acceleration: Vector3,
+        up: Vector3,
+        intent: Intent | None,
+    ) -> FootForces:
+        """`acceleration` is the body origin's, in body axes, and `up` is the ground's normal."""
+        robot, memory, seconds = self._robot, self._memory, reading.elapsed
+        motion = _motion(memory, dynamics, reading.joint_positions, acceleration, seconds)
+        if intent is None or intent.command is None:
+            self._sent = 0
+        else:
+            memory.commands[self._sent % HISTORY] = tuple(vars(intent.command).values())
+            self._sent += 1
+        known = self._sent > self._delay
+        exact = known and not self._servos
+        if known:
+            share = low_pass_share(seconds, SERVO_SMOOTHING if self._servos else SMOOTHING)
+            acting = (self._sent - 1 - self._delay) % HISTORY
+            self._wrenches = _wrenches(robot, memory, dynamics.feet.inverses, motion, acting, share)
+            self._loads = self._wrenches[:, :3] @ up * (len(self._loads) / robot.weight)
+        if intent and exact and self._sent >= HISTORY and not self._sent % DELAY_TICKS:
+            self._find_delay(motion, intent.clear, seconds)
+        return FootForces(self._wrenches, self._loads, known, exact, self._delay)
+
+    def _find_delay(self, motion: Array, clear: Flags, seconds: float) -> None:
+        if True in clear.tolist():
+            misfit, fade = self._memory.misfit, min(1.0, DELAY_TICKS * seconds / DELAY_MEMORY)
+            best = _best_delay(self._robot, self._memory, motion, clear, self._sent, fade)
+            if misfit[best] < DELAY_EVIDENCE * misfit[self._delay]:
+                self._delay = best
 
 
 @kernel
-def _update(
-    told: tuple[LegLayout, Motors, Array, int, int],
-    state: tuple[Array, Array, Array, Array],
-    terms: Terms,
-    positions: Array,
-    acceleration: Vector3,
-    free: Flags,
-    seconds: float,
-    exact: bool,
-) -> int:
-    """Returns the delay, in ticks."""
-    layout, drive, commands, sent, late = told
-    last, misfit, external, forces = state
-    needed, midway = _needed_torque(terms, last, positions, acceleration, seconds)
-    if sent <= late:
-        return late
-    share = seconds / (seconds + (SMOOTHING if exact else SERVO_SMOOTHING))
-    for joint in range(len(external)):
-        torque = _delivered(drive, commands[(sent - 1 - late) % HISTORY], midway, joint)
-        external[joint] += share * (needed[joint] - torque - external[joint])
-    _foot_forces(layout, terms.feet.inverses, external, forces)
-    if sent < HISTORY or sent % DELAY_TICKS or not (exact and free.any()):
-        return late
-    for delay in range(HISTORY):
-        command = commands[(sent - 1 - delay) % HISTORY]
-        misfit[delay] *= 1 - min(1.0, DELAY_TICKS * seconds / DELAY_MEMORY)
-        for leg in range(len(free)):
-            for joint in layout.joints[leg]:
-                if free[leg] and joint >= 0:
-                    misfit[delay] += abs(needed[joint] - _delivered(drive, command, midway, joint))
-    best = int(np.argmin(misfit))
-    return best if misfit[best] < DELAY_EVIDENCE * misfit[late] else late
-
-
-@kernel
-def _needed_torque(
-    terms: Terms, last: Array, positions: Array, acceleration: Vector3, seconds: float
-) -> tuple[Array, Array]:
-    """The joint torque behind the last tick's motion, and the joints' state half way through."""
-    change = (terms.velocity - last[1]) / seconds
+def _motion(
+    memory: _Memory, dynamics: Dynamics, positions: Array, acceleration: Vector3, seconds: float
+) -> Array:
+    """Rows: the joints' positions and speeds half way through the tick, and the torque it took."""
+    change = (dynamics.velocity - memory.velocity) / seconds
     put(change, acceleration)
-    needed = (apply(terms.mass_matrix, change) + terms.bias)[6:]
-    midway = np.empty((2, len(positions)))
-    for joint in range(len(positions)):
-        midway[0, joint] = (positions[joint] + last[0, joint]) / 2
-        midway[1, joint] = (terms.velocity[6 + joint] + last[1, 6 + joint]) / 2
-    put(last[0], positions)
-    put(last[1], terms.velocity)
-    return needed, midway
+    motion = np.empty((3, len(positions)))
+    put(motion[0], (positions + memory.positions) / 2)
+    put(motion[1], (dynamics.velocity + memory.velocity)[6:] / 2)
+    put(motion[2], (apply(dynamics.mass_matrix, change) + dynamics.bias)[6:])
+    put(memory.positions, positions)
+    put(memory.velocity, dynamics.velocity)
+    return motion
 
 
 @inlined
-def _delivered(drive: Motors, command: Array, midway: Array, joint: int) -> float:
-    position, speed = midway[0, joint], midway[1, joint]
+def _unexplained(robot: RobotArrays, command: Array, motion: Array, joint: int) -> float:
+    """The torque that a joint's motion took, less what its motor gave for `command`."""
+    position, speed, needed = motion[0, joint], motion[1, joint], motion[2, joint]
     torque = command[2, joint] + command[3, joint] * (command[0, joint] - position)
     torque += command[4, joint] * (command[1, joint] - speed)
-    most = drive.effort[joint]
+    most = robot.effort[joint]
     if torque * speed > 0:
-        most *= clamp((1 - abs(speed) / drive.velocity[joint]) / FADE_SHARE, 0.0, 1.0)
-    return clamp(torque, -most, most) - joint_loss(drive, joint, speed)
+        most *= clamp((1 - abs(speed) / robot.speed[joint]) / FADE_SHARE, 0.0, 1.0)
+    return float(needed - clamp(torque, -most, most) + joint_loss(robot, joint, speed))
 
 
 @kernel
-def _foot_forces(layout: LegLayout, inverses: Array, external: Array, forces: Array) -> None:
-    for leg in range(len(forces)):
-        for axis in range(layout.axes):
-            forces[leg, axis] = 0.0
-            for slot, joint in enumerate(layout.joints[leg]):
-                forces[leg, axis] += inverses[leg, slot, axis] * external[joint]
+def _wrenches(
+    robot: RobotArrays, memory: _Memory, inverses: Array, motion: Array, acting: int, share: float
+) -> Array:
+    external, command = memory.external, memory.commands[acting]
+    for joint in range(len(external)):
+        external[joint] += share * (_unexplained(robot, command, motion, joint) - external[joint])
+    wrenches = np.zeros((len(inverses), robot.axes))
+    for leg, joints in enumerate(robot.leg_joints):
+        for slot, joint in enumerate(joints):
+            for axis in range(robot.axes):
+                wrenches[leg, axis] += inverses[leg, slot, axis] * external[joint]
+    return wrenches
+
+
+@kernel
+def _best_delay(
+    robot: RobotArrays, memory: _Memory, motion: Array, clear: Flags, sent: int, fade: float
+) -> int:
+    for delay in range(HISTORY):
+        command = memory.commands[(sent - 1 - delay) % HISTORY]
+        memory.misfit[delay] *= 1 - fade
+        for leg, joints in enumerate(robot.leg_joints):
+            for joint in joints:
+                if clear[leg] and joint >= 0:
+                    memory.misfit[delay] += abs(_unexplained(robot, command, motion, joint))
+    return int(np.argmin(memory.misfit))

@@ -2,9 +2,13 @@
 
 import numpy as np
 
-from legged_model.arrays import Array, Vector3
+from legged_balance.estimation.body import LegOdometry
+from legged_balance.sensing.validator import Reading
+from legged_model.arrays import GRAVITY, Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.small_matrices import norm
+from legged_model.robot import Robot
 
 SMOOTHING = 0.15  # s
 STILL_JOINT = 0.004  # rad from its smoothed position: above an encoder's noise
@@ -12,36 +16,45 @@ STILL_SPIN = 0.03  # rad/s, smoothed: above a cheap gyro's bias, and below a del
 SETTLING = 0.3  # s of stillness before it counts
 PRIOR = 0.2  # s of readings that a bias of zero is worth
 MEMORY = 30.0  # s: the bias wanders with temperature
+MOVING_JOINT = 0.15  # rad in sqrt(L / g): the robot was found in mid-stride
+AT_REST = 0.06  # share by which one sample at rest may differ from g
+
+
+def first_impression(reading: Reading, robot: Robot) -> tuple[bool, bool]:
+    """From one reading: whether the accelerometer feels gravity alone, and whether legs move."""
+    fastest = max(np.abs(reading.joint_velocities[leg.joint_indices]).max() for leg in robot.legs)
+    moving = bool(fastest * robot.time_scale > MOVING_JOINT)
+    return abs(norm(reading.specific_force) / GRAVITY - 1) < AT_REST and not moving, moving
 
 
 class RestDetector:
-    def __init__(self, positions: Array) -> None:
-        self.gyro_bias = np.zeros(3)
-        self._positions = positions.copy()
-        self._last_positions = positions
-        self._spin = np.zeros(3)
+    """At rest, every foot is down, and neither the joints nor the body have moved for a while."""
+
+    def __init__(self, first: Reading) -> None:
+        self.gyro_bias = np.zeros(3)  # rad/s, in body axes
+        self._smoothed = (first.joint_positions.copy(), np.zeros(3))  # the joints, and the spin
+        self._last_positions = first.joint_positions
         self._turn_per_joint: Array | None = None  # of the body, over planted feet
-        self._still_for = 0.0
-        self._calibrated_for = PRIOR
+        self._still_for, self._calibrated_for = 0.0, PRIOR
 
     @property
     def at_rest(self) -> bool:
+        """As of the last `update`."""
         return self._still_for > SETTLING
 
-    def update(
-        self, positions: Array, gyro: Vector3, jacobians: Array, supported: bool, seconds: float
-    ) -> None:
-        """`jacobians` are the feet's, at their contact points."""
-        spin = gyro - self.gyro_bias
-        share = seconds / (seconds + SMOOTHING)
+    def update(self, reading: Reading, legs: LegOdometry) -> None:
+        """`legs` are of the tick before."""
+        positions, seconds = reading.joint_positions, reading.elapsed
+        spin, share = reading.angular_velocity - self.gyro_bias, low_pass_share(seconds, SMOOTHING)
         before, self._last_positions = self._last_positions, positions
-        still = _still(self._positions, positions, self._spin, spin, share)
+        still = _still(self._smoothed, positions, reading.spinning, spin, share)
+        supported = False not in legs.contacts.touching.tolist()
         self._still_for = self._still_for + seconds if still and supported else 0.0
         if not self.at_rest:
             self._turn_per_joint = None
             return
         if self._turn_per_joint is None:
-            rows = jacobians.reshape(-1, jacobians.shape[2])
+            rows = np.vstack(list(legs.dynamics.feet.contact_jacobians))
             self._turn_per_joint = -np.linalg.pinv(rows[:, :6], rcond=1e-3)[3:] @ rows[:, 6:]
         # The controller turns the body to cancel a bias, which would hide it. The legs tell.
         unexplained = spin * seconds - self._turn_per_joint @ (positions - before)
@@ -51,12 +64,12 @@ class RestDetector:
 
 @kernel
 def _still(
-    smooth_positions: Array, positions: Array, smooth_spin: Vector3, spin: Vector3, share: float
+    smoothed: tuple[Array, Vector3], positions: Array, ignored: Flags, spin: Vector3, share: float
 ) -> bool:
-    still = True
-    for joint in range(len(positions)):
-        smooth_positions[joint] += share * (positions[joint] - smooth_positions[joint])
-        still = still and abs(positions[joint] - smooth_positions[joint]) < STILL_JOINT
+    still, (smooth_positions, smooth_spin) = True, smoothed
+    for joint, position in enumerate(positions):
+        smooth_positions[joint] += share * (position - smooth_positions[joint])
+        still = still and (ignored[joint] or abs(position - smooth_positions[joint]) < STILL_JOINT)
     for axis in range(3):
         smooth_spin[axis] += share * (spin[axis] - smooth_spin[axis])
     return still and norm(smooth_spin) < STILL_SPIN

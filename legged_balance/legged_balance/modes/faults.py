@@ -1,11 +1,14 @@
 """Looks for what should stop the robot, or stop its stepping."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.estimator import Estimator
+from legged_balance.estimation.dynamics import robot_arrays
+from legged_balance.estimation.estimator import Estimate
 from legged_balance.sensing.validator import Reading
+from legged_balance.state import Mode
 from legged_gait.motion.sampling import body_pose
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Flags, Indices, Rotation
@@ -14,6 +17,7 @@ from legged_model.robot import Robot
 
 FALLEN_TILT = math.radians(60)
 FALLEN_HEIGHT = 0.35  # of the standing height, over the lowest foot
+RISING_TILT = math.radians(35)  # the most from which pushing with the legs ends upright
 PAST_LIMIT = 0.3  # rad: more than a hard stop gives under an impact
 AT_STOP = 0.03  # rad from a limit
 PERSISTENCE = 0.03  # s, so that one wild reading stops nothing
@@ -24,79 +28,98 @@ AIRBORNE_STANDING, AIRBORNE_STEPPING = 0.25, 0.5
 LIFTED_AFTER = 0.5  # s: longer than any drop that the robot survives
 
 
-class Watch:
+class Health(NamedTuple):
+    """What `FaultMonitor` found in one tick."""
+
+    fault: str = ""  # why the robot must stop, if it must
+    fallen: bool = False
+    airborne: bool = False  # feet that should stand find no ground
+    lifted: bool = False  # and that has lasted
+
+
+class FaultMonitor:
+    """It only reports. The `Supervisor` decides."""
+
     def __init__(self, robot: Robot) -> None:
-        self._robot = robot
-        self._range = np.array([robot.limits.lower - PAST_LIMIT, robot.limits.upper + PAST_LIMIT])
-        self._free_range = np.array([robot.limits.lower + AT_STOP, robot.limits.upper - AT_STOP])
-        self._faulty_for = 0.0
-        self._unsupported_for = 0.0
-        self._sharp = False
+        self._robot, lower, upper = robot, robot.limits.lower, robot.limits.upper
+        self._leg_joints = robot_arrays(robot).leg_joints
+        self._allowed = np.array([lower - PAST_LIMIT, upper + PAST_LIMIT])
+        self._off_the_stops = np.array([lower + AT_STOP, upper - AT_STOP])
+        self._faulty_for = self._unsupported_for = 0.0
         self._patience = AIRBORNE_STANDING
-        self.fallen = False
+        self.health = Health()
 
-    @property
-    def airborne(self) -> bool:
-        soon = self._sharp and self._unsupported_for > self._patience * self._robot.time_scale
-        return soon or self.lifted
+    def check(
+        self, reading: Reading, estimate: Estimate, plan: GaitPlan, mode: Mode, swinging: Flags
+    ) -> Health:
+        """`swinging` is of the last tick."""
+        robot, rotation, positions = self._robot, estimate.state.rotation, reading.joint_positions
+        # On a map it may be climbing, so tilt counts from the plan's.
+        upright = (
+            rotation[2] @ body_pose(plan, reading.time)[1][2] if plan.mapped else rotation[2, 2]
+        )
+        height = _height(estimate.dynamics.feet.points, rotation)
+        low = mode == "active" and height < FALLEN_HEIGHT * robot.com_height
+        fallen = (
+            upright < math.cos(FALLEN_TILT) or low or (mode == "stopped" and self.health.fallen)
+        )
+        joint = _joint_beyond(positions, self._allowed, reading.spinning)
+        self._faulty_for = self._faulty_for + reading.elapsed if fallen or joint >= 0 else 0.0
+        fault = ""
+        if reading.stale:
+            fault = f"stale sensors: {reading.stale}"
+        elif estimate.failed:
+            fault = "the estimate of the body's state is not finite"
+        elif mode == "standing_up" and reading.imu_fault:
+            fault = reading.imu_fault
+        elif self._faulty_for >= PERSISTENCE and fallen:
+            fault = "the robot has fallen"
+        elif self._faulty_for >= PERSISTENCE:
+            name = robot.joint_names[joint]
+            fault = f"joint {name} is past its limits, at {positions[joint]:.2f} rad"
+        self._track_support(reading, estimate, swinging)
+        lifted = self._unsupported_for > LIFTED_AFTER
+        soon = estimate.forces.exact and self._unsupported_for > self._patience * robot.time_scale
+        self.health = Health(fault, bool(fallen), soon or lifted, lifted)
+        return self.health
 
-    @property
-    def lifted(self) -> bool:
-        return self._unsupported_for > LIFTED_AFTER
+    def obstacle(self, reading: Reading, estimate: Estimate, servos: bool) -> str:
+        """Why a robot at rest must not stand up, if it must not."""
+        if not (reading.has_joints or servos):
+            return "no joint states have arrived, so the way up is unknown"
+        if estimate.state.rotation[2, 2] < math.cos(RISING_TILT) and not reading.imu_fault:
+            return "the robot is tilted too far to stand up; set it upright first"
+        return reading.imu_fault or ("" if self.health.fallen else self.health.fault)
 
-    def track_support(
-        self, estimator: Estimator, positions: Array, swinging: Flags, seconds: float
-    ) -> None:
-        self._sharp = estimator.observer.sharp
-        if not estimator.observer.informed:
-            self._unsupported_for = 0.0
-            return
-        load = _mean_load(estimator.layout.joints, estimator.loads, positions, self._free_range)
-        load = min(load, estimator.wrench.item(2) / self._robot.weight)  # free fall leaves no doubt
-        if load > (LOADED if self.airborne else UNLOADED):
+    def _track_support(self, reading: Reading, estimate: Estimate, swinging: Flags) -> None:
+        load = math.inf
+        if estimate.forces.known:
+            loads, positions = estimate.forces.loads, reading.joint_positions
+            load = _mean_load(self._leg_joints, loads, positions, self._off_the_stops)
+            load = min(load, estimate.wrench.item(2) / self._robot.weight)  # free fall is sure
+        if load > (LOADED if self.health.airborne else UNLOADED):
             self._unsupported_for = 0.0
         elif not swinging.all():
             if not self._unsupported_for:
                 self._patience = AIRBORNE_STEPPING if swinging.any() else AIRBORNE_STANDING
-            self._unsupported_for += seconds
-
-    def fault(
-        self, reading: Reading, estimator: Estimator, plan: GaitPlan, upright: bool
-    ) -> str | None:
-        """An `upright` robot has fallen if it is low, too."""
-        robot, estimate = self._robot, estimator.estimate
-        up = estimate.rotation[2]  # in body axes
-        tilted = up[2] < math.cos(FALLEN_TILT)
-        if plan.mapped:  # it may be climbing
-            tilted = up @ body_pose(plan, reading.time)[1][2] < math.cos(FALLEN_TILT)
-        positions = reading.joint_positions
-        height, joint = _extremes(
-            estimator.terms.feet.points, estimate.rotation, positions, self._range
-        )
-        self.fallen = bool(tilted or (upright and height < FALLEN_HEIGHT * robot.com_height))
-        if not self.fallen and joint < 0:
-            self._faulty_for = 0.0
-            return None
-        self._faulty_for += reading.elapsed
-        if self._faulty_for < PERSISTENCE:
-            return None
-        if self.fallen:
-            return "the robot has fallen"
-        return f"joint {robot.joint_names[joint]} is past its limits, at {positions[joint]:.2f} rad"
+            self._unsupported_for += reading.elapsed
 
 
 @kernel
-def _extremes(
-    feet: Array, rotation: Rotation, positions: Array, allowed: Array
-) -> tuple[float, int]:
-    """The body's height over its lowest foot, along its own z, and a joint out of range or -1."""
-    height, beyond = -np.inf, -1
+def _height(feet: Array, rotation: Rotation) -> float:
+    """The body's over its lowest foot, along its own z."""
+    height = -np.inf
     for x, y, z in feet:
         height = max(height, -(x * rotation[0, 2] + y * rotation[1, 2] + z * rotation[2, 2]))
-    for joint in range(len(positions)):
-        if not allowed[0, joint] <= positions[joint] <= allowed[1, joint]:
-            beyond = joint
-    return height, beyond
+    return height
+
+
+@kernel
+def _joint_beyond(positions: Array, allowed: Array, spinning: Flags) -> int:
+    for joint, position in enumerate(positions):
+        if not (spinning[joint] or allowed[0, joint] <= position <= allowed[1, joint]):
+            return joint
+    return -1
 
 
 @kernel

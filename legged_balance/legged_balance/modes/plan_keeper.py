@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
+from legged_balance.sensing.validator import Reading
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.periodic.planner import PeriodicPlanner
 from legged_gait.plan import Feedback, GaitPlan
@@ -17,14 +19,18 @@ MOST_LEAD = 0.1  # s by which a plan may be from the future, as clocks on two ma
 
 
 class PlanKeeper:
+    """Its plans are on the clock of `Reading.time`."""
+
     def __init__(self, robot: Robot) -> None:
-        self._robot = robot
-        self._planner = PeriodicPlanner(robot)
-        self._settings = GaitSettings()
-        self._offered: GaitPlan | None = None
-        self._plan: GaitPlan | None = None
-        self._own = True
-        self.lost = False  # `gait` was heard once, and we are not following it
+        self._robot, self._own_planner, self._settings = (
+            robot,
+            PeriodicPlanner(robot),
+            GaitSettings(),
+        )
+        self.offered: GaitPlan | None = None  # the last that `gait` sent
+        self.plan: GaitPlan | None = None  # in use
+        self.planner: Literal["gait", "own"] = "own"  # of that one
+        self.lost = False  # `gait` was followed once, and is not now
 
     def offer(self, plan: GaitPlan) -> None:
         """A plan that is not for this robot, or not finite, is ignored."""
@@ -33,26 +39,28 @@ class PlanKeeper:
         fits = fits and len(plan.posture) == len(self._robot.stance) and len(path.times) > 1
         fits = fits and 0 < plan.period < math.inf
         if fits and all(all_within(a.ravel(), FARTHEST) for a in (path.positions, steps.footholds)):
-            self._offered = plan
+            self.offered = plan
 
-    def shift(self, seconds: float) -> None:
-        """The clock has jumped."""
-        self._offered = None
-        self._plan = self._plan and self._plan.shifted(seconds)
-
-    def current(self, now: float, timeout: float, feedback: Callable[[], Feedback]) -> GaitPlan:
-        offered, plan = self._offered, self._plan
+    def current(
+        self, reading: Reading, timeout: float, feedback: Callable[[], Feedback]
+    ) -> GaitPlan:
+        """The plan to follow. One from `gait` is good for `timeout` seconds."""
+        offered, plan, now = self.offered, self.plan, reading.time
+        timeout = max(timeout, 3 * reading.tick)
         if offered and -MOST_LEAD < now - offered.time < timeout:
             # Changing planners in mid-stride would move feet that are in the air.
-            if not (self._own and plan) or (plan.gait == "stand" and offered.in_stance(now).all()):
-                self._plan, self._own, self.lost = offered, False, False
+            goes_on = self.planner == "gait" or plan is None
+            if goes_on or (plan and plan.gait == "stand" and offered.in_stance(now).all()):
+                self.plan, self.planner, self.lost = offered, "gait", False
                 return offered
-        elif plan and not self._own:
+        elif plan and self.planner == "gait":
             if now - plan.time < timeout:
                 return plan
-            self._planner.resume(plan)
-            self._own = self.lost = True
-        if plan is None or not 0 <= now - plan.time < PLAN_PERIOD:
-            plan = self._planner.update(now, np.zeros(3), np.zeros(6), self._settings, feedback())
-            self._plan = plan
+            self._own_planner.resume(plan)
+            self.planner, self.lost = "own", True
+        if plan is None or now - plan.time >= PLAN_PERIOD:
+            plan = self._own_planner.update(
+                now, np.zeros(3), np.zeros(6), self._settings, feedback()
+            )
+            self.plan = plan
         return plan

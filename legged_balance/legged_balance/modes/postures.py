@@ -1,8 +1,11 @@
-"""Slow, stiff moves between lying and standing, and the command of a robot that is not walking."""
+"""The command of a robot that is not walking: at rest, rising, lying down, or in the air."""
 
 import numpy as np
 
+from legged_balance.modes.supervisor import Behaviour
+from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
+from legged_balance.whole_body.impedance import tracking_gains
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
 from legged_model.kinematics.legs import LegKinematics
@@ -13,37 +16,7 @@ SQUAT_HEIGHT = 0.8  # two legs can't get up from the floor, so they rest in a sq
 WAYPOINTS = 6  # on the way down, so that the feet stay where they are
 JOINT_SPEED = 0.8  # rad/s, on average
 SHORTEST_MOVE = 1.0  # s
-
-
-class Postures:
-    def __init__(self, robot: Robot) -> None:
-        self._robot = robot
-        self.rests_stiff = len(robot.legs) == 2
-        kinematics = LegKinematics(robot)
-        lowest = SQUAT_HEIGHT if self.rests_stiff else LYING_HEIGHT
-        feet = kinematics.feet(robot.stance)
-        soles = np.tile(np.eye(3), (len(feet), 1, 1)) if robot.has_soles else None
-        descent = [robot.stance]
-        for drop in np.linspace(0, 1 - lowest, WAYPOINTS)[1:] * robot.com_height:
-            descent.append(kinematics.solve(feet + np.array([0, 0, drop]), descent[-1], soles))
-        self._descent = np.array(descent)
-        self._zeros = np.zeros(len(robot.stance))
-
-    def rise(self, start: Array) -> "Move":
-        """Joins the way up at the posture nearest to `start`."""
-        return Move(np.vstack((start, self._descent[self._nearest(start) :: -1])))
-
-    def sink(self, start: Array) -> "Move":
-        return Move(np.vstack((start, self._descent[self._nearest(start) :])))
-
-    def hold(self, positions: Array) -> JointCommand:
-        return JointCommand(positions, self._zeros, self._zeros, self._robot.kp, self._robot.kd)
-
-    def damp(self, positions: Array) -> JointCommand:
-        return JointCommand(positions, self._zeros, self._zeros, self._zeros, self._robot.kd)
-
-    def _nearest(self, positions: Array) -> int:
-        return int(np.argmin(np.abs(self._descent - positions).max(axis=1)))
+SAG = 0.15  # rad: a joint that is further from where it is held has been moved
 
 
 class Move:
@@ -54,13 +27,71 @@ class Move:
         legs = np.abs(np.diff(waypoints, axis=0)).max(axis=1) + 1e-6
         self._distances = np.concatenate(([0.0], np.cumsum(legs)))
         self._duration = max(SHORTEST_MOVE, self._distances[-1] / JOINT_SPEED)
-        self._elapsed = 0.0
-
-    @property
-    def done(self) -> bool:
-        return self._elapsed >= self._duration
+        self.progress = 0.0  # 1 at the end
 
     def advance(self, seconds: float) -> Array:
-        self._elapsed += seconds
-        distance = swing_shape(self._elapsed / self._duration)[0] * self._distances[-1]
+        """The joint positions after `seconds` more."""
+        self.progress += seconds / self._duration
+        distance = swing_shape(self.progress)[0] * self._distances[-1]
         return np.array([np.interp(distance, self._distances, a) for a in self._waypoints.T])
+
+
+class Postures:
+    """At rest the joints are only damped. `servos` can't go limp, so they hold still."""
+
+    def __init__(self, robot: Robot, servos: bool) -> None:
+        self._robot, self._servos, self._squats = robot, servos, len(robot.legs) == 2
+        kinematics = LegKinematics(robot)
+        lowest = SQUAT_HEIGHT if self._squats else LYING_HEIGHT
+        feet, descent = kinematics.feet(robot.stance), [robot.stance]
+        for drop in np.linspace(0, 1 - lowest, WAYPOINTS)[1:] * robot.com_height:
+            descent.append(kinematics.solve(feet + np.array([0, 0, drop]), descent[-1]))
+        self._descent, self._zeros = np.array(descent), np.zeros(len(robot.stance))
+        self._landing_gains = tracking_gains(robot)
+        self._move: Move | None = None
+        self._held: Array | None = None
+
+    @property
+    def arrived(self) -> bool:
+        """Whether a rise or a descent has come to its end."""
+        return self._move is not None and self._move.progress >= 1
+
+    def begin(
+        self, behaviour: Behaviour, before: Behaviour, reading: Reading, commanded: Array | None
+    ) -> None:
+        """The behaviour has changed. `commanded` is where the joints were last told to be."""
+        start = np.where(reading.spinning, self._robot.stance, reading.joint_positions)
+        if self._squats and self._held is not None and not self._was_moved(reading):
+            start = self._held  # the sag is what holds a biped up
+        nearest = int(np.argmin(np.abs(self._descent - start).max(axis=1)))
+        self._move = self._held = None
+        if behaviour == "standing_up":
+            self._move = Move(np.vstack((start, self._descent[nearest::-1])))
+        elif behaviour == "lying_down":
+            self._move = Move(np.vstack((start, self._descent[nearest:])))
+        elif behaviour in ("passive", "stopped"):
+            has_squatted = self._squats and (before, behaviour) == ("lying_down", "passive")
+            self._held = commanded if self._servos or has_squatted else None
+
+    def command(self, behaviour: Behaviour, reading: Reading) -> JointCommand | None:
+        """None while passive with no idea where the joints are."""
+        robot, zeros, positions = self._robot, self._zeros, reading.joint_positions
+        if behaviour == "brace":
+            return JointCommand(robot.stance, zeros, zeros, *self._landing_gains)
+        if self._move:
+            return JointCommand(
+                self._move.advance(reading.elapsed), zeros, zeros, robot.kp, robot.kd
+            )
+        if behaviour == "passive" and self._held is None and not reading.has_joints:
+            return None
+        gives_way = behaviour == "passive" and self._was_moved(reading)
+        if self._servos and (self._held is None or gives_way):
+            self._held = positions
+        if self._held is None:
+            return JointCommand(positions, zeros, zeros, zeros, robot.kd)
+        return JointCommand(self._held, zeros, zeros, robot.kp, robot.kd)
+
+    def _was_moved(self, reading: Reading) -> bool:
+        if self._held is None:
+            return False
+        return bool(np.abs(reading.joint_positions - self._held)[~reading.spinning].max() > SAG)

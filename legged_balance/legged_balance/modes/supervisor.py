@@ -1,20 +1,43 @@
-"""The robot's mode, and the rules for changing it.
+"""The one owner of the robot's mode.
 
 passive --stand_up--> standing_up --> active --lie_down--> lying_down --> passive
-any mode --fault or emergency stop--> stopped --reset--> passive
+any mode --a fault, or an emergency stop--> stopped --reset--> passive
 """
 
-from legged_balance.state import Mode
+from typing import Literal
 
-Outcome = tuple[bool, str]
+from legged_balance.modes.faults import Health
+from legged_balance.state import Mode, Outcome
+
+# What drives the joints. An active robot is stabilized, plays its plan, or braces for a landing.
+Behaviour = Literal["stabilize", "play", "brace", "standing_up", "lying_down", "passive", "stopped"]
+WALKING = ("stabilize", "play")
 
 
 class Supervisor:
+    """Requests change `mode` at once, and the next tick acts on it. Each says if it is accepted."""
+
     def __init__(self, mode: Mode) -> None:
         self.mode: Mode = mode
+        self.behaviour: Behaviour = "passive"  # of the last tick
         self.cause = ""  # of the stop
 
-    def stand_up(self, obstacle: str | None) -> Outcome:
+    def update(self, health: Health, stabilized: bool, stepping: bool, arrived: bool) -> Behaviour:
+        """Once a tick. `stepping` is the plan's; `arrived` says that a rise or descent is over."""
+        if health.fault and self.mode != "passive":
+            self.stop(health.fault)
+        elif arrived and not stepping and self.behaviour == self.mode:
+            self.mode = "active" if self.mode == "standing_up" else "passive"
+        finishes_stride = self.mode == "lying_down" and self.behaviour in WALKING and stepping
+        if self.mode != "active" and not finishes_stride:
+            self.behaviour = self.mode
+        elif stabilized:
+            self.behaviour = "brace" if health.airborne else "stabilize"
+        else:
+            self.behaviour = "play"
+        return self.behaviour
+
+    def stand_up(self, obstacle: str) -> Outcome:
         """`obstacle` is why the robot can't stand up now, if there is a reason."""
         if self.mode == "stopped":
             return False, f"stopped ({self.cause}); call reset first"
@@ -26,6 +49,7 @@ class Supervisor:
         return True, "standing up"
 
     def lie_down(self) -> Outcome:
+        """The stride is finished first."""
         if self.mode in ("passive", "stopped"):
             return True, f"already {self.mode}"
         self.mode = "lying_down"
@@ -38,10 +62,8 @@ class Supervisor:
         return True, f"stopped: {self.cause}"
 
     def reset(self) -> Outcome:
+        """Clears a stop."""
         if self.mode != "stopped":
             return True, "there is no stop to clear"
         self.mode, self.cause = "passive", ""
         return True, "passive; call stand_up to go on"
-
-    def finish_move(self) -> None:
-        self.mode = "active" if self.mode == "standing_up" else "passive"

@@ -16,6 +16,7 @@ MOST_SEGMENTS = 12
 MOST_FORCES = 108  # variables; the solver's time grows with their cube
 FIRST_EVENT = 0.005  # an event sooner than this is taken as past
 EVENT_GAP = 0.03  # events closer than this are one
+LANDING_GAP = 0.02  # a foot lands at the first knot that is at most this much earlier
 FOREVER = 1e3
 
 
@@ -28,11 +29,18 @@ class Stances(NamedTuple):
     end: Array
     swing: Array  # the duration of the swing that leads to it
     column: Indices  # of its foothold's two variables; -1 for a foot that stands already
+    previous: Indices  # the same foot's stance before this one; -1 for its first
+    knot: Indices  # at which it lands
 
 
 class Horizon(NamedTuple):
+    """The MPC's time grid, and where each of its variables is."""
+
     stances: Stances
-    times: Array  # (segments + 1,)
+    times: Array  # (segments + 1,): the knots
+    spans: Array  # (segments,)
+    standing: Indices  # (segments,): how many feet stand
+    support: Array  # (segments,): the vertical force that carries the weight, through flight too
     columns: Indices  # (segments, stances): of the wrench's variables; -1 where it does not stand
     forces: int  # variables, which come first
     size: int  # all variables
@@ -42,12 +50,12 @@ class Horizon(NamedTuple):
 def cut_horizon(
     swings: Swings, liftoff: Array, touchdown: Array, period: float, axes: int
 ) -> Horizon:
-    """The plan's times must be in the MPC's units already."""
+    """The plan's times count from now, in sqrt(L / g). A foot has `axes` variables a segment."""
     length = min(period, LONGEST)
     stances = _stances(swings, liftoff, touchdown, length)
     count = len(stances.leg)
     times, columns = np.zeros(MOST_SEGMENTS + 1), np.full((MOST_SEGMENTS, count), -1)
-    segments, size = 0, 0
+    segments, size, standing = 0, 0, np.zeros(MOST_SEGMENTS, np.int64)
     while segments < MOST_SEGMENTS and times[segments] < length - EVENT_GAP and size < MOST_FORCES:
         now, event = times[segments], length
         soonest = now + (EVENT_GAP if segments else FIRST_EVENT)
@@ -62,21 +70,25 @@ def cut_horizon(
         for stance in range(count):
             if stances.begin[stance] < middle < stances.end[stance]:
                 columns[segments, stance] = size
+                standing[segments] += 1
                 size += axes
         segments += 1
-    forces = size
+    forces, times, standing = size, times[: segments + 1], standing[:segments]
     for stance in range(count):
+        stances.knot[stance] = (times[:-1] < stances.begin[stance] - LANDING_GAP).sum()
         if stances.begin[stance] >= 0:
             stances.column[stance] = size
             size += 2
-    return Horizon(stances, times[: segments + 1], columns[:segments], forces, size)
+    spans = times[1:] - times[:-1]
+    support = (standing > 0) * (times[-1] / max((spans * (standing > 0)).sum(), 1e-6))
+    return Horizon(stances, times, spans, standing, support, columns[:segments], forces, size)
 
 
 @kernel
 def _stances(swings: Swings, liftoff: Array, touchdown: Array, length: float) -> Stances:
     legs, steps = liftoff.shape
     most = legs * (steps + 1)
-    leg_of, hold_of = np.empty(most, np.int64), np.empty(most, np.int64)
+    leg_of, hold_of, previous = np.full(most, -1), np.full(most, -1), np.full(most, -1)
     begin, end, swing = np.empty(most), np.empty(most), np.ones(most)
     count = 0
     for leg in range(legs):
@@ -93,8 +105,7 @@ def _stances(swings: Swings, liftoff: Array, touchdown: Array, length: float) ->
             lifts = liftoff[leg, hold] if hold < steps else FOREVER
             end[count] = min(lifts, FOREVER) if lifts > 0 else FOREVER
             leg_of[count], hold_of[count] = leg, hold
+            previous[count] = count - 1 if hold > first else -1
             count += 1
-    column = np.full(count, -1)
-    return Stances(
-        leg_of[:count], hold_of[:count], begin[:count], end[:count], swing[:count], column
-    )
+    found = (leg_of[:count], hold_of[:count], begin[:count], end[:count], swing[:count])
+    return Stances(*found, np.full(count, -1), previous[:count], np.full(count, -1))

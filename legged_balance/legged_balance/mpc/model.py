@@ -1,12 +1,13 @@
 """What the MPC knows of a robot, in its units."""
 
+import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
-import pinocchio as pin
 
 from legged_model.arrays import Array
+from legged_model.kinematics.forward import foot_jacobian, posed
 from legged_model.robot import Leg, Robot
 
 SOLE_USE = 0.85  # share of a sole in which the centre of pressure may lie, so that it stays flat
@@ -14,17 +15,18 @@ EXTENSION = 0.96  # of a leg's reach: on a straighter knee a landing is a pole v
 SOLE_GAP = 2.1  # half widths between the soles' centres, so that one never lands on the other
 
 
-class Centroidal(NamedTuple):
-    """The trunk's spin, at the stance, from the robot's momentum and the feet's velocities.
+class MpcModel(NamedTuple):
+    """The robot at its stance. The trunk's spin follows from the momentum and the feet's motion:
 
-    spin = per_angular @ angular momentum + per_linear @ CoM velocity + Σ per_foot @ foot velocity.
+        ω = per_angular h + per_linear v + Σ per_foot ṗ
+
     One rigid body would leave the legs out, and they carry most of a fast biped's momentum.
     """
 
     per_angular: Array  # (3, 3)
     per_linear: Array  # (3, 3)
     per_foot: Array  # (legs, 3, 3)
-    homes: Array  # (legs, 2)
+    homes: Array  # (legs, 3)
     hips: Array  # (legs, 3)
     extents: Array  # (legs,): the furthest that a contact point should be from its hip
     axes: int
@@ -34,27 +36,21 @@ class Centroidal(NamedTuple):
     mass: float  # kg
 
 
-def centroidal_model(robot: Robot) -> Centroidal:
-    model, length, mass = robot.model, robot.leg_length, robot.mass
-    data, axes = model.createData(), 6 if robot.has_soles else 3
-    configuration = pin.neutral(model)
-    configuration[7:] = robot.stance
-    momentum = pin.computeCentroidalMap(model, data, configuration).copy()
-    with_feet_still, by_foot = momentum[:, :6].copy(), []
+def mpc_model(robot: Robot) -> MpcModel:
+    """From the centroidal momentum matrix, with each leg's joints replaced by its foot's motion."""
+    length, mass, axes = robot.leg_length, robot.mass, 6 if robot.has_soles else 3
+    data = posed(robot)
+    with_feet_still, by_foot = data.Ag[:, :6].copy(), []
     for leg in robot.legs:
-        jacobian = pin.computeFrameJacobian(
-            model, data, configuration, leg.frame, pin.LOCAL_WORLD_ALIGNED
-        )[:axes]
-        columns = 6 + leg.joint_indices
-        by_foot.append(momentum[:, columns] @ np.linalg.pinv(jacobian[:, columns], rcond=1e-3))
+        jacobian, columns = foot_jacobian(robot, data, leg)[:axes], 6 + leg.joint_indices
+        by_foot.append(data.Ag[:, columns] @ np.linalg.pinv(jacobian[:, columns], rcond=1e-3))
         with_feet_still -= by_foot[-1] @ jacobian[:, :6]
-    spin = np.linalg.inv(with_feet_still)[3:]
-    sole = robot.legs[0].sole
-    return Centroidal(
+    spin, sole = np.linalg.inv(with_feet_still)[3:], robot.legs[0].sole
+    return MpcModel(
         per_angular=spin[:, 3:] * mass * length**2,
         per_linear=spin[:, :3] * mass * length,
         per_foot=np.array([-spin @ foot[:, :3] * length for foot in by_foot]),
-        homes=np.array([leg.home[:2] for leg in robot.legs]) / length,
+        homes=np.array([leg.home for leg in robot.legs]) / length,
         hips=np.array([leg.hip for leg in robot.legs]) / length,
         extents=np.array([_extent(leg) for leg in robot.legs]) / length,
         axes=axes,
@@ -69,8 +65,13 @@ def _extent(leg: Leg) -> float:
     return max(EXTENSION * leg.reach + leg.radius, math.dist(leg.hip, leg.home))
 
 
-def contact_limits(robot: Robot, friction: float) -> Array:
-    """Rows C with C @ wrench <= 0, for a wrench in the ground's frame at the foot."""
+@functools.lru_cache(maxsize=64)
+def contact_cone(robot: Robot, friction: float) -> Array:
+    """Rows C with C w ≤ 0, for a wrench w = (f, m) in the ground's frame at the foot.
+
+    |f_x|, |f_y| ≤ μ f_z. On a sole of half length X and half width Y, also |m_x| ≤ Y f_z,
+    |m_y| ≤ X f_z and |m_z| ≤ μ (X + Y) f_z / 2.
+    """
     sole = robot.legs[0].sole
     ratios = {0: friction, 1: friction}
     if sole is not None:

@@ -1,114 +1,94 @@
-"""The state at each knot, affine in the variables: a row's last entry is its constant.
+"""The MPC's dynamics: the state at each knot, as expressions in the variables (see `qp`).
 
-With barred values nominal, the angular momentum h about the centre of mass c follows
-    dh/dt = Σ (p̄ - c̄) × f + δp × f̄ - (c - c̄) × F̄
-and the trunk turns as `Centroidal` says. Forces are constant in a segment, so this is exact.
+With barred values nominal, F̄ the vertical force that carries the weight and d the steady load:
+
+    dv/dt = Σ f - z + d
+    dh/dt = Σ [(p̄ - c̄) × f + δ × f̄ + m] - (c - c̄) × F̄ + d       angular momentum about c
+    dθ/dt = ω = per_angular h + per_linear v + Σ per_foot ṗ       see `MpcModel`
+
+The second is Σ (p - c) × f, linearised. Wrenches are constant in a segment, so each state is a
+polynomial in time, and it is integrated exactly.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.estimator import Estimate
-from legged_balance.mpc.horizon import Horizon
-from legged_balance.mpc.model import Centroidal
-from legged_balance.mpc.reference import BodyReference, FootReference, attitude_in, heading_of
+from legged_balance.mpc.model import MpcModel
+from legged_balance.mpc.reference import Reference
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
-from legged_model.numerics.rotations import yaw_rotation
-from legged_model.numerics.small_matrices import add_scaled, apply_transposed, cross, put
+from legged_model.numerics.small_matrices import add_scaled, cross, put
 
 LEAST_SWING_LEFT = 0.05  # share of the chord; nearer the end, the rest is not stretched further
 
 
 class Prediction(NamedTuple):
-    """(segments + 1, 3, variables + 1)"""
+    """Each is (knots, 3, variables + 1), but `footholds` has one row a stance."""
 
     com: Array
     velocity: Array
     attitude: Array
     spin: Array
+    footholds: Array
 
 
 @kernel
-def nominal_support(horizon: Horizon) -> Array:
-    """The vertical force in each segment that carries the weight, on average, through flight."""
-    durations = horizon.times[1:] - horizon.times[:-1]
-    grounded = np.zeros(len(durations))
-    for segment in range(len(durations)):
-        grounded[segment] = 1.0 if horizon.columns[segment].max() >= 0 else 0.0
-    return grounded * float(durations.sum() / max((durations * grounded).sum(), 1e-6))
-
-
-@kernel
-def predict(
-    model: Centroidal,
-    estimate: Estimate,
-    horizon: Horizon,
-    body: BodyReference,
-    feet: FootReference,
-    lifts: Array,
-    disturbance: Array,
-) -> Prediction:
-    """`disturbance` is a steady wrench in the heading frame; `lifts` are the plan's."""
+def predict(model: MpcModel, reference: Reference) -> Prediction:
+    """From the state now, segment by segment."""
+    horizon, feet = reference.horizon, reference.feet
     shape = (len(horizon.times), 3, horizon.size + 1)
     com, velocity = np.zeros(shape), np.zeros(shape)
     attitude, spin, momentum = np.zeros(shape), np.zeros(shape), np.zeros(shape[1:])
-    heading, speed = heading_of(estimate.rotation), model.length / model.time_scale
-    axes = yaw_rotation(heading)
-    put(velocity[0, :, -1], apply_transposed(axes, estimate.com_velocity) / speed)
-    put(attitude[0, :, -1], attitude_in(heading, estimate.rotation))
-    unit = model.mass * model.length * speed
-    put(momentum[:, -1], apply_transposed(axes, estimate.angular_momentum) / unit)
-    support = nominal_support(horizon)
-    for now in range(len(support)):
-        then, span = now + 1, horizon.times[now + 1] - horizon.times[now]
-        force, torque = _wrench(model, horizon, body, feet, disturbance, support[now], now)
-        turning = momentum * span  # the integral of the momentum over the segment
+    put(velocity[0, :, -1], reference.velocity)
+    put(attitude[0, :, -1], reference.attitude)
+    put(momentum[:, -1], reference.momentum)
+    for now, span in enumerate(horizon.spans):
+        then = now + 1
+        force, torque = _wrench(model, reference, now)
+        momentum_integral = momentum * span
         for axis in range(3):
             put(velocity[then, axis], velocity[now, axis])
             add_scaled(velocity[then, axis], force[axis], span)
             put(com[then, axis], com[now, axis])
             add_scaled(com[then, axis], velocity[now, axis], span)
             add_scaled(com[then, axis], force[axis], span**2 / 2)
-            add_scaled(turning[axis], torque[axis], span**2 / 2)
+            add_scaled(momentum_integral[axis], torque[axis], span**2 / 2)
             add_scaled(momentum[axis], torque[axis], span)
-        for axis, lever, sign in ((0, 1, -1.0), (1, 0, 1.0)):  # F̄ × c
-            factor = sign * support[now] * span
+        for axis, lever, sign in ((0, 1, -1.0), (1, 0, 1.0)):  # -c × F̄, with c quadratic in time
+            factor = sign * horizon.support[now] * span
             for order, term in enumerate((com[now, lever], velocity[now, lever], force[lever])):
                 add_scaled(momentum[axis], term, factor)
                 factor *= span / (order + 2)
-                add_scaled(turning[axis], term, factor)
+                add_scaled(momentum_integral[axis], term, factor)
         for axis in range(3):
             put(attitude[then, axis], attitude[now, axis])
             for other in range(3):
-                angular, linear = (model.per_angular[axis, other], model.per_linear[axis, other])
-                add_scaled(attitude[then, axis], turning[other], angular)
+                angular, linear = model.per_angular[axis, other], model.per_linear[axis, other]
+                add_scaled(attitude[then, axis], momentum_integral[other], angular)
                 add_scaled(attitude[then, axis], com[then, other], linear)
                 add_scaled(attitude[then, axis], com[now, other], -linear)
                 add_scaled(spin[then, axis], momentum[other], angular)
                 add_scaled(spin[then, axis], velocity[then, other], linear)
-        _add_swings(model, horizon, feet, lifts, now, attitude[then], spin[then])
-    return Prediction(com, velocity, attitude, spin)
+        _add_swings(model, reference, now, attitude[then], spin[then])
+    footholds = np.zeros((len(feet.points), 3, horizon.size + 1))
+    for stance, column in enumerate(horizon.stances.column):
+        put(footholds[stance, :, -1], feet.points[stance])
+        if column >= 0:
+            footholds[stance, 0, column] = footholds[stance, 1, column + 1] = 1.0
+    return Prediction(com, velocity, attitude, spin, footholds)
 
 
 @kernel
-def _wrench(
-    model: Centroidal,
-    horizon: Horizon,
-    body: BodyReference,
-    feet: FootReference,
-    disturbance: Array,
-    support: float,
-    segment: int,
-) -> tuple[Array, Array]:
-    """The net force, and the torque but for its F̄ × c term, in one segment."""
+def _wrench(model: MpcModel, reference: Reference, segment: int) -> tuple[Array, Array]:
+    """dv/dt, and dh/dt but for its term -c × F̄, in one segment."""
+    horizon, feet, load = reference.horizon, reference.feet, reference.load
     force, torque = np.zeros((3, horizon.size + 1)), np.zeros((3, horizon.size + 1))
-    centre = (body.nominal[segment] + body.nominal[segment + 1]) / 2
-    columns = horizon.columns[segment]
-    share = support / max((columns >= 0).sum(), 1)
-    for stance, column in enumerate(columns):
+    centre = (reference.body.com[segment] + reference.body.com[segment + 1]) / 2
+    support = horizon.support[segment]
+    share = support / max(horizon.standing[segment], 1)
+    for stance, column in enumerate(horizon.columns[segment]):
         if column < 0:
             continue
         for axis in range(3):
@@ -117,50 +97,43 @@ def _wrench(
             put(torque[:, column + axis], cross(feet.points[stance] - centre, direction))
             if model.axes == 6:
                 put(torque[:, column + 3 + axis], direction)
-        foothold = horizon.stances.column[stance]
-        if foothold >= 0:
-            torque[0, foothold + 1], torque[1, foothold] = share, -share
-    force[2, -1] = disturbance[2] - 1.0
-    torque[0, -1] = disturbance[3] + support * centre[1]
-    torque[1, -1] = disturbance[4] - support * centre[0]
+        shift = horizon.stances.column[stance]
+        if shift >= 0:  # δ × f̄
+            torque[0, shift + 1], torque[1, shift] = share, -share
+    force[2, -1] = load[2] - 1.0
+    torque[0, -1], torque[1, -1] = load[3] + support * centre[1], load[4] - support * centre[0]
     return force, torque
 
 
 @kernel
 def _add_swings(
-    model: Centroidal,
-    horizon: Horizon,
-    feet: FootReference,
-    lifts: Array,
-    segment: int,
-    attitude: Array,
-    spin: Array,
+    model: MpcModel, reference: Reference, segment: int, attitude: Array, spin: Array
 ) -> None:
-    """The trunk turns against the legs that swing in this segment."""
-    stances = horizon.stances
+    """Σ per_foot ṗ and its integral: the trunk turns against the legs that swing in a segment."""
+    times, stances, feet = reference.horizon.times, reference.horizon.stances, reference.feet
     for stance, column in enumerate(stances.column):
         duration = stances.swing[stance]
         lifts_at = stances.begin[stance] - duration
-        early = (horizon.times[segment] - lifts_at) / duration
-        late = (horizon.times[segment + 1] - lifts_at) / duration
+        early, late = (
+            (times[segment] - lifts_at) / duration,
+            (times[segment + 1] - lifts_at) / duration,
+        )
         if column < 0 or early >= 1 or late <= 0:
             continue
         left = max(1 - swing_shape(-lifts_at / duration)[0], LEAST_SWING_LEFT)
         before, after = swing_shape(early), swing_shape(late)
-        coupling = model.per_foot[stances.leg[stance]]
-        lift = lifts[stances.leg[stance], stances.hold[stance] - 1] / model.length
-        follows = stance > 0 and stances.leg[stance - 1] == stances.leg[stance]
-        previous = stances.column[stance - 1] if follows else -1
+        coupling, previous = model.per_foot[stances.leg[stance]], stances.previous[stance]
+        origin = stances.column[previous] if previous >= 0 else -1
         moved = (attitude, (after[0] - before[0]) / left, after[3] - before[3])
         moving = (spin, after[1] / (duration * left), after[4] / duration)
         for rows, along, risen in (moved, moving):
             for axis in range(3):
-                rows[axis, -1] += coupling[axis, 2] * lift * risen
-                for other in range(3):
+                rows[axis, -1] += coupling[axis, 2] * feet.lifts[stance] * risen
+                for other in range(3):  # the chord is p̄ + δ, less the same of its origin
                     effect = coupling[axis, other] * along
                     chord = feet.points[stance, other] - feet.origins[stance, other]
                     rows[axis, -1] += effect * chord
                     if other < 2:
                         rows[axis, column + other] += effect
-                    if other < 2 and previous >= 0:
-                        rows[axis, previous + other] -= effect
+                    if other < 2 and origin >= 0:
+                        rows[axis, origin + other] -= effect

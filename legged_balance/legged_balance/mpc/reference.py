@@ -1,146 +1,209 @@
-"""The plan and the estimate in the heading frame: what to track, and to linearize about."""
+"""The plan and the estimate in the heading frame: what to track, and to linearise about."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.estimator import Estimate
-from legged_balance.estimation.ground import height_at, plane_normal
-from legged_balance.mpc.horizon import Horizon
-from legged_balance.mpc.model import Centroidal
+from legged_balance.estimation.estimator import RobotState
+from legged_balance.mpc.horizon import Horizon, cut_horizon
+from legged_balance.mpc.model import MpcModel
+from legged_balance.swing.tracker import Swings
 from legged_gait.motion.sampling import path_at
+from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import kernel
-from legged_model.numerics.rotations import surface_frame, to_vector, yaw_rotation
-from legged_model.numerics.small_matrices import apply_transposed, product, put
+from legged_model.numerics.compiled import jitable, kernel
+from legged_model.numerics.planes import height_at, plane_normal
+from legged_model.numerics.rotations import (
+    surface_frame,
+    to_vector,
+    wrap_angle,
+    yaw_of,
+    yaw_rotation,
+)
+from legged_model.numerics.small_matrices import apply, apply_transposed, product, put
 
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 
 
 class PlanArrays(NamedTuple):
-    """The parts of a `GaitPlan` that kernels read."""
+    """The fields of a `GaitPlan`, and of its steps, that kernels read."""
 
-    times: Array
-    positions: Array
-    velocities: Array
-    orientations: Array
+    path: tuple[Array, Array, Array, Array]
+    period: float
+    static: bool
+    mapped: bool
+    liftoff: Array
+    touchdown: Array
+    lift: Array
     footholds: Array
     neutrals: Array
     normals: Array
     headings: Array
     freedom: Array
-    lift: Array
-    mapped: bool
+
+
+def plan_arrays(plan: GaitPlan) -> PlanArrays:
+    """The same arrays, not copies."""
+    path = (plan.path.times, plan.path.positions, plan.path.velocities, plan.path.orientations)
+    return PlanArrays(path, float(plan.period), plan.static, plan.mapped, **vars(plan.steps))
+
+
+class Situation(NamedTuple):
+    """All that one solution depends on, in `odom` and SI units."""
+
+    time: float
+    plan: PlanArrays
+    state: RobotState
+    foot_rotations: Array
+    swings: Swings
+    load: Array  # a steady wrench that the model lacks, in weights and in weights times L
+    cone: Array  # see `contact_cone`
 
 
 class BodyReference(NamedTuple):
-    """(segments + 1, 3), from now on."""
+    """One row a knot."""
 
     way: Array  # the plan's path, from where it is now
-    nominal: Array  # the centre of mass, as it will roughly go; z is the height to hold
-    velocity: Array
-    tilt: Array  # the reference's roll, pitch and yaw, from the heading frame
-    drift: Vector3  # the velocity error now
+    com: Array  # c̄: as the centre of mass will roughly go; z is the height to hold
+    velocity: Array  # v̄
+    attitude: Array  # θ̄: roll, pitch and yaw
 
 
 class FootReference(NamedTuple):
     """One row a stance."""
 
-    points: Array  # nominal, or real for a foot that stands
-    neutrals: Array  # (stances, 2): from where the plan's path is now
+    points: Array  # p̄: nominal, or real for a foot that stands
+    neutrals: Array  # where the plan would have it, from where the plan's path is now
     frames: Array  # (stances, 3, 3): of the ground
     origins: Array  # where the swing that leads to it starts, or the foot is now
+    lifts: Array  # of that swing
+    aims: Array  # where the foot is aimed already
+    commitment: Array  # to that aim: it grows without bound as the swing ends
+    freedom: Array  # how far it may move, ahead and aside
+
+
+class Reference(NamedTuple):
+    """The data of the MPC's problem."""
+
+    horizon: Horizon
+    body: BodyReference
+    feet: FootReference
+    velocity: Vector3  # v, now
+    attitude: Vector3  # θ, now
+    momentum: Vector3  # h, now
+    load: Array
+    cone: Array
+    static: bool
+    mapped: bool
 
 
 @kernel
-def heading_of(rotation: Rotation) -> float:
-    return math.atan2(rotation[1, 0], rotation[0, 0])
+def make_reference(model: MpcModel, now: Situation) -> Reference:
+    """The situation in the heading frame and the MPC's units."""
+    plan, state, unit = now.plan, now.state, model.time_scale
+    liftoff, touchdown = (plan.liftoff - now.time) / unit, (plan.touchdown - now.time) / unit
+    horizon = cut_horizon(now.swings, liftoff, touchdown, plan.period / unit, model.axes)
+    heading, speed = yaw_of(state.rotation), model.length / unit
+    axes, load = yaw_rotation(heading), now.load.copy()
+    put(load[3:], apply_transposed(axes, now.load[3:]))
+    return Reference(
+        horizon=horizon,
+        body=_body_reference(model, now, horizon),
+        feet=_foot_reference(model, now, horizon),
+        velocity=apply_transposed(axes, state.com_velocity) / speed,
+        attitude=_attitude(heading, state.rotation),
+        momentum=apply_transposed(axes, state.angular_momentum)
+        / (model.mass * model.length * speed),
+        load=load,
+        cone=now.cone,
+        static=plan.static,
+        mapped=plan.mapped,
+    )
 
 
 @kernel
-def attitude_in(heading: float, rotation: Rotation) -> Vector3:
+def _attitude(heading: float, rotation: Rotation) -> Vector3:
     """Roll, pitch and yaw from the heading frame. The first two are a rotation vector."""
-    yaw = heading_of(rotation)
-    tilt = to_vector(product(yaw_rotation(-yaw), rotation))
-    tilt[2] = (yaw - heading + math.pi) % math.tau - math.pi
-    return tilt
+    yaw = yaw_of(rotation)
+    attitude = to_vector(product(yaw_rotation(-yaw), rotation))
+    attitude[2] = wrap_angle(yaw - heading)
+    return attitude
+
+
+@jitable
+def _drift_time(time: float) -> float:
+    """The integral up to `time` of a velocity error that starts at 1, and fades."""
+    return ERROR_FADE * (1 - math.exp(-time / ERROR_FADE))
 
 
 @kernel
-def body_reference(
-    model: Centroidal, plan: PlanArrays, estimate: Estimate, horizon: Horizon, now: float
-) -> BodyReference:
-    knots, length, plane, com = (len(horizon.times), model.length, estimate.plane, estimate.com)
-    speed, heading = length / model.time_scale, heading_of(estimate.rotation)
+def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyReference:
+    state, length, unit, ground = now.state, model.length, model.time_scale, now.state.ground
+    heading, shape = yaw_of(state.rotation), (len(horizon.times), 3)
     axes = yaw_rotation(heading)
-    way, nominal = np.empty((knots, 3)), np.empty((knots, 3))
-    velocities, tilts = np.empty((knots, 3)), np.empty((knots, 3))
-    start, drift, _ = path_at(plan.times, plan.positions, plan.velocities, plan.orientations, now)
-    drift = estimate.com_velocity - drift
+    body = BodyReference(np.empty(shape), np.empty(shape), np.empty(shape), np.empty(shape))
+    start, start_velocity, _ = path_at(*now.plan.path, now.time)
     # A trunk on round feet lies parallel to the ground; one on soles stays upright.
-    lean = surface_frame(plane_normal(plane[3], plane[4]), 0.0)
-    for knot in range(knots):
-        time = horizon.times[knot]
-        position, velocity, rotation = path_at(
-            plan.times,
-            plan.positions,
-            plan.velocities,
-            plan.orientations,
-            now + time * model.time_scale,
-        )
-        put(way[knot], apply_transposed(axes, position - start) / length)
-        lag = ERROR_FADE * model.time_scale * (1 - math.exp(-time / ERROR_FADE))
+    lean = surface_frame(plane_normal(ground), 0.0)
+    for knot, time in enumerate(horizon.times):
+        position, velocity, rotation = path_at(*now.plan.path, now.time + time * unit)
+        put(body.way[knot], apply_transposed(axes, position - start) / length)
         for axis in range(2):
-            position[axis] += com[axis] - start[axis] + lag * drift[axis]
-        if not plan.mapped:
-            position[2] += height_at(plane, position[0], position[1])
-            velocity[2] += plane[3] * velocity[0] + plane[4] * velocity[1]
+            drift = (state.com_velocity[axis] - start_velocity[axis]) * _drift_time(time) * unit
+            position[axis] += state.com[axis] - start[axis] + drift
+        if not now.plan.mapped:
+            position[2] += height_at(ground, position[0], position[1])
+            velocity[2] += ground[3] * velocity[0] + ground[4] * velocity[1]
             rotation = product(lean, rotation) if model.axes == 3 else rotation
-        put(nominal[knot], apply_transposed(axes, position - com) / length)
-        put(velocities[knot], apply_transposed(axes, velocity) / speed)
-        put(tilts[knot], attitude_in(heading, rotation))
-    return BodyReference(way, nominal, velocities, tilts, apply_transposed(axes, drift) / speed)
+        put(body.com[knot], apply_transposed(axes, position - state.com) / length)
+        put(body.velocity[knot], apply_transposed(axes, velocity) * (unit / length))
+        put(body.attitude[knot], _attitude(heading, rotation))
+    return body
 
 
 @kernel
-def foot_reference(
-    model: Centroidal,
-    plan: PlanArrays,
-    estimate: Estimate,
-    horizon: Horizon,
-    body: BodyReference,
-    foot_rotations: Array,
-    now: float,
-) -> FootReference:
-    stances, length, plane, com = (horizon.stances, model.length, estimate.plane, estimate.com)
-    count, heading = len(stances.leg), heading_of(estimate.rotation)
+def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootReference:
+    plan, state, swings, stances = now.plan, now.state, now.swings, horizon.stances
+    count, heading = len(stances.leg), yaw_of(state.rotation)
     axes = yaw_rotation(heading)
-    points, origins = np.empty((count, 3)), np.empty((count, 3))
-    neutrals, frames = np.empty((count, 2)), np.empty((count, 3, 3))
-    start = path_at(plan.times, plan.positions, plan.velocities, plan.orientations, now)[0]
+    to_frame = axes.T / model.length
+    feet = FootReference(
+        points=np.empty((count, 3)),
+        neutrals=np.empty((count, 3)),
+        frames=np.empty((count, 3, 3)),
+        origins=np.empty((count, 3)),
+        lifts=np.empty(count),
+        aims=np.empty((count, 3)),
+        commitment=np.zeros(count),
+        freedom=np.empty((count, 2)),
+    )
+    start, start_velocity, _ = path_at(*plan.path, now.time)
     for stance in range(count):
-        leg, hold = stances.leg[stance], stances.hold[stance]
-        neutral = apply_transposed(axes, plan.neutrals[leg, hold] - start) / length
-        put(neutrals[stance], neutral[:2])
-        foot = apply_transposed(axes, estimate.feet[leg] - com) / length
-        turn = plan.headings[leg, hold]
+        leg, hold, previous = stances.leg[stance], stances.hold[stance], stances.previous[stance]
+        neutral, turn = plan.neutrals[leg, hold] - start, plan.headings[leg, hold]
         if stances.column[stance] < 0:
-            point, turn = foot, heading_of(foot_rotations[leg])
+            point, turn = state.feet[leg].copy(), yaw_of(now.foot_rotations[leg])
         elif plan.mapped:
-            point = apply_transposed(axes, plan.footholds[leg, hold] - com) / length
-        else:
+            point = plan.footholds[leg, hold].copy()
+        else:  # it goes along with the body, which drifts from its plan
             middle = (stances.begin[stance] + min(stances.end[stance], horizon.times[-1] + 1)) / 2
-            point = neutral + body.drift * (ERROR_FADE * (1 - math.exp(-middle / ERROR_FADE)))
-            x = com[0] + length * (axes[0, 0] * point[0] + axes[0, 1] * point[1])
-            y = com[1] + length * (axes[1, 0] * point[0] + axes[1, 1] * point[1])
-            point[2] = (height_at(plane, x, y) - com[2]) / length
-        put(points[stance], point)
-        follows = stance > 0 and stances.leg[stance - 1] == leg
-        put(origins[stance], points[stance - 1] if follows else foot)
-        normal = plan.normals[leg, hold].copy() if plan.mapped else plane_normal(plane[3], plane[4])
+            drift = (state.com_velocity - start_velocity) * (_drift_time(middle) * model.time_scale)
+            point = state.com + neutral + drift
+            point[2] = height_at(state.ground, point[0], point[1])
+        put(feet.points[stance], apply(to_frame, point - state.com))
+        put(feet.neutrals[stance], apply(to_frame, neutral))
+        foot = apply(to_frame, state.feet[leg] - state.com)
+        put(feet.origins[stance], feet.points[previous] if previous >= 0 else foot)
+        put(feet.aims[stance], apply(to_frame, swings.target[leg] - state.com))
+        if previous < 0 and swings.aimed[leg]:
+            progress = swings.progress[leg]
+            feet.commitment[stance] = (progress / (1.02 - progress)) ** 2 / len(state.feet)
+        feet.lifts[stance] = plan.lift[leg, hold - 1] / model.length
+        put(feet.freedom[stance], plan.freedom[leg, hold] / model.length + 1e-6)
+        normal = plan.normals[leg, hold].copy() if plan.mapped else plane_normal(state.ground)
         turn = turn - heading if model.axes == 6 else 0.0
-        frame = surface_frame(apply_transposed(axes, normal), turn)
-        for row in range(3):
-            put(frames[stance, row], frame[row])
-    return FootReference(points, neutrals, frames, origins)
+        put(
+            feet.frames[stance].ravel(), surface_frame(apply_transposed(axes, normal), turn).ravel()
+        )
+    return feet

@@ -1,1 +1,1 @@
-"""The last stage of a tick: limits, and the forms in which joints take a command."""
+"""Stage 6 of a tick: limits, the forms in which joints take a command, and diagnostics."""

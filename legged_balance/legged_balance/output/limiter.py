@@ -1,57 +1,74 @@
-"""The last stage of every command: finite, within the joint's limits, and with no jump."""
+"""The last stage of every command: finite, within the joints' limits, and with no jump."""
 
 import numpy as np
 
+from legged_balance.modes.supervisor import Behaviour
+from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
-from legged_model.arrays import Array
+from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 STOP_CLEARANCE = 0.01  # rad short of a joint's hard stop
+# Seconds over which a behaviour takes over from the last command.
+FADES = {"stopped": 0.03, "brace": 0.05, "stabilize": 0.02, "passive": 1.0}
+GENTLE_FADE = 0.3
 
 
-class Guard:
-    def __init__(self, robot: Robot) -> None:
+class CommandLimiter:
+    """With `servos`, the joints take positions alone, and a torque is asked by offsetting them."""
+
+    def __init__(self, robot: Robot, servos: bool) -> None:
         limits, zeros = robot.limits, np.zeros(len(robot.stance))
         clearance = np.minimum(STOP_CLEARANCE, (limits.upper - limits.lower) / 2)
         lowest = np.minimum(limits.lower + clearance, robot.stance)
         highest = np.maximum(limits.upper - clearance, robot.stance)
-        self._lower = np.array([lowest, -limits.velocity, -limits.effort, zeros, zeros])
-        self._upper = np.array([highest, limits.velocity, limits.effort, zeros + 1e9, zeros + 1e9])
+        lower = [lowest, -limits.velocity, -limits.effort, zeros, zeros]
+        upper = [highest, limits.velocity, limits.effort, zeros + 1e9, zeros + 1e9]
+        self._robot, self._servos, self._bounds = robot, servos, np.array([lower, upper])
         self._last: Array | None = None
-        self._faded = np.zeros_like(self._lower)
+        self._faded, self._faded_rows = np.zeros((5, len(zeros))), 0
         self._fade_time = self._fade_left = 0.0
 
     @property
-    def last_positions(self) -> Array | None:
-        return None if self._last is None else self._last[0].copy()
+    def positions(self) -> Array | None:
+        """Where the joints were last told to be."""
+        return None if self._last is None else self._last[0]
 
-    def fade(self, seconds: float) -> None:
-        """The source of commands changes: blend from the last one over this time."""
+    def fade(self, behaviour: Behaviour, before: Behaviour) -> None:
+        """The behaviour has changed: blend from the last command into the next ones."""
+        seconds = FADES.get(behaviour, GENTLE_FADE)
+        if before == "standing_up" and behaviour != "stopped":
+            seconds = GENTLE_FADE
+        elif self._servos and behaviour == "standing_up" and before in ("passive", "stopped"):
+            seconds = 0.0  # the rise starts from the joints, which may have left the last command
         if self._last is not None:
             self._faded, self._fade_time, self._fade_left = self._last, seconds, seconds
+            # A stop ends the torque at once, whatever the clock does. Only its positions blend.
+            self._faded_rows = 1 if behaviour == "stopped" else 5
 
-    def admit(self, command: JointCommand, seconds: float) -> JointCommand | None:
-        """None for a command that is not finite."""
-        rows = np.array(
-            [command.positions, command.velocities, command.efforts, command.kp, command.kd]
-        )
-        self._fade_left = max(self._fade_left - seconds, 0.0)
-        old_share = self._fade_left / self._fade_time if self._fade_left else 0.0
-        if not _limit(rows, self._faded, old_share, self._lower, self._upper):
+    def limit(self, command: JointCommand, reading: Reading) -> JointCommand | None:
+        """None for a command that is not finite. A spinning joint is left to its own motor."""
+        robot, rows = self._robot, np.array(tuple(vars(command).values()))
+        if self._servos:
+            rows[0] += (command.efforts + robot.kd * command.velocities) / robot.kp
+            rows[1:3], rows[3], rows[4] = 0.0, robot.kp, robot.kd
+        self._fade_left = max(self._fade_left - reading.elapsed, 0.0)
+        share = self._fade_left / self._fade_time if self._fade_left else 0.0
+        if not _limit(rows, self._faded[: self._faded_rows], share, self._bounds, reading.spinning):
             return None
         self._last = rows
-        rows = rows.copy()  # the caller may write to its command
-        return JointCommand(rows[0], rows[1], rows[2], rows[3], rows[4])
+        return JointCommand(*rows.copy())  # the caller may write to its command
 
 
 @kernel
-def _limit(rows: Array, old: Array, old_share: float, lower: Array, upper: Array) -> bool:
+def _limit(rows: Array, old: Array, old_share: float, bounds: Array, spinning: Flags) -> bool:
     finite = True
-    for i in range(rows.shape[0]):
-        for j in range(rows.shape[1]):
-            finite = finite and abs(rows[i, j]) < np.inf
-            value = rows[i, j] + old_share * (old[i, j] - rows[i, j])
-            rows[i, j] = clamp(value, lower[i, j], upper[i, j])
+    for row in range(5):
+        for joint, value in enumerate(rows[row]):
+            finite = finite and abs(value) < np.inf
+            value += old_share * (old[row, joint] - value) if row < len(old) else 0.0
+            value *= row == 0 or not spinning[joint]
+            rows[row, joint] = clamp(value, bounds[0, row, joint], bounds[1, row, joint])
     return finite

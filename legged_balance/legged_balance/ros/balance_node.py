@@ -1,7 +1,9 @@
 """The `balance` node: a tick for each sensor reading, or on a timer when none comes."""
 
+import ctypes
 import dataclasses
 import functools
+import gc
 import math
 import time
 from typing import cast
@@ -13,14 +15,16 @@ from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
 from legged_balance.output.ros2_control.configuration import read_controllers
+from legged_balance.parts import Parts, load_part
 from legged_balance.ros.commands import Commands
 from legged_balance.ros.controller_output import ControllerOutput
+from legged_balance.ros.ground_truth import GroundTruth
 from legged_balance.ros.reports import COMMANDED, Reports
-from legged_balance.ros.settings import BalanceOptions
+from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.sensing.merger import PATIENCE, SensorMerger
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
-from legged_balance.state import Diagnostic
+from legged_balance.state import Diagnostic, Mode
 from legged_balance.warm_up import warm_up
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.ros.plan_message import plan_of
@@ -48,7 +52,14 @@ class BalanceNode(RobotNode):
             found = read_controllers(options.controllers, self.robot, options.controller_names)
             self._controllers = ControllerOutput(self, found, options.trajectory_efforts)
             self._actuation = "position" if self._controllers.are_servos else self._actuation
+        self._truth = GroundTruth(self) if options.estimator == GROUND_TRUTH else None
+        self._parts = Parts(
+            self._truth or load_part(options.estimator, self.robot),
+            load_part(options.foothold_rule, self.robot),
+            load_part(options.mpc_weights, self.robot),
+        )
         warm_up(self.robot, self._actuation)
+        _release_memory()
         self._reports = Reports(self, options.odom_tf)
         self._commands = Commands(self) if self._actuation != "none" else None
         self._stream = StreamClock(self, options.simulated)
@@ -70,15 +81,17 @@ class BalanceNode(RobotNode):
         """A real robot lies down before its controller goes."""
         if self._options.simulated or not self._commands or self._origin is None:
             return True
-        mode = self._balancer.state.mode
+        mode = self._balancer.mode
         if mode in ("active", "standing_up"):
-            self.warn("ending", self._balancer.lie_down()[1])
+            self.warn("ending", self._balancer.request("lie_down")[1])
         return mode in ("passive", "stopped")
 
     def _restart(self) -> None:
         robot, options = self.robot, self._options
         self._passive = not options.simulated and self._commands is not None
-        self._balancer = Balancer(robot, self._actuation, self._settings, self._passive)
+        start: Mode = "passive" if self._passive else "active"
+        self._balancer = Balancer(robot, self._actuation, start, self._parts)
+        self._balancer.settings, self._reported_mode = self._settings, start
         self._merger = SensorMerger(robot, 1 / options.max_rate)
         self._origin: Time | None = None  # the stamp of the first tick
         self._stamp = Time()  # of the newest joint states
@@ -101,7 +114,9 @@ class BalanceNode(RobotNode):
         if name == "stand_up" and self._controllers:
             response.message = self._controllers.obstacle(self._merger.hears_joints)
         if not response.message:
-            response.success, response.message = getattr(self._balancer, name)()
+            response.success, response.message = self._balancer.request(name)
+        if self._origin is not None and self._balancer.mode != self._reported_mode:
+            self._tick(Sensors(self._balancer.state.time))  # a stop waits for no sensor or clock
         return response
 
     def _on_plan(self, message: msg.GaitPlan) -> None:
@@ -130,7 +145,7 @@ class BalanceNode(RobotNode):
             self._note("the IMU's frame has changed; are two IMUs on one topic?")
         placed = place_imu(self.robot, frame)
         self._imu_frame, self._imu_warning = frame, placed.warning
-        self._balancer.move_imu(placed.robot)
+        self._balancer.validator.place_imu(placed.robot)
 
     def _on_joints(self, message: JointState) -> None:
         if message.header.frame_id == COMMANDED:
@@ -157,6 +172,8 @@ class BalanceNode(RobotNode):
 
     def _is_ready(self) -> bool:
         """Whether we know by now which sensors the robot has."""
+        if self._truth and self._truth.age == math.inf:
+            return False
         if self._origin is not None or (self._merger.hears_imu and self._merger.hears_joints):
             return True
         has_work = self._commands is not None or self._merger.hears_joints
@@ -178,7 +195,7 @@ class BalanceNode(RobotNode):
         if silent and self._is_ready():
             self._tick(self._merger.take_at(now))
         self._ticked = False
-        found = [WAITING] if self._origin is None else list(self._balancer.diagnostics())
+        found = [WAITING] if self._origin is None else self._balancer.diagnostics()
         if time.monotonic() < self._problem_until:
             found.append(Diagnostic("messages", "warning", self._problem))
         if self._imu_warning:
@@ -190,20 +207,23 @@ class BalanceNode(RobotNode):
         command = self._balancer.step(self._in_joint_angles(sensors))
         # A float can't hold the wall clock to a nanosecond, so echo the stamp itself.
         stamp = self._stamp if seconds_of(self._stamp) == now else stamp_of(now)
-        self._origin = self._origin or stamp
+        self._origin, mode = self._origin or stamp, self._balancer.mode
+        if mode != "stopped":  # a stop must not wake servos that were told nothing
+            self._passive = mode == "passive"
         if self._commands and command is not None:
             self._commands.send(command, stamp, self._passive)
             if self._controllers and not self._passive:
                 self._controllers.send(command, self._balancer.reading)
         # Short of a whole period, so that jitter does not put a report off by a tick.
-        if not 0 <= now - self._reported_at < 0.85 * PLAN_PERIOD:
-            self._reported_at, state = now, self._balancer.state
-            if state.mode != "stopped":  # a stop must not wake servos that were told nothing
-                self._passive = state.mode == "passive"
-            self._reports.state(state, self._origin)
-            self._reports.motion(state)
+        is_due = self._balancer.reading.time - self._reported_at >= 0.85 * PLAN_PERIOD
+        if is_due or mode != self._reported_mode:
+            self._reported_mode = mode
+            self._reports.state(self._balancer.state, self._origin)
+        if is_due:
+            self._reported_at = self._balancer.reading.time
+            self._reports.motion(self._balancer.state)
             if command is not None and not self._merger.hears_joints:
-                self._reports.commanded_joints(state)
+                self._reports.commanded_joints(self._balancer.state)
 
     def _in_joint_angles(self, sensors: Sensors) -> Sensors:
         positions, velocities, robot = sensors.joint_positions, sensors.joint_velocities, self.robot
@@ -219,6 +239,13 @@ class BalanceNode(RobotNode):
     def _note(self, problem: str) -> None:
         if problem:
             self._problem, self._problem_until = problem, time.monotonic() + PROBLEM_MEMORY
+
+
+def _release_memory() -> None:
+    """Loading kernels frees tens of megabytes, which glibc keeps unless it is asked."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def main() -> None:

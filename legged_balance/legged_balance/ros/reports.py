@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pinocchio as pin
 from builtin_interfaces.msg import Time
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
@@ -33,6 +33,8 @@ SPIN_ERROR = 0.02  # rad/s
 
 
 class Reports:
+    """The publishers. Poses are in `odom`, and stamps are the sensors'."""
+
     def __init__(self, node: RobotNode, odom_tf: bool) -> None:
         self._node, self._robot = node, node.robot
         self._states = node.create_publisher(msg.BalanceState, "balance/state", 10)
@@ -46,15 +48,18 @@ class Reports:
         self._odom.twist.covariance = np.diag(errors**2).ravel()
         is_a_link = node.robot.model.existBodyName(FOOTPRINT)  # a frame has one parent
         self._footprint = None if is_a_link else node.frame(FOOTPRINT)
+        self._hardware = f"{node.get_namespace()}/{node.robot.name}".lstrip("/")
         self._levels: dict[str, str] = {}
         self._diagnosed_at = -math.inf
 
     def state(self, state: BalanceState, origin: Time) -> None:
+        """On `balance/state`. `origin` is the stamp at which this `odom` began."""
         message = state_message(state, self._odom.header.frame_id)
         message.origin_stamp = origin
         self._states.publish(message)
 
     def motion(self, state: BalanceState) -> None:
+        """On `odom` and `/tf`."""
         odom, stamp = self._odom, stamp_of(state.time)
         base = pin.SE3(state.body_rotation, state.body_position) * self._robot.T_body_base
         if self._tf:
@@ -73,6 +78,7 @@ class Reports:
             self._odometry.publish(odom)
 
     def commanded_joints(self, state: BalanceState) -> None:
+        """On `joint_states`, for a robot that does not report its joints."""
         self._joint_states = self._joint_states or self._node.create_publisher(
             JointState, "joint_states", 10
         )
@@ -92,7 +98,8 @@ class Reports:
             if each.level not in ("ok", self._levels.get(each.name)):
                 node.warn(each.name, each.message)
             status = DiagnosticStatus(level=LEVELS[each.level], message=each.message)
-            status.name, status.hardware_id = node.frame(f"balance: {each.name}"), node.robot.name
+            status.name, status.hardware_id = node.frame(f"balance: {each.name}"), self._hardware
+            status.values = [KeyValue(key=k, value=f"{v:.4g}") for k, v in each.values.items()]
             message.status.append(status)
         self._levels, self._diagnosed_at = dict(levels), time.monotonic()
         self._diagnostics.publish(message)

@@ -6,6 +6,8 @@ from typing import get_args
 from legged_balance.signals import Actuation
 from legged_model.parameters import Settings, parameter
 
+GROUND_TRUTH = "ground_truth"  # the estimator that reads the topic of that name
+
 
 @dataclass(frozen=True)
 class BalanceOptions(Settings):
@@ -25,3 +27,6 @@ class BalanceOptions(Settings):
         "Torques go in a point's effort, or into its position for a controller before 4.22.",
         choices=("auto", "sent", "folded"),
     )
+    estimator: str = parameter("", "ground_truth, or FILE.py:NAME or MODULE:NAME for your own.")
+    foothold_rule: str = parameter("", "FILE.py:NAME or MODULE:NAME, for the MPC's footholds.")
+    mpc_weights: str = parameter("", "FILE.py:NAME or MODULE:NAME, for the built-in weights.")

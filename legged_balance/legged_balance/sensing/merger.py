@@ -18,7 +18,7 @@ LATEST = 0.25  # s: a message older than this is not late, its clock has jumped 
 MOST_LAYOUTS = 64  # lists of joint names remembered
 
 
-class Order:
+class _Order:
     """Tells the new stamps of one stream from those that came out of order."""
 
     def __init__(self) -> None:
@@ -35,13 +35,16 @@ class Order:
 
 
 class SensorMerger:
-    """Give it each message, and after each `take` the reading, if one is due."""
+    """Give it each message, and after each `take` the reading, if one is due.
+
+    On average, ticks are at least `shortest_tick` seconds apart. Times are the messages' stamps.
+    """
 
     def __init__(self, robot: Robot, shortest_tick: float) -> None:
         self._robot, self._shortest_tick = robot, shortest_tick
         joints = len(robot.joint_names)
         self._index = {name: i for i, name in enumerate(robot.joint_names)}
-        self._layouts: dict[tuple[str, ...], tuple[Indices, Indices, Order]] = {}
+        self._layouts: dict[tuple[str, ...], tuple[Indices, Indices, _Order]] = {}
         self._in_leg = np.zeros(joints, dtype=bool)
         self._in_leg[np.concatenate([leg.joint_indices for leg in robot.legs])] = True
         # A joint outside the legs that never reports is taken to rest at its stance.
@@ -50,24 +53,28 @@ class SensorMerger:
         self._awaited = self._in_leg.copy()
         self._joint_time = -math.inf  # of the last whole set
         self._has_joints = self._awaits_imu = False
-        self._imu = Order()
+        self._imu = _Order()
         self._imu_sum, self._imu_count = np.zeros(6), 0
         self._imu_alone_since: float | None = None  # its first stamp after the last whole set
         self._skew = 0.0  # of the joints' clock from the IMU's
         self._contacts: Flags | None = None
         self._due: float | None = None
         self.time = -math.inf  # of the last tick
+        self._turn = -math.inf  # the earliest time for the next
         self.problem = ""  # what was wrong with the last message
 
     @property
     def hears_joints(self) -> bool:
+        """Whether any joint state has come."""
         return bool(self._layouts)
 
     @property
     def hears_imu(self) -> bool:
+        """Whether any IMU reading has come."""
         return self._imu.time > -math.inf
 
     def add_imu(self, time: float, gyro: Vector3, acceleration: Vector3) -> None:
+        """In rad/s and m/s², in the IMU's frame. Readings between two ticks are averaged."""
         self.problem = ""
         if not self._imu.accepts(time):
             return
@@ -90,6 +97,7 @@ class SensorMerger:
         positions: Sequence[float],
         velocities: Sequence[float],
     ) -> None:
+        """Any of the robot's joints, in any order. `velocities` may be empty."""
         self.problem = ""
         if len(positions) != len(names):
             self.problem = f"dropped {len(positions)} joint positions for {len(names)} names"
@@ -112,6 +120,7 @@ class SensorMerger:
             self._awaited[ours] &= not repeats
 
     def add_contacts(self, names: Sequence[str], contacts: Sequence[bool]) -> None:
+        """By the name of the leg or its foot; with no names, in the order of the legs."""
         legs = self._robot.legs
         by_name = dict(zip(names or [leg.name for leg in legs], contacts))
         found = [by_name.get(leg.name, by_name.get(leg.foot)) for leg in legs]
@@ -125,8 +134,12 @@ class SensorMerger:
         if self._due is None or (self._awaits_imu and not hurry):
             return None
         time, self._due, self._awaits_imu = self._due, None, False
-        too_soon = -LATEST < time - self.time < self._shortest_tick
-        return None if too_soon else self.take_at(time)
+        if time > self.time - LATEST and (time <= self.time or time < self._turn):
+            return None
+        # Turns keep their own beat, so a reading that is late for one leaves the next no later.
+        turn = self._turn if time > self.time else time
+        self._turn = max(turn + self._shortest_tick, time)
+        return self.take_at(time)
 
     def take_at(self, time: float) -> Sensors:
         """Whatever news there is, as the reading at `time`."""
@@ -158,14 +171,14 @@ class SensorMerger:
         velocities[unknown] = 0.0
         return positions, None if (unknown & self._in_leg).any() else velocities
 
-    def _layout(self, names: tuple[str, ...]) -> tuple[Indices, Indices, Order]:
+    def _layout(self, names: tuple[str, ...]) -> tuple[Indices, Indices, _Order]:
         """Where our joints are in a message of these names, and which they are."""
         if names not in self._layouts:
             if len(self._layouts) >= MOST_LAYOUTS:
                 self._layouts.clear()
             pairs = [(i, self._index[name]) for i, name in enumerate(names) if name in self._index]
             theirs, ours = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-            self._layouts[names] = (theirs, ours, Order())
+            self._layouts[names] = (theirs, ours, _Order())
         return self._layouts[names]
 
     def _names(self, indices: Indices) -> str:

@@ -1,1 +1,1 @@
-"""Which feet swing, and along what paths."""
+"""Stage 4 of a tick, with `mpc`: which feet swing, and along what paths."""

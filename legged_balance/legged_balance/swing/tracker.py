@@ -1,7 +1,7 @@
-"""Which legs swing now, and where each swinging foot should be.
+"""Which legs swing now, and from where to where.
 
 The plan gives the times. A swing starts from where the foot really is, ends where the MPC wants it,
-and ends early if the foot meets the ground. Constants are in units of g, L and sqrt(L / g).
+and ends early if the foot meets the ground. A foot that hits something on the way rises at once.
 """
 
 import math
@@ -9,60 +9,60 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.dynamics import Feet
-from legged_balance.estimation.estimator import Estimator
-from legged_gait.motion.sampling import swing_shape
+from legged_balance.estimation.estimator import Estimate
+from legged_balance.sensing.validator import Reading
+from legged_balance.swing.footholds import FootholdRule, Step
+from legged_gait.limits.legs import leg_limits
+from legged_gait.periodic.stepping import TRIP_LIFT
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Flags, Indices
 from legged_model.numerics.compiled import kernel
-from legged_model.numerics.rotations import surface_frame, to_vector
-from legged_model.numerics.small_matrices import product, put
+from legged_model.numerics.planes import height_at, plane_normal
+from legged_model.numerics.rotations import yaw_of
+from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
-EARLY_TOUCHDOWN = 0.65  # progress from which a firm load ends the swing
+# A swing's progress runs from 0 to 1.
+EARLY_TOUCHDOWN = 0.65  # from here on, a firm load ends the swing
 LATEST_START = 0.5  # a swing that is further on than this when we hear of it is skipped
-FREE_SWING = (0.25, 0.6)  # progress between which a foot should touch nothing
+LAST_AIM = 0.85  # from here on, a foot keeps its target
+CLEAR = (0.25, 0.6)  # between these a foot should touch nothing
 TRIP_WINDOW = (0.25, 0.85)  # later than this, being pushed back is just landing
 TRIP_LOAD = 0.5  # in even shares of the weight
-LANDING_SPEED = 0.1  # downward, so that the foot finds the ground on time
-LANDING_DEPTH = 0.002
+MOST_TRIP_DELAY = 3  # ticks; on a slower link a lost command feels like a trip
+TRIP_NOTICE = 0.05  # s for which a trip is reported, so that the slower `gait` sees it
+REFLEX_TIME = 0.2  # in sqrt(L / g), for a tripped foot to rise
+REFLEX_LIFT = 1.3 * TRIP_LIFT  # the swing is part gone, and its arch is on the way down
 
 
 class Swings(NamedTuple):
-    """One row a leg. Points are in `odom`."""
+    """One row a leg, in `odom` and SI units. Only `SwingTracker` changes it."""
 
     swinging: Flags
     landed: Flags  # the plan still has it in the air, but it stands
-    aimed: Flags  # the MPC has set its target
-    free: Flags
+    aimed: Flags  # its target has been chosen
+    clear: Flags  # it should touch nothing
     step: Indices  # the plan's step that is under way, or next
     progress: Array
     start: Array
-    target: Array
+    target: Array  # where a foot that stands is
     start_heading: Array
     end_heading: Array
     end_normal: Array
-    duration: Array  # s
+    duration: Array
     lift: Array
 
 
-class FootGoals(NamedTuple):
-    """(legs, axes) in world axes; zero for a standing foot."""
+class SwingTracker:
+    """Owns the `Swings`. With no `rule`, feet land where the MPC puts them."""
 
-    error: Array
-    velocity: Array
-    acceleration: Array
-
-
-class Footwork:
-    def __init__(self, robot: Robot) -> None:
-        legs = len(robot.legs)
-        self._robot = robot
+    def __init__(self, robot: Robot, rule: FootholdRule | None) -> None:
+        self._robot, self._rule, legs = robot, rule, len(robot.legs)
         self.swings = Swings(
             swinging=np.zeros(legs, bool),
             landed=np.zeros(legs, bool),
             aimed=np.zeros(legs, bool),
-            free=np.zeros(legs, bool),
+            clear=np.zeros(legs, bool),
             step=np.zeros(legs, np.int64),
             progress=np.zeros(legs),
             start=np.zeros((legs, 3)),
@@ -73,56 +73,82 @@ class Footwork:
             duration=np.ones(legs),
             lift=np.zeros(legs),
         )
+        self._since_trip = math.inf
+        self._raised, self._raised_for = np.zeros(legs, bool), 0.0  # by the reflex
 
-    def advance(self, plan: GaitPlan, time: float, estimator: Estimator) -> bool:
-        """Returns whether a foot lifted or landed."""
-        steps = plan.steps
-        return _advance(
-            self.swings,
-            (steps.liftoff, steps.touchdown, steps.lift, steps.headings),
-            steps.normals if plan.mapped else estimator.ground.normal.reshape(1, 1, 3),
-            time,
-            estimator.estimate.feet,
-            estimator.terms.feet.rotations,
-            estimator.contacts.firmness,
-        )
+    @property
+    def tripped(self) -> bool:
+        """Whether a swinging foot has just hit something."""
+        return self._since_trip < TRIP_NOTICE
 
-    def stand(self) -> None:
-        """Give up every swing that is under way."""
+    def advance(self, reading: Reading, estimate: Estimate, plan: GaitPlan) -> Swings:
+        """Start and end swings, as the plan and the contacts have it."""
+        steps, state = plan.steps, estimate.state
+        normals = steps.normals if plan.mapped else plane_normal(state.ground).reshape(1, 1, 3)
+        planned = (steps.liftoff, steps.touchdown, steps.lift, steps.headings, normals)
+        feet = (state.feet, estimate.dynamics.feet.rotations, estimate.contacts.firmness)
+        _advance(self.swings, planned, feet, reading.time)
+        self._react_to_trips(estimate, plan.mapped, reading.elapsed)
+        return self.swings
+
+    def aim(self, footholds: Array, estimate: Estimate, plan: GaitPlan) -> Swings:
+        """Send each swinging foot to the MPC's foothold, (legs, 2), or to the rule's."""
+        swings, steps, state = self.swings, plan.steps, estimate.state
+        if self._rule:
+            footholds = footholds.copy()
+            for leg in np.flatnonzero(swings.swinging).tolist():
+                now = swings.step[leg]
+                lands, lifts = steps.touchdown[leg, now], steps.liftoff[leg, now + 1 :]
+                stance = min(lifts[np.isfinite(lifts)], default=lands) - lands
+                planned = steps.footholds[leg, now + 1, :2].copy()
+                step = Step(leg, lands - estimate.time, stance, planned, footholds[leg].copy())
+                footholds[leg] = self._rule(step, state, plan)
+        _aim(swings, footholds, steps.footholds, steps.normals, state.ground, plan.mapped)
+        return swings
+
+    def release(self) -> None:
+        """Give up every swing that is under way: something else drives the joints."""
         self.swings.landed[:] |= self.swings.swinging
-        self.swings.swinging[:] = self.swings.free[:] = False
+        self.swings.swinging[:] = self.swings.clear[:] = False
+        self._since_trip = math.inf
 
-    def tripped(self, forces: Array) -> bool:
-        robot = self._robot
-        return _tripped(self.swings, forces, TRIP_LOAD * robot.weight / len(robot.legs))
+    def _react_to_trips(self, estimate: Estimate, mapped: bool, seconds: float) -> None:
+        robot, swings, forces = self._robot, self.swings, estimate.forces
+        self._since_trip += seconds
+        if rising := True in self._raised.tolist():
+            self._raised &= swings.swinging
+            self._raised_for += seconds
+            share = min(1.0, self._raised_for / (REFLEX_TIME * robot.time_scale))
+            lacking = np.maximum(REFLEX_LIFT * leg_limits(robot).lift - swings.lift, 0)
+            swings.lift[:] += self._raised * share * lacking
+        threshold = TRIP_LOAD * robot.weight / len(robot.legs)
+        can_feel = forces.exact and forces.delay <= MOST_TRIP_DELAY
+        if can_feel and _is_blocked(swings, forces.wrenches, threshold):
+            self._since_trip = 0.0
+            if not (mapped or rising):
+                self._raised, self._raised_for = swings.swinging.copy(), 0.0
 
 
 @kernel
 def _advance(
     swings: Swings,
-    steps: tuple[Array, Array, Array, Array],
-    normals: Array,
+    steps: tuple[Array, Array, Array, Array, Array],
+    feet: tuple[Array, Array, Array],
     time: float,
-    points: Array,
-    rotations: Array,
-    firmness: Array,
-) -> bool:
-    """`normals` has one for each foothold, or one for them all."""
-    liftoff, touchdown, lift, headings = steps
-    changed = False
+) -> None:
+    """There is a normal for each foothold, or one for them all."""
+    liftoff, touchdown, lift, headings, normals = steps
+    points, rotations, firmness = feet
     for leg in range(len(points)):
         step = 0
         while step < liftoff.shape[1] - 1 and touchdown[leg, step] <= time:
             step += 1
-        planned = liftoff[leg, step] <= time < touchdown[leg, step]
-        progress = 0.0
+        planned, progress = liftoff[leg, step] <= time < touchdown[leg, step], 0.0
         if planned:
             swings.duration[leg] = touchdown[leg, step] - liftoff[leg, step]
-            swings.lift[leg], swings.end_heading[leg] = (lift[leg, step], headings[leg, step + 1])
-            put(
-                swings.end_normal[leg],
-                normals[leg, step + 1] if len(normals) > 1 else normals[0, 0],
-            )
+            swings.lift[leg], swings.end_heading[leg] = lift[leg, step], headings[leg, step + 1]
+            normal = normals[leg, step + 1] if len(normals) > 1 else normals[0, 0]
+            put(swings.end_normal[leg], normal)
             progress = (time - liftoff[leg, step]) / swings.duration[leg]
         was_swinging = swings.swinging[leg]
         early = progress > EARLY_TOUCHDOWN and firmness[leg] >= 1
@@ -131,57 +157,37 @@ def _advance(
         swinging = planned and not swings.landed[leg]
         if swinging and not was_swinging:
             put(swings.start[leg], points[leg])
-            swings.start_heading[leg] = math.atan2(rotations[leg, 1, 0], rotations[leg, 0, 0])
+            swings.start_heading[leg] = yaw_of(rotations[leg])
         if not (swinging and was_swinging):
             put(swings.target[leg], points[leg])
             swings.aimed[leg] = False
-        swings.swinging[leg], swings.step[leg], swings.progress[leg] = (swinging, step, progress)
-        swings.free[leg] = swinging and FREE_SWING[0] < progress < FREE_SWING[1]
-        changed = changed or swinging != was_swinging
-    return changed
+        swings.swinging[leg], swings.step[leg], swings.progress[leg] = swinging, step, progress
+        swings.clear[leg] = swinging and CLEAR[0] < progress < CLEAR[1]
 
 
 @kernel
-def _tripped(swings: Swings, forces: Array, threshold: float) -> bool:
-    tripped = False
-    for leg in range(len(forces)):
-        if swings.swinging[leg] and TRIP_WINDOW[0] < swings.progress[leg] < TRIP_WINDOW[1]:
-            x = swings.target[leg, 0] - swings.start[leg, 0]
-            y = swings.target[leg, 1] - swings.start[leg, 1]
-            against = -(forces[leg, 0] * x + forces[leg, 1] * y)
-            tripped = tripped or against > threshold * math.hypot(x, y)
-    return tripped
-
-
-@kernel
-def foot_goals(
-    swings: Swings, points: Array, feet: Feet, lead: float, length: float, time_scale: float
-) -> FootGoals:
-    """Velocity and acceleration are for `lead` seconds ahead, when the command will act."""
-    landing_speed, landing_depth = (LANDING_SPEED * length / time_scale, LANDING_DEPTH * length)
-    shape = feet.drift.shape
-    goals = FootGoals(np.zeros(shape), np.zeros(shape), np.zeros(shape))
-    for leg in range(len(points)):
-        if not swings.swinging[leg]:
+def _aim(
+    swings: Swings, points: Array, footholds: Array, normals: Array, ground: Array, mapped: bool
+) -> None:
+    """The ground at a target is the map's at the plan's foothold, or else the estimated plane."""
+    for leg, (x, y) in enumerate(points):
+        if not swings.swinging[leg] or (swings.aimed[leg] and swings.progress[leg] > LAST_AIM):
             continue
-        s, duration, height = (swings.progress[leg], swings.duration[leg], swings.lift[leg])
-        soon = min(s + lead / duration, 1.0)
-        along, _, _, risen, _, _ = swing_shape(s)
-        _, along_rate, along_change, _, rise_rate, rise_change = swing_shape(soon)
-        for axis in range(3):
-            chord = swings.target[leg, axis] - swings.start[leg, axis]
-            goals.error[leg, axis] = swings.start[leg, axis] + chord * along - points[leg, axis]
-            goals.velocity[leg, axis] = chord * along_rate / duration
-            goals.acceleration[leg, axis] = chord * along_change / duration**2
-        dive = landing_speed * duration  # times s² (1 - s), which ends at the landing speed
-        goals.error[leg, 2] += height * risen + dive * s * s * (1 - s) - landing_depth * s
-        goals.velocity[leg, 2] += (height * rise_rate + dive * soon * (2 - 3 * soon)) / duration
-        goals.acceleration[leg, 2] += (height * rise_change + dive * (2 - 6 * soon)) / duration**2
-        if shape[1] == 6:
-            turn = (
-                swings.end_heading[leg] - swings.start_heading[leg] + math.pi
-            ) % math.tau - math.pi
-            sole = surface_frame(swings.end_normal[leg], swings.start_heading[leg] + turn * along)
-            put(goals.error[leg, 3:], to_vector(product(sole, feet.rotations[leg].T.copy())))
-            goals.velocity[leg, 5] = turn * along_rate / duration
-    return goals
+        plane, hold = ground.copy(), swings.step[leg] + 1
+        if mapped:
+            put(plane, footholds[leg, hold])
+            put(plane[3:], -normals[leg, hold, :2] / max(normals[leg, hold, 2], 0.5))
+        put(swings.target[leg], np.array([x, y, height_at(plane, x, y)]))
+        swings.aimed[leg] = True
+
+
+@kernel
+def _is_blocked(swings: Swings, wrenches: Array, threshold: float) -> bool:
+    """Whether the ground pushes a swinging foot back along its way by `threshold` newtons."""
+    blocked = False
+    for leg in range(len(wrenches)):
+        if swings.swinging[leg] and TRIP_WINDOW[0] < swings.progress[leg] < TRIP_WINDOW[1]:
+            x, y, _ = swings.target[leg] - swings.start[leg]
+            against = -(wrenches[leg, 0] * x + wrenches[leg, 1] * y)
+            blocked = blocked or against > threshold * math.hypot(x, y)
+    return blocked

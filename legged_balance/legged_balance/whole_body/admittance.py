@@ -12,7 +12,7 @@ import numpy as np
 
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
-from legged_model.robot import Robot
+from legged_model.numerics.filters import low_pass_share
 
 POSITION_LEAK = 0.8  # time constants, in sqrt(L / g)
 VELOCITY_LEAK = 0.15
@@ -25,23 +25,20 @@ class Admittance(NamedTuple):
     positions: Array
 
 
-def admittance(robot: Robot) -> Admittance:
-    return Admittance(np.full(6, np.nan), np.full(len(robot.stance), np.nan))
-
-
 @kernel
-def leak(expected: float, measured: float, seconds: float, time_constant: float) -> float:
+def _leak(expected: float, measured: float, seconds: float, time_constant: float) -> float:
     if np.isnan(expected):
         return measured
-    return expected + (measured - expected) * seconds / (seconds + time_constant)
+    return expected + (measured - expected) * low_pass_share(seconds, time_constant)
 
 
 @kernel
 def soften_twist(
     state: Admittance, twist: Array, acceleration: Array, seconds: float, time_scale: float
 ) -> None:
+    """Replace the measured `twist` by the reference, which then gains the `acceleration`."""
     for axis in range(6):
-        twist[axis] = leak(state.twist[axis], twist[axis], seconds, VELOCITY_LEAK * time_scale)
+        twist[axis] = _leak(state.twist[axis], twist[axis], seconds, VELOCITY_LEAK * time_scale)
         state.twist[axis] = twist[axis] + acceleration[axis] * seconds
 
 
@@ -51,8 +48,6 @@ def soften_positions(state: Admittance, command: Array, seconds: float, time_sca
     positions, velocities, kp = command[0], command[1], command[3]
     for joint in range(len(positions)):
         if kp[joint] == 0:
-            time_constant = POSITION_LEAK * time_scale
-            positions[joint] = leak(
-                state.positions[joint], positions[joint], seconds, time_constant
-            )
+            lag = POSITION_LEAK * time_scale
+            positions[joint] = _leak(state.positions[joint], positions[joint], seconds, lag)
         state.positions[joint] = positions[joint] + velocities[joint] * seconds

@@ -7,12 +7,12 @@ A standing leg is a force source: it has no stiffness, and a little damping.
 from typing import NamedTuple
 
 import numpy as np
-import pinocchio as pin
 
-from legged_balance.estimation.dynamics import LegLayout, Terms
-from legged_balance.estimation.forces import Motors, joint_loss
-from legged_balance.swing.tracker import FootGoals
-from legged_model.arrays import Array, Flags
+from legged_balance.estimation.dynamics import Feet, RobotArrays
+from legged_balance.estimation.forces import joint_loss
+from legged_balance.swing.trajectory import FootGoals
+from legged_model.arrays import Array, Flags, Indices
+from legged_model.kinematics.forward import posed
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.small_matrices import add_scaled, apply, clamp, put
 from legged_model.robot import Robot
@@ -24,51 +24,52 @@ LARGEST_CORRECTION = 0.5  # rad; further than this, one Jacobian step points the
 
 
 class Gains(NamedTuple):
+    """Of each joint: N m / rad, and N m s / rad."""
+
     kp: Array
     kd: Array
 
 
+class Motion(NamedTuple):
+    """What the joints should bring about, by the time that the command acts."""
+
+    standing: Flags
+    goals: FootGoals
+    twist: Array  # of the body, in body axes
+    torque: Array
+    posture: Array  # for joints outside the legs, and for a leg's spare ones
+    lead: float  # s from the reading to then
+
+
 def tracking_gains(robot: Robot) -> Gains:
-    """Each joint gets the same bandwidth for the inertia that it moves."""
-    configuration = pin.neutral(robot.model)
-    configuration[7:] = robot.stance
-    inertia = np.diag(pin.crba(robot.model, robot.model.createData(), configuration))[6:]
-    omega = BANDWIDTH / robot.time_scale
+    """Each joint gets the same bandwidth for the inertia that it moves at the stance."""
+    inertia, omega = np.diag(posed(robot).M)[6:], BANDWIDTH / robot.time_scale
     return Gains(omega**2 * inertia, 2 * DAMPING_RATIO * omega * inertia)
 
 
 @kernel
 def joint_targets(
-    layout: LegLayout,
-    terms: Terms,
-    drive: Motors,
-    gains: Gains,
-    standing: Flags,
-    goals: FootGoals,
-    positions: Array,
-    posture: Array,
-    twist: Array,
-    torque: Array,
-    lead: float,
+    robot: RobotArrays, gains: Gains, feet: Feet, positions: Array, wanted: Motion
 ) -> Array:
-    """Rows: positions, velocities, efforts, kp and kd, for when the body has this `twist`."""
-    feet, command = terms.feet, np.zeros((5, len(positions)))
+    """The rows of a `JointCommand`, for joints that are at `positions`."""
+    standing, goals, twist, torque, posture, lead = wanted
+    command = np.zeros((5, len(positions)))
     put(command[0], posture)
     put(command[2], torque)
     put(command[3], gains.kp)
     put(command[4], gains.kd)
-    for leg, joints in enumerate(layout.joints):
+    for leg, joints in enumerate(robot.leg_joints):
         jacobian = feet.contact_jacobians[leg] if standing[leg] else feet.jacobians[leg]
         rates = apply(feet.inverses[leg], goals.velocity[leg] - apply(jacobian[:, :6], twist))
         steps = apply(feet.inverses[leg], goals.error[leg])
-        slack = _spare_motion(layout, terms, leg, posture - positions)
+        slack = _spare_motion(joints, feet.jacobians[leg], feet.inverses[leg], posture - positions)
         for slot, joint in enumerate(joints):
             if joint < 0:
                 continue
             step = clamp(steps[slot], -LARGEST_CORRECTION, LARGEST_CORRECTION)
             command[0, joint] = positions[joint] + step + slack[slot] + rates[slot] * lead
             command[1, joint] = rates[slot]
-            command[2, joint] += joint_loss(drive, joint, rates[slot])
+            command[2, joint] += joint_loss(robot, joint, rates[slot])
             if standing[leg]:
                 command[0, joint] -= slack[slot]
                 command[2, joint] += gains.kp[joints[0]] * slack[slot]
@@ -78,14 +79,13 @@ def joint_targets(
 
 
 @kernel
-def _spare_motion(layout: LegLayout, terms: Terms, leg: int, to_posture: Array) -> Array:
+def _spare_motion(joints: Indices, jacobian: Array, inverse: Array, to_posture: Array) -> Array:
     """The part of the way to the posture that does not move the foot: a spare joint's share."""
-    joints = layout.joints[leg]
-    wanted, moved = np.zeros(len(joints)), np.zeros(layout.axes)
-    if (joints >= 0).sum() <= layout.axes:
+    wanted, moved = np.zeros(len(joints)), np.zeros(len(jacobian))
+    if (joints >= 0).sum() <= len(jacobian):
         return wanted
     for slot, joint in enumerate(joints):
         if joint >= 0:
             wanted[slot] = to_posture[joint]
-            add_scaled(moved, terms.feet.jacobians[leg, :, 6 + joint], wanted[slot])
-    return wanted - apply(terms.feet.inverses[leg], moved)
+            add_scaled(moved, jacobian[:, 6 + joint], wanted[slot])
+    return wanted - apply(inverse, moved)

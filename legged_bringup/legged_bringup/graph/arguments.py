@@ -79,6 +79,9 @@ class Arguments(Conditions):
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
     localiser: bool = parameter(True, "The simulator publishes map to odom; false if yours does.")
     world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")
+    estimator: str = parameter("", "ground_truth, or FILE.py:NAME for one of your own.")
+    foothold_rule: str = parameter("", "FILE.py:NAME, in place of the MPC's footholds.")
+    mpc_weights: str = parameter("", "FILE.py:NAME, in place of the built-in weights.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

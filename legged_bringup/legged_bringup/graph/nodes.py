@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from legged_balance.output.ros2_control.configuration import read_controllers, warnings_of
-from legged_balance.ros.settings import BalanceOptions
+from legged_balance.parts import Parts
+from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
@@ -27,8 +28,6 @@ from legged_setup.requirements import require
 from legged_sim import SIMULATORS, Conditions
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 
-GENTLE_FROUDE = 0.05  # the speed limit of a real robot, until its owner raises `max_froude`
-
 
 def _control(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
@@ -38,7 +37,6 @@ def _control(context: Context) -> list[NodeSpec]:
         "gait",
         python_module("legged_gait.ros.gait_node"),
         shared | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals"),
-        defaults={} if arguments.simulated else {"max_froude": GENTLE_FROUDE},
         settings=(GaitSettings, ImproviseSettings, DrivingSettings, GaitOptions),
         essential=False,  # without plans `balance` brings the robot to a stand, and keeps it up
     )
@@ -47,7 +45,8 @@ def _control(context: Context) -> list[NodeSpec]:
         python_module("legged_balance.ros.balance_node"),
         shared
         | {"actuation": "none" if played_back else arguments.actuation}
-        | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names"),
+        | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names")
+        | arguments.changed(*Parts._fields),
         # A controller's states are in the angles that it is sent.
         defaults={"servo_feedback": True} if arguments.controllers else {},
         settings=(BalanceSettings, BalanceOptions),
@@ -70,6 +69,7 @@ def _simulator(context: Context) -> list[NodeSpec]:
         "lockstep": arguments.in_lockstep,
         **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser"),
         **arguments.changed(*conditions),
+        **({"truth_every_tick": True} if arguments.estimator == GROUND_TRUTH else {}),
     }
     command = python_module("legged_sim.ros.simulator_node")
     settings = (SimulatorOptions, PaceSettings, Conditions)

@@ -5,6 +5,7 @@ import numpy as np
 from legged_gait.plan import STEPS_AHEAD, GaitPlan
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp
 
 COMMIT = 0.012  # s: an event this near is kept, since `balance` may act before the next plan comes
 SHIFT_RATE = 0.25  # strides of change in a leg's touchdown, for each stride walked
@@ -62,7 +63,7 @@ class GaitClock:
     def follow(self, pattern: Array, duty: float, period: float, elapsed: float) -> None:
         """Drift toward the touchdown `pattern`, and time the next steps."""
         strides = elapsed / period
-        self.duty += min(max(duty - self.duty, -DUTY_RATE * strides), DUTY_RATE * strides)
+        self.duty += clamp(duty - self.duty, -DUTY_RATE * strides, DUTY_RATE * strides)
         self.period = period
         _drift(self._landing, pattern, SHIFT_RATE * strides)
         due = self._time + (self._landing - self._phase) * period
@@ -75,12 +76,6 @@ class GaitClock:
         for events in (self.liftoff, self.touchdown):
             events[waiting, 0] = np.inf
             events[:, 1:] = np.inf
-
-    def shift(self, seconds: float) -> None:
-        """Carry on as before in a time base that has jumped."""
-        self._time += seconds
-        for events in (self.liftoff, self.touchdown, self.landed_at):
-            events += seconds
 
 
 @kernel
@@ -106,7 +101,7 @@ def _retime(
             lands = max(due[leg], lifts + SHORTEST_SWING * swing)
         elif lifts < now and lands > now + COMMIT:
             # Stretching the swing about `now` keeps its progress, so the foot stays where it is.
-            stretch = min(max((due[leg] - now) / (lands - now), 1 - RETIME), 1 + RETIME)
+            stretch = clamp((due[leg] - now) / (lands - now), 1 - RETIME, 1 + RETIME)
             stretch = max(stretch, min(1.0, SHORTEST_SWING * swing / (lands - lifts)))
             lifts, lands = now + (lifts - now) * stretch, now + (lands - now) * stretch
         liftoff[leg, 0], touchdown[leg, 0] = lifts, lands

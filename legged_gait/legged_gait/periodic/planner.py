@@ -9,6 +9,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+import pinocchio as pin
 
 from legged_gait.gaits.clock import GaitClock
 from legged_gait.gaits.selection import GaitSelector
@@ -23,8 +24,9 @@ from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
-from legged_model.numerics.small_matrices import put
+from legged_model.numerics.small_matrices import clamp, put
 from legged_model.robot import Robot
 
 LONGEST_GAP = 0.5  # s between updates; more, or a step back, is a jump of the clock
@@ -40,6 +42,8 @@ RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
 
 
 class PeriodicPlanner:
+    """Its times are in seconds, and never run back."""
+
     def __init__(self, robot: Robot, gaits_file: str | Path | None = None) -> None:
         self._robot = robot
         self.selector = GaitSelector(gait_table(robot, gaits_file))
@@ -67,7 +71,7 @@ class PeriodicPlanner:
         self._sway_path = np.zeros((0, 2))
 
     def resume(self, plan: GaitPlan) -> None:
-        """Carry on from another planner's plan, in mid-stride."""
+        """Carry on from another planner's plan, in mid-stride and from the pose that it has."""
         position, rotation = body_pose(plan, plan.time)
         self.reset(np.array([position[0], position[1], yaw_of(rotation)]))
         self._clock.resume(plan)
@@ -78,7 +82,8 @@ class PeriodicPlanner:
         self._lift = plan.steps.lift.copy()
         self._path, self._sway_path = plan.path, np.zeros((len(plan.path.times), 2))
         if not plan.mapped:
-            self._offset.jump_to(np.array([0, 0, position[2], 0, 0, 0.0]))
+            roll, pitch, _ = pin.rpy.matrixToRpy(rotation)
+            self._offset.jump_to(np.array([0, 0, position[2], roll, pitch, 0.0]))
 
     def update(
         self,
@@ -108,9 +113,6 @@ class PeriodicPlanner:
         """Walk the nominal robot along the last plan, and compare it with the real one."""
         path, pace = self._path, self._pace
         elapsed = time - path.times[0] if path else 0.0
-        if path and not 0 <= elapsed <= LONGEST_GAP:
-            self._clock.shift(elapsed)
-            elapsed = 0.0
         start, goal = pace.velocity + pace.trim, pace.goal + pace.trim
         interval = np.array([0.0, elapsed])
         if self._clock.running:
@@ -143,10 +145,10 @@ class PeriodicPlanner:
             return
         yaw_error = wrap_angle(feedback.yaw - self._pose[2] - self._offset.yaw)
         tolerated = MOST_YAW_ERROR if feedback.may_step else 0.0
-        share = 1 - math.exp(-elapsed / (REGISTRATION * self._robot.time_scale))
+        share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)
         self._slide(
             (feedback.com - position)[:2] * share,
-            yaw_error - min(max(yaw_error, -tolerated), tolerated),
+            yaw_error - clamp(yaw_error, -tolerated, tolerated),
         )
 
     def _slide(self, shift: Array, turn: float) -> None:

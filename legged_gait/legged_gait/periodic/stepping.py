@@ -10,7 +10,8 @@ import numpy as np
 from legged_gait.gaits.clock import GaitClock
 from legged_gait.periodic.speed import Pace
 from legged_gait.plan import Feedback
-from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.arrays import Array, Vector3
+from legged_model.numerics.pendulum import capture_point_of
 from legged_model.numerics.rotations import yaw_rotation
 from legged_model.robot import Robot
 
@@ -76,6 +77,6 @@ class SteppingNeed:
         leftward = goal[1] + goal[2] * self._robot.leg_length
         if feedback and self.upset:
             lean = feedback.com - feedback.feet.mean(axis=0)
-            capture = lean + feedback.com_velocity * math.sqrt(self._robot.com_height / GRAVITY)
+            capture = capture_point_of(lean, feedback.com_velocity, self._robot.com_height)
             leftward = (capture @ yaw_rotation(feedback.yaw))[1]
         return int(np.argmax(self._homes[:, 1] * (1 if leftward >= 0 else -1)))

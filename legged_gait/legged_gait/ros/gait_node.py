@@ -29,6 +29,8 @@ from legged_ros.velocity_topic import VelocityTopic
 
 STATE_PATIENCE = 0.1  # s without a balance state, after which we plan without one
 UPRIGHT_MODES = ("standing_up", "active", "lying_down")
+# Until its owner says otherwise, a real robot walks gently, and its feet cling to no wall.
+FOR_A_REAL_ROBOT = {"max_froude": 0.05, "climb": False}
 
 
 class GaitNode(RobotNode):
@@ -37,9 +39,10 @@ class GaitNode(RobotNode):
         self._options = options = self.declare_settings(GaitOptions)
         warm_up(self.robot)
         self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file or None)
+        defaults = {} if options.simulated else FOR_A_REAL_ROBOT
         for name, kind in (("settings", GaitSettings), ("improvise_settings", ImproviseSettings)):
             assign = functools.partial(setattr, generator, name)
-            assign(self.declare_settings(kind, assign))
+            assign(self.declare_settings(kind, assign, defaults=defaults))
         self._drive(self.declare_settings(DrivingSettings, self._drive, {"gait": generator.gaits}))
         self._motion = JointMotion(self.robot)
         self._stream = StreamClock(self, options.simulated)
@@ -86,6 +89,8 @@ class GaitNode(RobotNode):
         if message.origin_stamp != self._origin:
             self._origin = message.origin_stamp
             self._generator.reset()
+            self._steering.halt()
+        if self._generator.follow_mode(message.mode):
             self._steering.halt()
         self._mode, self._state_time = message.mode, feedback.time
         self._stream.heard(feedback.time)

@@ -1,11 +1,14 @@
 """Rotations for compiled kernels, which can't call Pinocchio or SciPy."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
+
+Angle = TypeVar("Angle", float, Array)
 
 
 @kernel
@@ -101,6 +104,6 @@ def yaw_of(rotation: Rotation) -> float:
 
 
 @jitable
-def wrap_angle(angle: float) -> float:
+def wrap_angle(angle: Angle) -> Angle:
     """The same angle in [-pi, pi)."""
     return (angle + math.pi) % math.tau - math.pi

@@ -1,0 +1,61 @@
+"""The parts of the controller that can be replaced, and the values that they are given."""
+
+import pkgutil
+import runpy
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from legged_balance.estimation.body import BodyEstimator, LegOdometry, TrueState
+from legged_balance.estimation.dynamics import BodyState
+from legged_balance.estimation.estimator import RobotState
+from legged_balance.mpc.problem import MpcWeights, WeightSchedule
+from legged_balance.sensing.validator import Reading
+from legged_balance.swing.footholds import FootholdRule, Step
+from legged_model.errors import InputError
+from legged_model.robot import Robot
+
+__all__ = [
+    "BodyEstimator",
+    "BodyState",
+    "FootholdRule",
+    "LegOdometry",
+    "MpcWeights",
+    "Reading",
+    "RobotState",
+    "Step",
+    "TrueState",
+    "WeightSchedule",
+]
+
+
+class Parts(NamedTuple):
+    """None keeps the built-in one."""
+
+    estimator: BodyEstimator | None = None
+    foothold_rule: FootholdRule | None = None
+    mpc_weights: MpcWeights | WeightSchedule | None = None
+
+    def check(self) -> None:
+        """Raises `InputError` for one that does not fit its protocol."""
+        estimator, rule, _ = self
+        methods = ("reset", "predict", "correct")
+        if estimator and not all(callable(getattr(estimator, name, None)) for name in methods):
+            raise InputError(f"an estimator has the methods {', '.join(methods)}: {estimator!r}")
+        if rule and not callable(rule):
+            raise InputError(f"a foothold rule is called with a step, a state and a plan: {rule!r}")
+        if classes := [part for part in self if isinstance(part, type)]:
+            raise InputError(f"{classes[0]!r} is a class; give an instance of it")
+
+
+def load_part(name: str, robot: Robot) -> Any:
+    """Call `FILE.py:NAME` or `MODULE:NAME` with the robot. An empty name gives None."""
+    if not name:
+        return None
+    source, _, attribute = name.rpartition(":")
+    try:
+        if source.endswith(".py"):
+            return runpy.run_path(str(Path(source).expanduser()))[attribute](robot)
+        return pkgutil.resolve_name(name)(robot)
+    except Exception as error:  # the user's own code may raise anything
+        fix = "name a class or function that takes the robot, as FILE.py:NAME or MODULE:NAME"
+        raise InputError(f"can't load {name} ({error!r}); {fix}") from error
