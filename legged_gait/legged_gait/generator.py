@@ -12,14 +12,14 @@ import pinocchio as pin
 from numpy.typing import ArrayLike
 
 from legged_gait.footing.grade import WALKABLE
-from legged_gait.footing.stage import Footing
+from legged_gait.footing.terrain_adaptation import Footing
 from legged_gait.gaits.tables import IMPROVISING_LEGS
 from legged_gait.improvise.planner import ImprovisePlanner
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.limits.body_pose import pose_limits
-from legged_gait.motion.placement import Localisation
+from legged_gait.motion.placement import Localisation, PlacedGround
 from legged_gait.motion.sampling import body_pose
-from legged_gait.navigation.guard import WallGuard
+from legged_gait.navigation.collision_avoidance import CollisionAvoidance
 from legged_gait.navigation.navigator import Navigator
 from legged_gait.periodic.planner import PeriodicPlanner
 from legged_gait.plan import Feedback, GaitPlan
@@ -48,7 +48,7 @@ class GaitGenerator:
         self.improvise_settings = ImproviseSettings()
         self._robot = robot
         self._periodic = PeriodicPlanner(robot, gaits_file)
-        self._navigator, self._guard = Navigator(robot), WallGuard(robot)
+        self._navigator, self._guard = Navigator(robot), CollisionAvoidance(robot)
         self._localisation = Localisation(robot.leg_length)
         self._pose_limits = pose_limits(robot)
         self._gait = "auto"
@@ -185,8 +185,9 @@ class GaitGenerator:
             self._improviser = ImprovisePlanner(
                 self._robot, plan, self._periodic.selector.sturdiest
             )
-        settings, placement = (self.settings, self.improvise_settings), self._localisation.plan
-        return self._improviser.update(time, command, *settings, feedback, self._ground, placement)
+        world = PlacedGround(self._ground, self._localisation.plan) if self._ground else None
+        settings = (self.settings, self.improvise_settings)
+        return self._improviser.update(time, command, *settings, feedback, world)
 
 
 def checked_goal(x: float, y: float, yaw: float) -> Vector3:

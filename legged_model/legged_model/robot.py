@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import GRAVITY, Array, Flags, Indices, Vector2, Vector3
@@ -59,6 +60,17 @@ class Leg:
     row: int  # 0 at the front
     knee: int = 1  # which of `joints` folds the leg
     knee_range: tuple[float, float] = (-math.inf, math.inf)  # where it bends as at the stance
+
+    @property
+    def contact_points(self) -> Array:
+        """The corners of the sole, anticlockwise, or the one point of a round foot.
+
+        They are rows of x, y and z in metres, in the body frame, at the stance.
+        """
+        if self.sole is None:
+            return np.array([self.home])
+        corners = np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)])
+        return np.array(self.home + corners * np.append(self.sole, 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +150,19 @@ class Robot:
     @cached_property
     def has_hobby_servos(self) -> bool:
         return implies_hobby_servos(self.mass, len(self.legs))
+
+    @cached_property
+    def foot_radii(self) -> Array:
+        """The radius of each leg's foot in metres, which is zero for a sole."""
+        return np.array([leg.radius for leg in self.legs])
+
+    def to_servo_angles(self, joint_angles: Array) -> Array:
+        """What the servos must be told in order to reach the URDF's joint angles, in radians."""
+        return self.servo_direction * joint_angles + self.servo_trim
+
+    def to_joint_angles(self, servo_angles: Array) -> Array:
+        """The URDF's joint angles for what the servos report, in radians."""
+        return self.servo_direction * (servo_angles - self.servo_trim)
 
 
 def implies_hobby_servos(mass: float, leg_count: int) -> bool:

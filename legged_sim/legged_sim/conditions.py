@@ -6,6 +6,7 @@ from legged_model.parameters import Settings, parameter
 
 TICK = 0.004  # s: control runs at 250 Hz
 PUSH_DURATION = 0.1  # s
+PAYLOAD_GYRATION = 0.15  # L: a compact load
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from legged_gait.plan import GaitPlan
 from legged_model.arrays import Vector3
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
-from legged_sim.simulator import Truth
+from legged_sim.common.interface import Truth
 
 REACHED = "reached"  # how a plan's status begins once the robot is at its goal
 LEAST_SWING = 0.25  # sqrt(L / g): a foot that lands again sooner only bounced
@@ -88,13 +88,13 @@ class Recorder:
         swung = truth.time - self._last_contact > LEAST_SWING * self._robot.time_scale
         self._steps += int(np.count_nonzero(swung & truth.contacts))
         self._last_contact[truth.contacts] = truth.time
-        planned = isinstance(plan, GaitPlan)
-        if planned and plan is not None:
+        plan = plan if isinstance(plan, GaitPlan) else None  # another controller's may be anything
+        if plan:
             self._grades[plan.grade] = None
             self._status = plan.status
         if self._ticks % self._every == 0:
             self._truths.append(truth)
-            self._gaits.append(plan.gait if planned and plan is not None else "")
+            self._gaits.append(plan.gait if plan else "")
             if self._with_balance:
                 self._states.append(controller.balance)
         self._ticks += 1
@@ -115,10 +115,7 @@ class Recorder:
 
 
 def _columns(records: list[Any]) -> SimpleNamespace:
-    columns = SimpleNamespace()
-    for field in dataclasses.fields(records[0]):
-        values = [getattr(record, field.name) for record in records]
-        setattr(
-            columns, field.name, values if field.name == "support_polygon" else np.array(values)
-        )
-    return columns
+    names = [field.name for field in dataclasses.fields(records[0])]
+    lists = {name: [getattr(record, name) for record in records] for name in names}
+    ragged = "support_polygon"
+    return SimpleNamespace(**{k: v if k == ragged else np.array(v) for k, v in lists.items()})

@@ -18,10 +18,11 @@ from legged_model.errors import InputError
 from legged_model.parameters import Settings
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
+from legged_sim.common.dynamic import checked_push
 from legged_sim.conditions import TICK, Conditions
 from legged_sim.results import Recorder, Run
 from legged_sim.scenes import load_terrain
-from legged_sim.simulator import Simulator, Truth, checked_push, make_simulator
+from legged_sim.simulator import Simulator, Truth, make_simulator
 
 MAX_SECONDS = 3600.0
 LOCALISER_PERIOD = 0.02  # s

@@ -10,8 +10,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from legged_cockpit.web import door as door_module
-from legged_cockpit.web.door import Door
+from legged_cockpit.web import access as access_module
+from legged_cockpit.web.access import AccessControl
 from legged_cockpit.web.requests import Halt, read_request
 from legged_cockpit.web.server import LARGEST_REQUEST, MOST_PAGES, MOST_REQUESTS, Server
 from legged_model.errors import InputError
@@ -19,12 +19,14 @@ from legged_model.errors import InputError
 
 class Site:
     def __init__(self, require_token):
-        self.door = Door("127.0.0.1", 0, require_token)
-        self.server = Server(self.door)
-        self.origin = f"http://127.0.0.1:{self.door.port}"
+        self.access = AccessControl("127.0.0.1", 0, require_token)
+        self.server = Server(self.access)
+        self.origin = f"http://127.0.0.1:{self.access.port}"
 
     def get(self, path, **headers):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.door.port)) as client:
+        with contextlib.closing(
+            http.client.HTTPConnection("127.0.0.1", self.access.port)
+        ) as client:
             client.request("GET", path, headers=headers)
             answer = client.getresponse()
             answer.text = answer.read().decode()
@@ -32,7 +34,7 @@ class Site:
 
     def open(self, path="/link", origin="own", **headers):
         origin = self.origin if origin == "own" else origin
-        address = f"ws://127.0.0.1:{self.door.port}{path}"
+        address = f"ws://127.0.0.1:{self.access.port}{path}"
         return connect(address, origin=origin, additional_headers=headers, proxy=None)
 
     def wait_for(self, event):
@@ -57,7 +59,7 @@ def site(sites):
 
 
 def test_loopback_needs_no_token_and_requests_arrive(site):
-    assert site.door.url == site.origin + "/"
+    assert site.access.url == site.origin + "/"
     assert "default-src 'self'" in site.get("/").headers["Content-Security-Policy"]
     assert site.get("/", Host="localhost:9000").status == 200  # the near end of an SSH tunnel
     with site.open() as link:
@@ -75,24 +77,24 @@ def test_a_page_from_another_origin_is_refused(site, path, origin):
 
 
 def test_another_name_for_loopback_is_refused(site):
-    answer = site.get("/", Host=f"example.org:{site.door.port}")
+    answer = site.get("/", Host=f"example.org:{site.access.port}")
     assert answer.status == 403 and "localhost only" in answer.text
 
 
-@pytest.mark.parametrize("path", ["/../settings.py", "/web/door.py", "/scene?playbackPath=x"])
+@pytest.mark.parametrize("path", ["/../settings.py", "/web/access.py", "/scene?playbackPath=x"])
 def test_only_the_page_is_served(site, path):
     assert site.get(path).status == 404
 
 
 def test_a_token_guards_the_page_and_both_sockets(sites):
     site = sites[True]
-    assert site.door.url == f"{site.origin}/?token={site.door.token}"
+    assert site.access.url == f"{site.origin}/?token={site.access.token}"
     for path in ("/", "/scene", "/?token=wrong", "/?token="):
         assert site.get(path).status == 403
     for path in ("/link", "/scene"):
         with pytest.raises(InvalidStatus, match="403"):
-            site.open(path, Cookie=f"legged-{site.door.port}=wrong")
-    welcome = site.get(f"/?token={site.door.token}")
+            site.open(path, Cookie=f"legged-{site.access.port}=wrong")
+    welcome = site.get(f"/?token={site.access.token}")
     assert (welcome.status, welcome.headers["Location"]) == (303, "/")
     cookie = "other=1; " + welcome.headers["Set-Cookie"].split(";")[0]
     assert site.get("/", Cookie=cookie).status == 200
@@ -107,17 +109,17 @@ def test_any_other_address_gets_a_token_of_its_own(monkeypatch):
         def getsockname(self):
             return "0.0.0.0", 8080
 
-    monkeypatch.setattr(door_module, "_listening", lambda *_: Unopened())
-    first, second = Door("0.0.0.0", 8080), Door("0.0.0.0", 8080)
+    monkeypatch.setattr(access_module, "_listening", lambda *_: Unopened())
+    first, second = AccessControl("0.0.0.0", 8080), AccessControl("0.0.0.0", 8080)
     assert first.token != second.token
     assert first.url == f"http://{socket.gethostname()}:8080/?token={first.token}"
 
 
 def test_a_busy_port_or_an_empty_host_names_the_fix(site):
-    with pytest.raises(InputError, match=rf"port {site.door.port} is busy.*port:="):
-        Door("127.0.0.1", site.door.port)
+    with pytest.raises(InputError, match=rf"port {site.access.port} is busy.*port:="):
+        AccessControl("127.0.0.1", site.access.port)
     with pytest.raises(InputError, match="host is empty"):
-        Door("", 0)
+        AccessControl("", 0)
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,15 @@ import typer
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from legged_gait.limits.outline import link_pose
+from legged_cockpit.scene.meshes import robot_meshes
 from legged_model.arrays import Array
-from legged_model.robot import Visual
+from legged_model.kinematics.forward import posed
 from legged_model.terrain.mesh import terrain_mesh
 from legged_sim.results import Run
 from legged_sim.scenario import Scenario, run
 
 LIGHT = np.array([-0.3, -0.7, 0.65])  # from the viewer's side, which is the robot's right
-STONE, GREY = (0.82, 0.78, 0.7), (0.5, 0.5, 0.5)
+STONE = (0.82, 0.78, 0.7)
 WIDTH = 9.0  # inches, at 100 pixels to the inch
 
 
@@ -65,20 +65,10 @@ def _shaded(mesh: trimesh.Trimesh, colour: tuple[float, ...]) -> tuple[Array, Ar
 def _parts(result: Run, time: float) -> Iterator[tuple[trimesh.Trimesh, tuple[float, ...]]]:
     robot, truth = result.robot, result.truth
     sample = min(int(np.searchsorted(truth.time, time)), len(truth.time) - 1)
-    pose = pin.SE3ToXYZQUAT(pin.SE3(truth.body_rotation[sample], truth.body_position[sample]))
-    data = robot.model.createData()
-    pin.framesForwardKinematics(robot.model, data, np.append(pose, truth.joint_positions[sample]))
-    for visual in robot.visuals:
-        placement = link_pose(robot, data, visual.link) * visual.T_link_shape
-        yield _primitive(visual).apply_transform(placement.homogeneous), visual.rgba or GREY
-
-
-def _primitive(visual: Visual) -> trimesh.Trimesh:
-    if visual.kind == "sphere":
-        return trimesh.creation.icosphere(2, visual.size[0])
-    if visual.kind == "cylinder":
-        return trimesh.creation.cylinder(visual.size[0], 2 * visual.size[1], sections=12)
-    return trimesh.creation.box(2 * np.array(visual.size))
+    T_map_body = pin.SE3(truth.body_rotation[sample], truth.body_position[sample])
+    data = posed(robot, truth.joint_positions[sample], T_map_body)
+    for (joint, colour), mesh in robot_meshes(robot)[0].items():
+        yield mesh.apply_transform(data.oMi[joint].homogeneous), tuple(np.divide(colour, 255))
 
 
 if __name__ == "__main__":

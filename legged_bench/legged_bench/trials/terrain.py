@@ -10,7 +10,9 @@ from legged_gait.improvise.settings import ImproviseSettings
 from legged_model import load_robot
 from legged_model.arrays import Array
 from legged_model.terrain import Ground, Terrain
-from legged_sim.physics.intrusion import deepest_intrusions
+from legged_sim.common.interface import Setup
+from legged_sim.conditions import TICK, Conditions
+from legged_sim.physics.simulator import MujocoSimulator
 from legged_sim.results import Run
 from legged_sim.scenario import Scenario, run
 from legged_sim.scenes import load_terrain
@@ -60,13 +62,16 @@ def cave_climb(
 def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
     """Judged from the joint angles and the body's pose alone, and not from the plan."""
     robot, truth = result.robot, result.truth
-    intrusions, centres = deepest_intrusions(result)
-    radii = np.array([leg.radius for leg in robot.legs])
-    gaps = np.abs(Ground(result.terrain, robot.leg_length).distance(centres) - radii)
+    ground = Ground(result.terrain, robot.leg_length)
+    judge = MujocoSimulator(Setup(robot, ground, Conditions(), 0, "none", TICK))
+    poses = zip(truth.body_position, truth.body_rotation, truth.joint_positions, strict=True)
+    feet, intrusions = zip(*((judge.place(*pose), judge.deepest_intrusion()) for pose in poses))
+    centres = np.array(feet)
+    gaps = np.abs(ground.distance(centres) - robot.foot_radii)
     samples = np.arange(len(centres))[:, None]
     lifted = np.vstack([~truth.contacts[:1], ~truth.contacts[:-1]])
     landings = np.maximum.accumulate(np.where(lifted, samples, 0))
-    slips = np.linalg.norm(centres - centres[landings, np.arange(len(radii))], axis=2)
+    slips = np.linalg.norm(centres - centres[landings, np.arange(len(robot.legs))], axis=2)
     angles, limits = truth.joint_positions, robot.limits
     speeds = np.abs(np.diff(angles, axis=0)) / np.diff(truth.time)[:, None]
     return Climb(
@@ -74,7 +79,7 @@ def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
         fell=result.fell,
         foot_slip=float(slips[truth.contacts].max()),
         foot_gap=float(gaps[truth.contacts].max()),
-        intrusion=float(intrusions.max()),
+        intrusion=max(intrusions),
         limit_excess=float(np.maximum(angles - limits.upper, limits.lower - angles).max(initial=0)),
         joint_speed=float((speeds / limits.velocity).max()),
         real_time_factor=result.final.time / cpu_seconds,

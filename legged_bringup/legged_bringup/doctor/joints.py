@@ -30,13 +30,14 @@ def joint_history(robot: Robot, stream: Sequence[JointSample]) -> Array:
 
 def in_joint_angles(robot: Robot, stream: Sequence[JointSample]) -> list[JointSample]:
     """From servo angles, which is what ros2_control reports."""
-    servos = dict(zip(robot.joint_names, zip(robot.servo_direction, robot.servo_trim)))
 
     def converted(sample: JointSample) -> JointSample:
         if not 0 < len(sample.names) == len(sample.positions):
             return sample
-        direction, trim = np.array([servos.get(name, (1.0, 0.0)) for name in sample.names]).T
-        return dataclasses.replace(sample, positions=direction * (sample.positions - trim))
+        heard = dict(zip(sample.names, sample.positions))
+        servos = np.array([heard.get(name, np.nan) for name in robot.joint_names])
+        heard |= zip(robot.joint_names, robot.to_joint_angles(servos))
+        return dataclasses.replace(sample, positions=np.array([heard[n] for n in sample.names]))
 
     return list(map(converted, stream))
 

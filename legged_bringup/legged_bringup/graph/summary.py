@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from legged_bringup.graph import Graph
 from legged_bringup.graph.discovery import RANGE
+from legged_bringup.graph.spec import Graph
 
 EASY_SPEED = 0.2  # in sqrt(g L): every robot manages it
 

@@ -1,9 +1,9 @@
 """The joint torques that holding the robot up needs."""
 
 import numpy as np
-import pinocchio as pin
 
 from legged_model.arrays import Array
+from legged_model.kinematics.forward import foot_jacobian, posed
 from legged_model.robot import Robot
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -27,12 +27,8 @@ def stepping_torques(robot: Robot) -> Array:
 
 def _torques(robot: Robot, forces: Array) -> Array:
     """`forces` is one for each foot, in units of the robot's weight."""
-    model, data = robot.model, robot.model.createData()
-    configuration = np.concatenate([pin.neutral(model)[:7], robot.stance])
-    torques = pin.computeGeneralizedGravity(model, data, configuration).copy()
+    data = posed(robot)
+    torques = data.nle.copy()  # at rest, that is gravity's alone
     for leg, force in zip(robot.legs, forces, strict=True):
-        jacobian = pin.computeFrameJacobian(
-            model, data, configuration, leg.frame, pin.LOCAL_WORLD_ALIGNED
-        )
-        torques -= robot.weight * force @ jacobian[:3]
+        torques -= robot.weight * force @ foot_jacobian(robot, data, leg)[:3]
     return np.array(np.abs(torques[6:]))

@@ -12,7 +12,9 @@ import yaml
 from legged_balance.output.ros2_control.configuration import KEY, TRAJECTORY
 from legged_bringup.inspection import gazebo_urdf
 from legged_bringup.inspection.ros2_control import controllers_text
+from legged_model.description.publishing import xml_text
 from legged_model.errors import InputError, unknown
+from legged_model.kinematics.forward import posed
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 from legged_model.settings.saving import settings_text
@@ -58,10 +60,8 @@ def gazebo_files(
         del values["cmd_timeout"]  # Gazebo's has none
         described = {name: {KEY: {"type": TRAJECTORY, **values}}}
         controllers = BRIDGE_HEAD + yaml.safe_dump(described, sort_keys=False)
-        additions, topics = (
-            gazebo_urdf.bridge_additions(robot, gains),
-            topics + _topics(robot, name),
-        )
+        additions = gazebo_urdf.bridge_additions(robot, gains)
+        topics += _topics(robot, name)
         spawned = []
     else:
         additions = gazebo_urdf.ros2_control_additions(robot, kind, folder / "controllers.yaml")
@@ -74,8 +74,8 @@ def gazebo_files(
     legs = tuple(dataclasses.replace(leg, foot=names.get(leg.foot, leg.foot)) for leg in robot.legs)
     texts = {
         "README.txt": README.format(name=robot.name, step=step, note=note, commands=commands),
-        "additions.xml": gazebo_urdf.xml_text(additions),
-        "robot.urdf": gazebo_urdf.xml_text(gazebo_urdf.with_additions(robot, additions)),
+        "additions.xml": xml_text(additions),
+        "robot.urdf": xml_text(gazebo_urdf.with_additions(robot, additions)),
         "robot.yaml": settings_text(dataclasses.replace(robot, legs=legs), overrides, folder),
         "controllers.yaml": controllers,
         "bridge.yaml": yaml.safe_dump(topics, sort_keys=False),
@@ -147,9 +147,7 @@ def _commands(robot: Robot, folder: Path, spawned: list[str]) -> list[list[str]]
 
 def _pose_options(robot: Robot, at_stance: bool) -> list[str]:
     """Upright, with the feet just over z = 0. Only gz_ros2_control can start joints off zero."""
-    model, data = robot.model, robot.model.createData()
-    angles = np.concatenate((pin.neutral(model)[:7], robot.stance * at_stance))
-    pin.framesForwardKinematics(model, data, angles)
+    data = posed(robot, robot.stance * at_stance)
     depths = [leg.radius - data.oMf[leg.frame].translation[2] for leg in robot.legs]
     height = max(robot.com_height, *depths) + CLEARANCE * robot.leg_length
     base = robot.T_body_base

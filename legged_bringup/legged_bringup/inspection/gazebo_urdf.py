@@ -2,7 +2,6 @@
 
 import copy
 import re
-import xml.etree.ElementTree as ET
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -70,11 +69,6 @@ def with_additions(robot: Robot, additions: Element) -> Element:
     _drop_bad_colours(root)
     _rename_links(root, link_names(robot))
     return root
-
-
-def xml_text(root: Element) -> str:
-    ET.indent(root)
-    return f'<?xml version="1.0"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
 def _shared_additions(robot: Robot) -> tuple[Element, Element]:

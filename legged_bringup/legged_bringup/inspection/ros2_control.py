@@ -4,6 +4,7 @@ import math
 import xml.etree.ElementTree as ET
 from typing import Any
 
+import numpy as np
 import yaml
 
 from legged_balance.output.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
@@ -63,10 +64,11 @@ def urdf_block(robot: Robot, kind: str) -> str:
     block = ET.Element("ros2_control", name=robot.name, type="system")
     ET.SubElement(ET.SubElement(block, "hardware"), "plugin").text = "mock_components/GenericSystem"
     limits, interface = robot.limits, "effort" if kind == "effort" else "position"
-    ends = robot.servo_direction * (limits.lower, limits.upper) + robot.servo_trim
+    ends = robot.to_servo_angles(np.array([limits.lower, limits.upper]))
     ranges = (-limits.effort, limits.effort) if kind == "effort" else (ends.min(0), ends.max(0))
-    stance = robot.servo_direction * robot.stance + robot.servo_trim
-    for name, angle, low, high in zip(robot.joint_names, stance, *ranges):
+    for name, angle, low, high in zip(
+        robot.joint_names, robot.to_servo_angles(robot.stance), *ranges
+    ):
         joint = ET.SubElement(block, "joint", name=name)
         if name not in robot.mimics:
             command = ET.SubElement(joint, "command_interface", name=interface)

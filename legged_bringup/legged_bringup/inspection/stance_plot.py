@@ -11,7 +11,8 @@ from scipy.spatial import ConvexHull
 
 from legged_model.arrays import Array
 from legged_model.description.outline import outline
-from legged_model.robot import Leg, Robot
+from legged_model.kinematics.forward import link_pose, posed
+from legged_model.robot import Robot
 
 VIEWS = (("From the right", 0, 2), ("From the front", 1, 2), ("From above", 0, 1))
 AXIS_LABELS = ("forward (m)", "left (m)", "height (m)")
@@ -22,15 +23,10 @@ _CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 
 
 def stance_figure(robot: Robot) -> Figure:
-    model, data = robot.model, robot.model.createData()
-    configuration = np.concatenate([(0, 0, robot.com_height, 0, 0, 0, 1), robot.stance])
-    pin.framesForwardKinematics(model, data, configuration)
-    solids = [
-        outline([(shape, data.oMf[model.getFrameId(shape.link, pin.FrameType.BODY)])])
-        for shape in robot.shapes
-    ]
     com = np.array([0, 0, robot.com_height])
-    contacts = np.vstack([_contact_points(leg) for leg in robot.legs]) + com
+    data = posed(robot, T_world_body=pin.SE3(np.eye(3), com))
+    solids = [outline([(shape, link_pose(robot, data, shape.link))]) for shape in robot.shapes]
+    contacts = np.vstack([leg.contact_points for leg in robot.legs]) + com
 
     figure = Figure(figsize=(13, 4.6), layout=ConstrainedLayoutEngine(rect=ABOVE_LEGEND))
     title = f"{robot.name}: {robot.mass:.3g} kg, hips {robot.leg_length:.3f} m high"
@@ -55,13 +51,6 @@ def stance_figure(robot: Robot) -> Figure:
         axes.set_aspect("equal", adjustable="datalim")
     figure.legend(*axes.get_legend_handles_labels(), loc="lower center", ncols=5)
     return figure
-
-
-def _contact_points(leg: Leg) -> Array:
-    if leg.sole is None:
-        return leg.home[None]
-    corners = np.array([(1, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
-    return np.array(leg.home + corners * np.append(leg.sole, 0))
 
 
 def _fill(axes: Axes, points: Array, **style: Any) -> None:

@@ -12,11 +12,7 @@ from legged_model.arrays import GRAVITY, Vector3
 from legged_model.robot import Robot
 
 ANIMAL_GAIT = "horse"  # changes gait by speed, as the stages promise
-ANIMAL_STAGES = {
-    "walk": 0.1,
-    "trot": 0.65,
-    "gallop": 1.75,
-}  # Froude numbers inside each gait's band
+ANIMAL_STAGES = {"walk": 0.1, "trot": 0.65, "gallop": 1.75}  # Froude numbers in each gait's band
 PLAIN_STAGES = {"slow": 0.2, "brisk": 0.4, "fast": 0.65}  # shares of the top speed
 STEERING = 0.6  # the share of the top sideways speed and turn rate that a full stick asks for
 SIDEWAYS_PULL = 0.12  # in g: turns widen with speed, so that the feet hold
@@ -102,9 +98,8 @@ class Driving:
 
     def command(self, now: float) -> Vector3 | None:
         """What to publish now, if anything."""
-        if self.driver is not None and now - self._heard > (
-            LOST if self.is_moving else 2 * SILENCE
-        ):
+        patience = LOST if self.is_moving else 2 * SILENCE
+        if self.driver is not None and now - self._heard > patience:
             self.halt()
         if self.is_moving:
             return self._velocity if now - self._heard <= SILENCE else np.zeros(3)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from legged_balance.state import BalanceState
 from legged_model.arrays import Array
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 
@@ -57,7 +58,7 @@ class Readings:
         unit, speed = self._robot.time_scale, float(np.linalg.norm(state.com_velocity[:2]))
         if self.intent.grade in ("WALL", "OVERHANG"):
             speed = float(np.linalg.norm(state.com_velocity))
-        blend = -math.expm1((before.time - state.time) / (SPEED_SMOOTHING * unit))
+        blend = low_pass_share(state.time - before.time, SPEED_SMOOTHING * unit)
         self._speed += blend * (speed - self._speed)
         self._lifted_at[before.contacts & ~state.contacts] = before.time
         swung = state.time - self._lifted_at >= SHORTEST_SWING * unit

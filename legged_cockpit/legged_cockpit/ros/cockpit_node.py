@@ -16,7 +16,7 @@ from legged_cockpit.ros.pilot import Pilot
 from legged_cockpit.ros.settings import CockpitOptions
 from legged_cockpit.scene.world import World
 from legged_cockpit.web import requests
-from legged_cockpit.web.door import Door
+from legged_cockpit.web.access import AccessControl
 from legged_cockpit.web.server import Page, Server
 from legged_model.errors import InputError
 from legged_msgs import msg
@@ -35,8 +35,8 @@ class CockpitNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("cockpit")
         options = self.declare_settings(CockpitOptions)
-        door = Door(options.host, options.port, options.require_token)
-        self._server = Server(door)
+        access = AccessControl(options.host, options.port, options.require_token)
+        self._server = Server(access)
         atexit.register(self._server.close)
         self._world = World(self._server.scene, self.robot)
         for file in self._world.body.unread:
@@ -53,7 +53,7 @@ class CockpitNode(RobotNode):
         self.every(LISTEN_PERIOD, self._listen)
         self.every(FRAME_PERIOD, self._frame)
         self.every(PANEL_PERIOD, self._refresh_panel)
-        print(f"Open the cockpit at {door.url}", flush=True)  # not logged: logs are kept
+        print(f"Open the cockpit at {access.url}", flush=True)  # not logged: logs are kept
 
     def wind_down(self) -> bool:
         if self._ended_at is None:

@@ -98,13 +98,12 @@ class RemoteParameters:
     def _control(self, described: ParameterDescriptor) -> Control:
         ranges = [*described.floating_point_range, *described.integer_range]
         rule = described.additional_constraints
+        choices = rule.removeprefix(CHOICES).split(", ") if rule.startswith(CHOICES) else []
         return Control(
             node=self._name,
             name=described.name,
             kind=KINDS[described.type],
             description=described.description,
             bounds=(ranges[0].from_value, ranges[0].to_value) if ranges else None,
-            choices=tuple(rule.removeprefix(CHOICES).split(", "))
-            if rule.startswith(CHOICES)
-            else (),
+            choices=tuple(choices),
         )

@@ -7,6 +7,7 @@ import viser
 from legged_balance.state import BalanceState
 from legged_cockpit.scene.meshes import robot_meshes
 from legged_model.arrays import Array
+from legged_model.kinematics.forward import configuration
 from legged_model.robot import Robot
 
 
@@ -17,7 +18,7 @@ def wxyz_of(rotation: Array) -> Array:
 class Body:
     def __init__(self, scene: viser.SceneApi, parent: str, robot: Robot) -> None:
         self._model = model = robot.model
-        self._data, self._configuration = model.createData(), pin.neutral(model)
+        self._data = model.createData()
         names = [parent]
         for joint in range(1, model.njoints):
             names.append(f"{names[model.parents[joint]]}/{joint}")
@@ -35,9 +36,7 @@ class Body:
         self._pose(pin.SE3(state.body_rotation, state.body_position), state.joint_positions)
 
     def _pose(self, body: pin.SE3, joint_positions: Array) -> None:
-        self._configuration[:7] = pin.SE3ToXYZQUAT(body)
-        self._configuration[7:] = joint_positions
-        pin.forwardKinematics(self._model, self._data, self._configuration)
+        pin.forwardKinematics(self._model, self._data, configuration(joint_positions, body))
         for joint, frame in enumerate(self._frames, start=1):
             pose = self._data.liMi[joint]
             frame.wxyz = wxyz_of(pose.rotation)

@@ -17,12 +17,12 @@ SHRINKING = 0.4  # the share of its life in which a print shrinks
 
 class Footprints:
     def __init__(self, scene: viser.SceneApi, name: str, robot: Robot) -> None:
-        count, length, sole = PRINTS_A_LEG * len(robot.legs), robot.leg_length, robot.legs[0].sole
-        if sole is None:
+        count, length, leg = PRINTS_A_LEG * len(robot.legs), robot.leg_length, robot.legs[0]
+        if leg.sole is None:
             angles = np.linspace(0, 2 * np.pi, CORNERS, endpoint=False)
             outline = RADIUS * length * np.column_stack((np.cos(angles), np.sin(angles)))
         else:
-            outline = sole * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+            outline = (leg.contact_points - leg.home)[:, :2]
         corners = len(outline)
         self._outline = np.column_stack((outline, np.full(corners, RAISE * length)))
         self._centres, self._corners = np.zeros((count, 1, 3)), np.zeros((count, corners, 3))

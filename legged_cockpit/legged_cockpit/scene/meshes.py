@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pinocchio as pin
 import trimesh
 
 from legged_model.description.meshes import MAX_MESH_BYTES
+from legged_model.kinematics.forward import link_frame
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot, Shape, Visual
 
 Rgb = tuple[int, int, int]
@@ -21,7 +22,7 @@ GRAIN = 0.012  # in L: finer detail is left out of a larger one, for a phone's s
 
 
 def rgb_of(color: Any) -> Rgb:
-    red, green, blue = (round(255 * min(max(float(each), 0.0), 1.0)) for each in color[:3])
+    red, green, blue = (round(255 * clamp(float(each), 0.0, 1.0)) for each in color[:3])
     return red, green, blue
 
 
@@ -30,11 +31,11 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
 
     A link with nothing else to show shows its collision shapes, and a bare limb a rod.
     """
-    model, unread = robot.model, []
+    unread = []
     parts: defaultdict[tuple[int, Rgb], list[trimesh.Trimesh]] = defaultdict(list)
 
     def add(shape: Visual | Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
-        frame = model.frames[model.getFrameId(shape.link, pin.BODY)]
+        frame = link_frame(robot, shape.link)
         mesh.apply_transform((frame.placement * shape.T_link_shape).homogeneous)
         parts[frame.parentJoint, color].append(_shaded(_thinned(mesh, robot.leg_length)))
 
@@ -48,13 +49,8 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
             add(visual, mesh, color)
     dressed = {joint for joint, _ in parts}
     for shape in robot.shapes:
-        if model.frames[model.getFrameId(shape.link, pin.BODY)].parentJoint not in dressed:
-            is_hull = shape.vertices is not None
-            add(
-                shape,
-                trimesh.convex.convex_hull(shape.vertices) if is_hull else _solid(shape),
-                PLAIN,
-            )
+        if link_frame(robot, shape.link).parentJoint not in dressed:
+            add(shape, _solid(shape), PLAIN)
     for joint, rod in _rods(robot, dressed):
         parts[joint, PLAIN].append(_shaded(rod))
     return {key: trimesh.util.concatenate(meshes) for key, meshes in parts.items()}, unread
@@ -94,6 +90,8 @@ def _own_color(mesh: trimesh.Trimesh) -> Rgb | None:
 
 
 def _solid(shape: Visual | Shape) -> trimesh.Trimesh:
+    if isinstance(shape, Shape) and shape.vertices is not None:
+        return trimesh.convex.convex_hull(shape.vertices)
     if shape.kind == "box":
         return trimesh.creation.box(extents=2 * np.array(shape.size))
     if shape.kind == "sphere":

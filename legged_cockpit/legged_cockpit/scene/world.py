@@ -18,7 +18,7 @@ from legged_cockpit.scene.land import Land
 from legged_cockpit.scene.overlay import Overlay
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError
-from legged_model.numerics.rotations import yaw_of
+from legged_model.numerics.rotations import wrap_angle, yaw_of
 from legged_model.robot import Robot
 
 FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob
@@ -67,12 +67,11 @@ class World:
     def follow(self, state: BalanceState) -> None:
         pose = self.T_map_odom * pin.SE3(state.body_rotation, state.body_position)
         elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
-        self._focus = self._focus - np.expm1(-elapsed / FOLLOW_TIMES) * (
-            pose.translation - self._focus
-        )
+        shares = -np.expm1(-elapsed / FOLLOW_TIMES)  # exact, so a restart jumps all the way
+        self._focus = self._focus + shares * (pose.translation - self._focus)
         if pose.rotation[2, 2] > math.cos(math.pi / 3):  # on a wall or on its back it has none
             self.heading = yaw_of(pose.rotation)
-        turn = math.remainder(self.heading - self.view_heading, math.tau)
+        turn = wrap_angle(self.heading - self.view_heading)
         self.view_heading -= math.expm1(-elapsed / TURN_TIME) * turn
 
     def show(self, state: BalanceState | None, has_goal: bool) -> None:

@@ -1,4 +1,4 @@
-"""Serves the page, its link to the node and viser's scene, all behind one door.
+"""Serves the page, its link to the node and viser's scene, all on one socket.
 
 The server runs in viser's thread. The node's thread takes `events` and calls `send`.
 """
@@ -13,7 +13,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from http import HTTPStatus
 from typing import Any, Literal
-from unittest import mock
 
 import viser
 import websockets.asyncio.server
@@ -23,7 +22,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request as HttpRequest
 from websockets.http11 import Response
 
-from legged_cockpit.web.door import Door
+from legged_cockpit.web.access import AccessControl
 from legged_cockpit.web.files import SCENE_PATH, file_response, response, served_files
 from legged_cockpit.web.requests import Request, read_request
 from legged_model.errors import InputError
@@ -41,21 +40,24 @@ Event = tuple[Page, Request | Literal["opened", "closed"]]
 
 
 class Server:
-    def __init__(self, door: Door) -> None:
+    def __init__(self, access: AccessControl) -> None:
         self.events: deque[Event] = deque()
-        self._door, self._files = door, served_files()
+        self._access, self._files = access, served_files()
         self._sockets: set[ServerConnection] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
         # viser checks no origin and takes no token, and it moves on from a busy port. It has no
         # hook for any of that, so we stand in for the one call with which it opens its socket.
-        with (
-            mock.patch.object(websockets.asyncio.server, "serve", self._serve),
-            contextlib.redirect_stdout(io.StringIO()),
-        ):
-            self._viser = viser.ViserServer("127.0.0.1", 0, verbose=False)
+        websockets.asyncio.server.serve = self._serve  # type: ignore[assignment, misc]
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):
+                self._viser = viser.ViserServer("127.0.0.1", 0, verbose=False)
+        finally:
+            websockets.asyncio.server.serve = serve  # type: ignore[misc]
         if self._loop is None:
             self.close()
-            raise InputError(f"the cockpit cannot guard viser {viser.__version__}: install 1.1")
+            raise InputError(
+                f"the cockpit cannot control access to viser {viser.__version__}: install 1.1"
+            )
         self._viser.gui.configure_theme(dark_mode=True, show_logo=False, show_share_button=False)
         self.scene: viser.SceneApi = self._viser.scene
         self.atomic: Callable[[], contextlib.AbstractContextManager[None]] = self._viser.atomic
@@ -92,16 +94,16 @@ class Server:
             "close_timeout": 0.5,
             "logger": quiet,
         }
-        return serve(route, sock=self._door.socket, **options)
+        return serve(route, sock=self._access.socket, **options)
 
     def _answer(self, _: ServerConnection, request: HttpRequest) -> Response | None:
         """None lets a WebSocket open."""
         path, is_socket = request.path, "Upgrade" in request.headers
-        if path.startswith(WITH_TOKEN) and self._door.is_token(path.removeprefix(WITH_TOKEN)):
+        if path.startswith(WITH_TOKEN) and self._access.is_token(path.removeprefix(WITH_TOKEN)):
             onward = response(HTTPStatus.SEE_OTHER)  # which takes the token out of the address bar
-            onward.headers.update({"Location": "/", "Set-Cookie": self._door.cookie})
+            onward.headers.update({"Location": "/", "Set-Cookie": self._access.cookie})
             return onward
-        if refusal := self._door.refusal(request.headers, is_socket):
+        if refusal := self._access.refusal(request.headers, is_socket):
             return response(HTTPStatus.FORBIDDEN, refusal.encode())
         if is_socket and path in (LINK_PATH, SCENE_PATH):
             if len(self._sockets) < 2 * MOST_PAGES:

@@ -1,1 +1,1 @@
-"""Feet on real surfaces: the search for footholds, and the body that rides over them."""
+"""Feet on real surfaces: the search for footholds, and the body's pose over them."""

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from legged_gait.footing.kernels import Rules
+from legged_gait.footing.foothold_search import FootholdRules
 from legged_gait.limits.outline import outline
 from legged_model.arrays import Array
 from legged_model.kinematics.legs import LegKinematics
@@ -29,7 +29,7 @@ CLIMBING_SPLAY = 0.75  # of the stance's: under its hip, a sprawling leg would h
 CLIMBING_MARGIN = 0.16
 
 
-def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
+def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
     length, soles, leg = robot.leg_length, robot.has_soles, robot.legs[0]
     half_length, half_width = (0.0, 0.0) if leg.sole is None else leg.sole.tolist()
     reach = min(each.reach + each.radius for each in robot.legs)
@@ -40,7 +40,7 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> Rules:
     standing = [math.dist(each.hip, each.home) for each in robot.legs]
     splay = min(abs(each.home[1] - each.hip[1]) for each in robot.legs)
     shortest, longest = reach * np.array(CLIMBING_SPAN if climbs else SPAN)
-    return Rules(
+    return FootholdRules(
         length=length,
         radius=float(leg.radius),
         half_length=half_length,

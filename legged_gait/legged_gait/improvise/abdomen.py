@@ -2,14 +2,12 @@
 
 import math
 
-import numpy as np
-import pinocchio as pin
-
-from legged_gait.limits.outline import standing_data
-from legged_gait.motion.placement import Placement
-from legged_model.arrays import Array, Rotation, Vector3
+from legged_gait.improvise.body_motion import BodyMotion
+from legged_gait.motion.placement import PlacedGround
+from legged_model.arrays import Array
+from legged_model.kinematics.forward import posed
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
-from legged_model.terrain import Ground
 
 SAG = 0.2  # rad, when its weight has the most leverage
 DROOP = 0.8  # the share by which it follows the ground that falls away, or rises, under it
@@ -22,10 +20,8 @@ class Abdomen:
 
     def __init__(self, robot: Robot, posture: Array) -> None:
         self._robot, self.posture = robot, posture.copy()
-        model, data = robot.model, standing_data(robot)
-        configuration = np.concatenate([pin.neutral(model)[:7], robot.stance])
-        axes = pin.computeJointJacobians(model, data, configuration)[3:, 6:].T
-        pin.centerOfMass(model, data, configuration, True)
+        model, data = robot.model, posed(robot)
+        axes = data.J[3:, 6:].T
         leg_joints = {model.getJointId(name) for leg in robot.legs for name in leg.joints}
         self._waists = []
         for index, name in enumerate(robot.joint_names):
@@ -37,17 +33,11 @@ class Abdomen:
                 self._waists.append((index, math.copysign(1.0, axes[index, 1]), pivot, arm))
 
     def flex(
-        self,
-        seconds: float,
-        position: Vector3,
-        rotation: Rotation,
-        height: float,
-        factor: float,
-        ground: Ground,
-        placement: Placement,
+        self, seconds: float, body: BodyMotion, height: float, factor: float, world: PlacedGround
     ) -> None:
-        """`height` is what the body frame has on the flat."""
-        robot = self._robot
+        """Move `posture` on by `seconds`. `height` is the body frame's on the flat, in metres."""
+        robot, position, rotation = self._robot, body.position, body.rotation
+        ground, placement = world
         share = 1 - math.exp(-RESPONSE * seconds / robot.time_scale)
         for index, sign, pivot, arm in self._waists:
             tip = pivot + 2 * arm
@@ -55,5 +45,5 @@ class Abdomen:
             fall = math.atan2(gap - height - tip[2], -tip[0])
             lowering = factor * (SAG * rotation[2, 2] + DROOP * fall)
             target = robot.stance[index] - sign * lowering
-            target = min(max(target, robot.limits.lower[index]), robot.limits.upper[index])
+            target = clamp(target, robot.limits.lower[index], robot.limits.upper[index])
             self.posture[index] += share * (target - self.posture[index])

@@ -1,18 +1,26 @@
 """Feet that are planted in the world, and step when the body has left them behind."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
+from legged_gait.footing.foothold_search import (
+    FootholdRules,
+    LegPose,
+    clearing_lift,
+    find_foothold,
+    room_around,
+)
 from legged_gait.footing.rules import shins
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.limits.legs import leg_limits
-from legged_gait.motion.placement import Placement
+from legged_gait.motion.placement import PlacedGround
 from legged_gait.motion.sampling import swing_shape
 from legged_gait.periodic.speed import LIFT_SPEED
 from legged_gait.plan import STEPS_AHEAD, GaitPlan, Steps
 from legged_model.arrays import Array, Flags, Rotation, Vector3
+from legged_model.numerics.vectors import unit
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 
@@ -20,8 +28,23 @@ WORST_FAULT = 0.7  # of a foothold; with nothing better, the foot stays where it
 LOWER_SHIN = 0.5  # the share that a foothold must leave room for; the swivel sees to the rest
 CHORD_SPEED = 2.0  # a swing's top speed past the hip, in chords per swing, with some to spare
 HEAD_ON = 0.6  # the least cosine between the way and a wall for the wall to be in it
-ASKEW = 1e-4  # rad from straight down, where the tilt of a surface frame has no axis
 FREEDOM = 0.3  # L by which `balance` may move a foothold, at most
+
+
+class Support(NamedTuple):
+    """What the body rests on, in the plan's frame."""
+
+    feet: Array  # (legs, 3): each foot, or the point of the chord under it while it swings
+    normal: Vector3  # the mean of the ground's, where the feet stand or are about to
+
+
+class Swing(NamedTuple):
+    """What the steps of one group share. A foot may take longer, or rise higher."""
+
+    liftoff: float  # s
+    touchdown: float
+    lift: float  # m
+    body: tuple[Vector3, Rotation]  # its pose at touchdown, in the plan's frame
 
 
 class Feet:
@@ -49,63 +72,53 @@ class Feet:
 
     def land(self, time: float) -> None:
         landed = self.touchdown <= time
-        self.points[landed, 0], self.normals[landed, 0] = (
-            self.points[landed, 1],
-            self.normals[landed, 1],
-        )
+        self.points[landed, 0] = self.points[landed, 1]
+        self.normals[landed, 0] = self.normals[landed, 1]
         self.liftoff[landed] = self.touchdown[landed] = np.inf
 
-    def support(self, time: float) -> Array:
-        """Each foot, or the point of the chord under it while it swings."""
-        points: Array = self.points[:, 0].copy()
+    def support(self, time: float) -> Support:
+        """Where the feet are at `time`, in seconds."""
+        points = self.points[:, 0].copy()
         for leg in np.flatnonzero(self.stepping):
             progress = (time - self.liftoff[leg]) / (self.touchdown[leg] - self.liftoff[leg])
             points[leg] += swing_shape(progress)[0] * (self.points[leg, 1] - points[leg])
-        return points
-
-    def surface(self) -> Vector3:
-        """The mean normal of the ground where the feet stand, or are about to."""
-        total: Vector3 = self.normals[:, 1].sum(axis=0)
-        return total / (math.hypot(*total) + 1e-12)
+        return Support(points, unit(self.normals[:, 1].sum(axis=0)))
 
     def step(
         self,
         leg: int,
         aim: Vector3,
         onward: Vector3,
-        pose: tuple[Vector3, Rotation],
-        times: tuple[float, float],
-        lift: float,
-        rules: Rules,
-        ground: Ground,
-        placement: Placement,
+        swing: Swing,
+        rules: FootholdRules,
+        world: PlacedGround,
     ) -> None:
-        """Step near `aim`, if there is a foothold. `pose` is the body's at touchdown.
+        """Step near `aim`, if there is a foothold. Both vectors are in the plan's frame.
 
         A leg that climbs prefers a wall that is in its way, if that is within `onward` of `aim`.
         """
+        (ground, placement), (position, rotation) = world, swing.body
         index, limb = ground.index, self._robot.legs[leg]
-        frame = placement.rotation @ pose[1] * (1, limb.side or 1, 1)
-        hip = placement.to_map(pose[0] + pose[1] @ limb.hip)
-        shin = placement.rotation @ pose[1] @ self._shins[leg]
+        frame = placement.rotation @ rotation * (1, limb.side or 1, 1)
+        hip = placement.to_map(position + rotation @ limb.hip)
+        pose = LegPose(frame, hip, placement.rotation @ rotation @ self._shins[leg])
         ideal, no_choice = placement.to_map(aim), np.full(3, math.nan)
         if rules.climbs:
             ideal = _wall_ahead(ground, hip, ideal, placement.rotation @ onward, frame[:, 2])
-        point, normal, fault = find_foothold(index, rules, ideal, frame, hip, shin, no_choice)
+        point, normal, fault = find_foothold(index, rules, ideal, pose, no_choice)
         if fault > WORST_FAULT:
             return
         self.points[leg, 1], self.aims[leg] = placement.from_map(np.array(point)), aim
         self.normals[leg, 1] = normal @ placement.rotation
-        if math.hypot(normal[0], normal[1]) < ASKEW and normal[2] < 0:
-            self.normals[leg, 1] = (ASKEW, 0.0, -math.sqrt(1 - ASKEW**2))
         ends = placement.to_map(self.points[leg])
         normals = self.normals[leg] @ placement.rotation.T
-        self._lift[leg] = clearing_lift(index, rules, ends, normals, frame, lift)
+        self._lift[leg] = clearing_lift(index, rules, ends, normals, frame, swing.lift)
         most = np.full(2, FREEDOM * rules.length)
-        self._freedom[leg] = room_around(index, rules, point, normal, frame, shin, most)
+        self._freedom[leg] = room_around(index, rules, point, normal, pose, most)
         chord = math.dist(*self.points[leg])
         least = max(LIFT_SPEED * self._lift[leg], CHORD_SPEED * chord) / self._foot_speed
-        self.liftoff[leg], self.touchdown[leg] = times[0], max(times[1], times[0] + least)
+        self.liftoff[leg] = swing.liftoff
+        self.touchdown[leg] = max(swing.touchdown, swing.liftoff + least)
 
     def steps(self, heading: float) -> Steps:
         legs, holds = len(self.points), np.minimum(np.arange(STEPS_AHEAD + 1), 1)

@@ -11,12 +11,12 @@ from legged_gait.footing.rules import foothold_rules
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.gaits.tables import Gait
 from legged_gait.improvise.abdomen import Abdomen
-from legged_gait.improvise.carriage import Carriage
-from legged_gait.improvise.feet import Feet
+from legged_gait.improvise.body_motion import BodyMotion
+from legged_gait.improvise.feet import Feet, Swing
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.improvise.swivel import LOOK_AHEAD, Swivel
 from legged_gait.motion.joints import JointMotion
-from legged_gait.motion.placement import Placement
+from legged_gait.motion.placement import PlacedGround, Placement
 from legged_gait.motion.sampling import body_pose, foot_poses, path_at
 from legged_gait.periodic.planner import LONGEST_GAP, MOST_YAW_ERROR, REGISTRATION
 from legged_gait.periodic.speed import LIFT_SPEED, Pace
@@ -25,7 +25,7 @@ from legged_gait.settings import GaitSettings
 from legged_model.arrays import Array, Flags, Vector3
 from legged_model.kinematics.legs import LegKinematics
 from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
-from legged_model.numerics.small_matrices import skew
+from legged_model.numerics.small_matrices import clamp, skew
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 
@@ -50,18 +50,17 @@ class ImprovisePlanner:
         self._motion, self._kinematics = JointMotion(robot), LegKinematics(robot)
         self._rules = {climbs: foothold_rules(robot, climbs) for climbs in (False, True)}
         self._homes = np.array([leg.home for leg in robot.legs])
-        self._radii = np.array([[leg.radius] for leg in robot.legs])
         self._knees = np.array([leg.knee for leg in robot.legs])
         self._groups = np.array([(leg.row + (leg.side > 0)) % 2 for leg in robot.legs])
         self._pace = Pace(robot)
         self._pace.velocity = plan.velocity.copy()
         self._longest_stride = SPACING_SHARE * pdist(self._homes).min()
-        self._body = Carriage(robot, *self._on_path(plan.time))
+        self._body = BodyMotion(robot, *self._on_path(plan.time))
         self._feet = Feet(robot, plan)
         self._abdomen, self._swivel = Abdomen(robot, plan.posture), Swivel(robot)
         self._strained = np.zeros(len(robot.legs), dtype=bool)
         self._last_group = 0
-        self._level = Ground(Terrain(), robot.leg_length)
+        self._level = PlacedGround(Ground(Terrain(), robot.leg_length), Placement())
         self.climbs = False
 
     def update(
@@ -71,12 +70,9 @@ class ImprovisePlanner:
         settings: GaitSettings,
         own: ImproviseSettings,
         feedback: Feedback | None,
-        ground: Ground | None,
-        placement: Placement,
+        world: PlacedGround | None,
     ) -> GaitPlan:
-        mapped = ground is not None
-        if ground is None:
-            ground, placement = self._level, Placement()
+        mapped, world = world is not None, world or self._level
         robot, body, feet, pace = self._robot, self._body, self._feet, self._pace
         elapsed = self._advance(time, feedback)
         steered = bool(feedback and feedback.steers_feet)
@@ -97,19 +93,17 @@ class ImprovisePlanner:
         behind = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
         behind = behind[(lag > 0) & ~feet.stepping].max(initial=0.0)
         velocity = pace.velocity * np.interp(behind, SLOWING, (1.0, 0.0))
-        world, support, surface = (ground, placement), feet.support(time), feet.surface()
-        body.steer(elapsed, velocity, support, surface, height, own.body_conform, *world)
-        self._abdomen.flex(elapsed, body.position, body.rotation, height, own.body_flex, *world)
+        body.steer(elapsed, velocity, feet.support(time), height, own.body_conform, world)
+        self._abdomen.flex(elapsed, body, height, own.body_flex, world)
         self._plan = plan = dataclasses.replace(self._plan, time=time, path=body.path(time))
         if may_step and not feet.stepping.any():
-            times = (time + COMMIT / 2, time + COMMIT / 2 + swing)
-            position, rotation = pose = body_pose(plan, times[1])
+            liftoff = time + COMMIT / 2
+            position, rotation = body_pose(plan, liftoff + swing)
             aims = position + homes @ rotation.T + LEAD * stride * ways
+            step = Swing(liftoff, liftoff + swing, lift, (position, rotation))
             rules = self._rules[self.climbs]
             for leg in self._legs_to_step(lag, stretch):
-                feet.step(
-                    leg, aims[leg], SCOUT * stride * ways[leg], pose, times, lift, rules, *world
-                )
+                feet.step(leg, aims[leg], SCOUT * stride * ways[leg], step, rules, world)
         self._plan = plan = GaitPlan(
             time=time,
             gait="improvise",
@@ -122,9 +116,9 @@ class ImprovisePlanner:
             mapped=mapped,
             grade=grade_of(body.normal[2]),
         )
-        limbs = placement.to_map(self._foresee_limbs(plan))
-        self._swivel.turn(elapsed, limbs, own, ground)
-        self._strained |= self._grazes(limbs[-1], ground)
+        limbs = world.placement.to_map(self._foresee_limbs(plan))
+        self._swivel.turn(elapsed, limbs, own, world.ground)
+        self._strained |= self._grazes(limbs[-1], world.ground)
         return plan
 
     def _on_path(self, time: float) -> tuple[Vector3, Vector3, Array]:
@@ -145,7 +139,7 @@ class ImprovisePlanner:
             share = 1 - math.exp(-elapsed / (REGISTRATION * self._robot.time_scale))
             body.position[:2] += share * (feedback.com - body.position)[:2]
             error = wrap_angle(feedback.yaw - yaw_of(body.rotation))
-            excess = error - min(max(error, -MOST_YAW_ERROR), MOST_YAW_ERROR)
+            excess = error - clamp(error, -MOST_YAW_ERROR, MOST_YAW_ERROR)
             turn = yaw_rotation(excess)
             body.rotation, body.left = turn @ body.rotation, turn @ body.left
             planted = feedback.contacts & ~feet.stepping
@@ -200,6 +194,6 @@ class ImprovisePlanner:
             limbs.append(position + points @ rotation.T)
             if ahead == LOOK_AHEAD[1]:
                 feet, frames = foot_poses(plan, time)
-                miss = limbs[-1][:, -1] - feet - self._radii * frames[:, :, 2]
+                miss = limbs[-1][:, -1] - feet - self._robot.foot_radii[:, None] * frames[:, :, 2]
                 self._strained = np.linalg.norm(miss, axis=1) > MISS * self._robot.leg_length
         return np.array(limbs)

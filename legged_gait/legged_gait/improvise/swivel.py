@@ -1,12 +1,12 @@
 """Turns each knee's plane to the angle, from a fan, that keeps the limb clear of the ground."""
 
-import math
-
 import numpy as np
 
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_model.arrays import Array, Indices
+from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import from_vector
+from legged_model.numerics.small_matrices import apply, clamp, norm
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest
@@ -36,8 +36,10 @@ class Swivel:
     ) -> None:
         """`limbs` is (moments, legs, joints + 1, 3): joint origins in the map, at these angles."""
         fan = settings.swivel_range * np.linspace(-1, 1, settings.swivel_samples | 1)
+        legs = np.arange(len(self.angles))
+        bones = np.stack([limbs[:, :, 0], limbs[:, legs, self._knees], limbs[:, :, -1]], axis=2)
         best = _best_angles(
-            ground.index, limbs, self._knees, self.angles, fan, self._turns, self._length
+            ground.index, np.ascontiguousarray(bones), self.angles, fan, self._turns, self._length
         )
         most = self._speed * seconds
         self.angles = self.angles + np.clip(best - self.angles, -most, most)
@@ -45,13 +47,7 @@ class Swivel:
 
 @kernel
 def _best_angles(
-    index: Index,
-    limbs: Array,
-    knees: Indices,
-    angles: Array,
-    fan: Array,
-    turns: Array,
-    length: float,
+    index: Index, bones: Array, angles: Array, fan: Array, turns: Array, length: float
 ) -> Array:
     """`turns` is how far a knee can have turned by each moment: it must be clear on the way too."""
     best = np.zeros(len(angles))
@@ -60,29 +56,21 @@ def _best_angles(
         for k in range(len(fan)):
             angle = fan[(k + len(fan) // 2) % len(fan)]  # the stance's plane first
             cost = NEUTRAL_COST * abs(angle) + CHANGE_COST * abs(angle - angles[leg])
-            for moment in range(len(limbs)):
+            for moment in range(len(bones)):
                 if cost < least:
-                    turn = min(max(angle - angles[leg], -turns[moment]), turns[moment])
-                    limb = limbs[moment, leg]
-                    cost += _crowding(index, limb, knees[leg], turn, AMPLE * length) / length
+                    turn = clamp(angle - angles[leg], -turns[moment], turns[moment])
+                    cost += _crowding(index, bones[moment, leg], turn, AMPLE * length) / length
             if cost < least:
                 best[leg], least = angle, cost
     return best
 
 
 @kernel
-def _crowding(index: Index, limb: Array, knee: int, turn: float, ample: float) -> float:
-    """The most clearance that two bones lack, with the knee turned about the line of their ends."""
-    hip, foot = limb[0], limb[-1]
-    axis, thigh, bent = np.empty(3), np.empty(3), np.empty(3)
-    span = math.sqrt((foot[0] - hip[0]) ** 2 + (foot[1] - hip[1]) ** 2 + (foot[2] - hip[2]) ** 2)
-    for i in range(3):
-        axis[i], thigh[i] = (foot[i] - hip[i]) / (span + 1e-12), limb[knee, i] - hip[i]
-    along = (axis[0] * thigh[0] + axis[1] * thigh[1] + axis[2] * thigh[2]) * (1 - math.cos(turn))
-    for i in range(3):
-        j, k = (i + 1) % 3, (i + 2) % 3
-        across = axis[j] * thigh[k] - axis[k] * thigh[j]
-        bent[i] = hip[i] + thigh[i] * math.cos(turn) + across * math.sin(turn) + axis[i] * along
+def _crowding(index: Index, bones: Array, turn: float, ample: float) -> float:
+    """The most clearance that a leg lacks, with the knee turned about the line from hip to foot."""
+    hip, knee, foot = bones[0], bones[1], bones[2]
+    line = foot - hip
+    bent = hip + apply(from_vector(line * (turn / (norm(line) + 1e-12))), knee - hip)
     worst = 0.0
     for bone in range(2):
         end = foot if bone else hip

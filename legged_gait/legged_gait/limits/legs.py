@@ -5,9 +5,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pinocchio as pin
 
-from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.arrays import GRAVITY, Vector3
+from legged_model.kinematics.forward import foot_jacobian, posed
 from legged_model.robot import Robot
 
 # Speeds are in sqrt(g L), turn rates in sqrt(g / L), and lengths in L.
@@ -78,15 +78,11 @@ def _build(robot: Robot) -> str:
 
 def _foot_speed(robot: Robot) -> Vector3:
     """Zero along an axis that a leg can't follow, as a two-joint leg can't go sideways."""
-    model = robot.model
-    data = model.createData()
-    configuration = pin.neutral(model)
-    configuration[7:] = robot.stance
-    speeds: list[Array] = []
+    data, speeds = posed(robot), []
     for leg in robot.legs:
-        jacobian = pin.computeFrameJacobian(
-            model, data, configuration, leg.frame, pin.LOCAL_WORLD_ALIGNED
-        )[: 6 if robot.has_soles else 3, 6 + leg.joint_indices]
+        jacobian = foot_jacobian(robot, data, leg)[
+            : 6 if robot.has_soles else 3, 6 + leg.joint_indices
+        ]
         if len(leg.joints) == 2:  # such a leg is given its height first, and then fore and aft
             jacobian[1] = 0.0
         rates = np.linalg.pinv(jacobian, rcond=1e-3)[:, :3]  # per m/s along each axis

@@ -2,12 +2,14 @@
 
 import functools
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array
+from legged_model.kinematics.forward import link_pose, posed
 from legged_model.robot import Robot, Shape
 
 SWING_ROOM = 0.35  # L beyond the standing outline, for a stride and for sway
@@ -27,13 +29,7 @@ class Outline:
 
 @functools.lru_cache(maxsize=8)
 def outline(robot: Robot) -> Outline:
-    data = standing_data(robot)
-    points = np.concatenate(
-        [
-            [leg.home for leg in robot.legs],
-            *(shape_corners(shape, link_pose(robot, data, shape.link)) for shape in robot.shapes),
-        ]
-    )
+    points = np.vstack([*(leg.home for leg in robot.legs), *shape_corners(robot, robot.shapes)])
     radius = float(np.hypot(points[:, 0], points[:, 1]).max())
     return Outline(
         radius=radius,
@@ -44,20 +40,13 @@ def outline(robot: Robot) -> Outline:
     )
 
 
-def standing_data(robot: Robot) -> pin.Data:
-    """Where every joint and frame is at the stance, in the body frame."""
-    data, configuration = robot.model.createData(), pin.neutral(robot.model)
-    configuration[7:] = robot.stance
-    pin.framesForwardKinematics(robot.model, data, configuration)
-    return data
+def shape_corners(robot: Robot, shapes: Iterable[Shape]) -> list[Array]:
+    """For each shape, a few points on its surface that span it. Body frame, at the stance."""
+    data = posed(robot)
+    return [_corners(shape, link_pose(robot, data, shape.link)) for shape in shapes]
 
 
-def link_pose(robot: Robot, data: pin.Data, link: str) -> pin.SE3:
-    return data.oMf[robot.model.getFrameId(link, pin.BODY)]
-
-
-def shape_corners(shape: Shape, T_body_link: pin.SE3) -> Array:
-    """Points whose hull holds the shape, or for a round shape comes close to it."""
+def _corners(shape: Shape, T_body_link: pin.SE3) -> Array:
     if shape.vertices is not None:
         points = shape.vertices
     elif shape.kind == "box":

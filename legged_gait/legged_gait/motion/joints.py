@@ -1,7 +1,5 @@
 """The one function from a plan to joint positions."""
 
-import numpy as np
-
 from legged_gait.motion.sampling import body_pose, foot_poses
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation
@@ -14,7 +12,7 @@ class JointMotion:
 
     def __init__(self, robot: Robot) -> None:
         self._kinematics = LegKinematics(robot)
-        self._radii = np.array([[leg.radius] for leg in robot.legs])
+        self._radii = robot.foot_radii[:, None]
         self._has_soles = robot.has_soles
 
     def positions(self, plan: GaitPlan, time: float, correction: Rotation | None = None) -> Array:

@@ -1,6 +1,7 @@
 """Where the plan's frame lies in the map."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pinocchio as pin
@@ -9,6 +10,8 @@ from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError
 from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
+from legged_model.numerics.small_matrices import clamp
+from legged_model.terrain import Ground
 
 # A plan that is played as it is has a frame of its own, which stays put in the map unless the
 # localiser finds the robot further than this from where the plan has it.
@@ -29,6 +32,13 @@ class Placement:
 
     def from_map(self, points: Array) -> Array:
         return (points - self.offset) @ self.rotation
+
+
+class PlacedGround(NamedTuple):
+    """The ground, which is in the map, and where the plan's frame lies on it."""
+
+    ground: Ground
+    placement: Placement
 
 
 class Localisation:
@@ -68,7 +78,7 @@ class Localisation:
         distance = math.hypot(*error)
         if distance > self._slack or abs(turn) > YAW_SLACK:
             planned += error * (1 - self._slack / max(distance, self._slack))
-            turned = self.plan.yaw + turn - min(max(turn, -YAW_SLACK), YAW_SLACK)
+            turned = self.plan.yaw + turn - clamp(turn, -YAW_SLACK, YAW_SLACK)
             self.plan = Placement(turned, planned - yaw_rotation(turned) @ position)
 
 

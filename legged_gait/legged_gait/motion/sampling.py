@@ -1,12 +1,40 @@
 """A plan as a function of time: the body's pose, and the path of each foot."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from legged_gait.plan import GaitPlan
+from legged_gait.plan import GaitPlan, Steps
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import from_quaternion, surface_frame
-from legged_model.numerics.small_matrices import norm
+from legged_model.numerics.small_matrices import clamp, norm, put
+
+
+class StepArrays(NamedTuple):
+    """The fields of `Steps` that kernels read. They can't take a dataclass."""
+
+    liftoff: Array
+    touchdown: Array
+    lift: Array
+    footholds: Array
+    normals: Array
+    headings: Array
+
+
+def step_arrays(s: Steps) -> StepArrays:
+    """The same arrays, and no copies."""
+    return StepArrays(s.liftoff, s.touchdown, s.lift, s.footholds, s.normals, s.headings)
+
+
+@kernel
+def step_at(steps: StepArrays, leg: int, time: float) -> tuple[int, float]:
+    """The step that a leg is taking or takes next, and the share of its time that has gone."""
+    k = 0
+    while k < steps.liftoff.shape[1] - 1 and steps.touchdown[leg, k] <= time:
+        k += 1
+    liftoff, touchdown = steps.liftoff[leg, k], steps.touchdown[leg, k]
+    return k, (time - liftoff) / (touchdown - liftoff) if liftoff < time else 0.0
 
 
 @kernel
@@ -15,7 +43,7 @@ def swing_shape(progress: float) -> tuple[float, float, float, float, float, flo
 
     Both start and end at rest, so a foot neither scuffs nor slams.
     """
-    s = min(max(progress, 0.0), 1.0)
+    s = clamp(progress, 0.0, 1.0)
     arch = s * (1 - s)
     along = (s * s * (3 - 2 * s), 6 * arch, 6 - 12 * s)
     risen = (16 * arch**2, 32 * arch * (1 - 2 * s), 32 * (1 - 6 * arch))
@@ -38,7 +66,7 @@ def path_at(
     while i < len(times) - 2 and times[i + 1] < time:
         i += 1
     span = times[i + 1] - times[i]
-    s = min(max((time - times[i]) / span, 0.0), 1.0)
+    s = clamp((time - times[i]) / span, 0.0, 1.0)
     position, velocity = np.empty(3), np.empty(3)
     for axis in range(3):  # a cubic Hermite spline
         chord = positions[i + 1, axis] - positions[i, axis]
@@ -61,10 +89,7 @@ def body_pose(plan: GaitPlan, time: float) -> tuple[Vector3, Rotation]:
 
 def foot_poses(plan: GaitPlan, time: float) -> tuple[Array, Array]:
     """Each foot's contact point (legs, 3) and the frame of the ground under it (legs, 3, 3)."""
-    s = plan.steps
-    return _foot_poses(
-        s.liftoff, s.touchdown, s.lift, s.footholds, s.normals, s.headings, float(time)
-    )
+    return _foot_poses(step_arrays(plan.steps), float(time))
 
 
 def foot_points(plan: GaitPlan, time: float) -> Array:
@@ -80,33 +105,19 @@ def swing_path(plan: GaitPlan, leg: int, step: int = 0, samples: int = 12) -> Ar
 
 
 @kernel
-def _foot_poses(
-    liftoff: Array,
-    touchdown: Array,
-    lift: Array,
-    footholds: Array,
-    normals: Array,
-    headings: Array,
-    time: float,
-) -> tuple[Array, Array]:
-    legs, steps = liftoff.shape
-    points, frames = np.empty((legs, 3)), np.empty((legs, 3, 3))
-    for leg in range(legs):
-        k = 0
-        while k < steps - 1 and touchdown[leg, k] <= time:
-            k += 1
-        progress = 0.0
-        if liftoff[leg, k] < time:
-            progress = (time - liftoff[leg, k]) / (touchdown[leg, k] - liftoff[leg, k])
+def _foot_poses(steps: StepArrays, time: float) -> tuple[Array, Array]:
+    _, _, lift, footholds, normals, headings = steps
+    points, frames = np.empty((len(lift), 3)), np.empty((len(lift), 3, 3))
+    for leg in range(len(lift)):
+        k, progress = step_at(steps, leg, time)
         along = swing_shape(progress)[0]
         rise = lift[leg, k] * _unit(normals[leg, k] + normals[leg, k + 1])
         point = swing_point(footholds[leg, k], footholds[leg, k + 1], rise, progress)
         normal = _unit(normals[leg, k] * (1 - along) + normals[leg, k + 1] * along)
         frame = surface_frame(normal, headings[leg, k] * (1 - along) + headings[leg, k + 1] * along)
+        put(points[leg], point)
         for i in range(3):
-            points[leg, i] = point[i]
-            for j in range(3):
-                frames[leg, i, j] = frame[i, j]
+            put(frames[leg, i], frame[i])
     return points, frames
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from legged_model.arrays import Array, Vector3
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp
 
 
 @kernel
@@ -14,7 +15,7 @@ def ramp(velocity: Vector3, command: Vector3, acceleration: Vector3, seconds: fl
     result = np.empty(3)
     for i in range(3):
         most = acceleration[i] * seconds
-        result[i] = velocity[i] + min(max(command[i] - velocity[i], -most), most)
+        result[i] = velocity[i] + clamp(command[i] - velocity[i], -most, most)
     return result
 
 

@@ -9,6 +9,7 @@ from legged_gait.limits.outline import outline
 from legged_gait.navigation.route import Route, find_route
 from legged_model.arrays import Array, Vector2, Vector3
 from legged_model.numerics.rotations import wrap_angle
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 
@@ -111,5 +112,5 @@ class Navigator:
         else:
             turn = bearing
             speed *= max(math.cos(bearing), 0.0) ** 2
-        rate = min(max(turn / response, -self._top[2]), self._top[2])
+        rate = clamp(turn / response, -self._top[2], self._top[2])
         return np.array([speed * math.cos(bearing), speed * math.sin(bearing), rate])

@@ -118,15 +118,11 @@ def _survey(
 
 def _graph(free: Flags, weight: Array) -> sparse.csr_matrix:
     """Each free cell joined to its eight neighbours."""
-    width = free.shape[1]
-    cells = np.flatnonzero(free)
-    padded = np.pad(free, 1)
-    starts, ends, costs = [], [], []
+    width, cells, padded = free.shape[1], np.flatnonzero(free), np.pad(free, 1)
+    edges = []
     for i, j in ((0, 1), (1, 0), (1, 1), (1, -1)):
         start = cells[padded[cells // width + 1 + i, cells % width + 1 + j]]
         end = start + i * width + j
-        starts.append(start)
-        ends.append(end)
-        costs.append(math.hypot(i, j) * (weight.flat[start] + weight.flat[end]))
-    edges = (np.concatenate(starts), np.concatenate(ends))
-    return sparse.csr_matrix((np.concatenate(costs), edges), shape=(free.size, free.size))
+        edges.append((start, end, math.hypot(i, j) * (weight.flat[start] + weight.flat[end])))
+    starts, ends, costs = map(np.concatenate, zip(*edges))
+    return sparse.csr_matrix((costs, (starts, ends)), shape=(free.size, free.size))

@@ -11,10 +11,11 @@ from legged_model.anatomy.knees import find_knee
 from legged_model.anatomy.legs import NAME_THE_FEET, find_legs
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.posing import Poser
-from legged_model.anatomy.skeleton import Skeleton, across, unit
+from legged_model.anatomy.skeleton import Skeleton
 from legged_model.anatomy.stance import find_stance
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError, listed
+from legged_model.numerics.vectors import across, unit
 from legged_model.settings.overrides import Overrides
 
 # Lengths are shares of the legs' length.

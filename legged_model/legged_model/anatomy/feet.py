@@ -6,8 +6,9 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from legged_model.anatomy.limbs import Limb
-from legged_model.anatomy.skeleton import Skeleton, across, unit
+from legged_model.anatomy.skeleton import Skeleton
 from legged_model.arrays import Array, Vector3
+from legged_model.numerics.vectors import across, unit
 
 # Lengths are shares of the limb's length.
 STAND_IN_RADIUS = 0.03

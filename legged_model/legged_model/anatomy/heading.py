@@ -7,8 +7,8 @@ import numpy as np
 from legged_model.anatomy.feet import Foot
 from legged_model.anatomy.knees import Knee
 from legged_model.anatomy.limbs import Limb
-from legged_model.anatomy.skeleton import across, unit
 from legged_model.arrays import Array, Vector3
+from legged_model.numerics.vectors import across, unit
 
 SNAP = np.cos(np.radians(4))  # a heading this near an axis of the root link is that axis
 ASYMMETRY = 0.04  # of the hips' spread: mirror planes that differ by less are equally good

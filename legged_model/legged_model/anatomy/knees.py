@@ -6,8 +6,8 @@ import numpy as np
 
 from legged_model.anatomy.feet import Foot
 from legged_model.anatomy.limbs import Limb
-from legged_model.anatomy.skeleton import across
 from legged_model.arrays import Array, Vector3
+from legged_model.numerics.vectors import across
 
 CLEARLY_BENT = 0.35  # rad at mid-range, from which the limits show the way a knee is meant to bend
 

@@ -7,9 +7,10 @@ are those that reach the lowest, which a humanoid's arms do not.
 import numpy as np
 
 from legged_model.anatomy.limbs import Limb, find_limbs, is_wheel, limb_of
-from legged_model.anatomy.skeleton import Skeleton, across, unit
+from legged_model.anatomy.skeleton import Skeleton
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError, listed, unknown
+from legged_model.numerics.vectors import across, unit
 
 MAX_LEGS = 8
 TWIN_TOLERANCE = 0.2  # between the lengths of a pair

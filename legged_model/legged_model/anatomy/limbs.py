@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from legged_model.anatomy.skeleton import ROOT, Chain, Skeleton, across
+from legged_model.anatomy.skeleton import ROOT, Chain, Skeleton
 from legged_model.arrays import Array, Vector3
 from legged_model.description.outline import Outline
+from legged_model.numerics.vectors import across
 
 MAX_LEG_JOINTS = 6
 TWIG = 0.2  # a side branch under this share of the way to its tip is a finger, a toe or a linkage

@@ -9,8 +9,9 @@ from scipy.optimize import least_squares
 from legged_model.anatomy.feet import Foot, round_foot
 from legged_model.anatomy.knees import Knee, find_knee
 from legged_model.anatomy.limbs import Limb
-from legged_model.anatomy.skeleton import Pose, across, unit
+from legged_model.anatomy.skeleton import Pose
 from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.numerics.vectors import across, unit
 
 # Bent enough to step and to absorb a bump, straight enough to carry the weight cheaply.
 # Weak joints straighten a leg, or draw it in, within these ranges.

@@ -16,6 +16,7 @@ from legged_model.description.outline import Outline, outline
 from legged_model.description.rigid_bodies import build_model
 from legged_model.description.tree import Description
 from legged_model.description.urdf import solid_of
+from legged_model.kinematics.forward import configuration
 
 ROOT = -1  # the body that no joint moves; any other body has the index of its joint
 HELD_MARGIN = 0.05  # of a held joint's range: resting on a stop would fight the servo
@@ -91,11 +92,11 @@ class Skeleton:
         self.held = np.array([held.get(j.name, _held_position(j.bounds)) for j in self.joints])
 
     def link_poses(self, positions: Array) -> dict[str, pin.SE3]:
-        pin.framesForwardKinematics(self.model, self._data, self._configuration(positions))
+        pin.framesForwardKinematics(self.model, self._data, configuration(positions))
         return {name: self._data.oMf[i].copy() for name, i in self._frames.items()}
 
     def centre_of_mass(self, positions: Array) -> Vector3:
-        return np.array(pin.centerOfMass(self.model, self._data, self._configuration(positions)))
+        return np.array(pin.centerOfMass(self.model, self._data, configuration(positions)))
 
     def zeroed(self, joints: Iterable[int]) -> dict[str, pin.SE3]:
         """Link poses with these joints at zero and every other one held."""
@@ -132,21 +133,9 @@ class Skeleton:
         solids = (solid_of(v) for name in links for v in self.description.links[name].visuals)
         return outline((shape, poses[shape.link]) for shape in solids if shape)
 
-    def _configuration(self, positions: Array) -> Array:
-        return np.concatenate([(0, 0, 0, 0, 0, 0, 1.0), positions])
-
 
 def _held_position(bounds: tuple[float, float] | None) -> float:
     if bounds is None:
         return 0.0
     margin = HELD_MARGIN * min(bounds[1] - bounds[0], np.pi)
     return float(np.clip(0.0, bounds[0] + margin, bounds[1] - margin))
-
-
-def across(vectors: Array, axis: Vector3) -> Array:
-    """The part of each vector that is perpendicular to a unit axis."""
-    return vectors - (vectors @ axis)[..., None] * axis
-
-
-def unit(vector: Vector3) -> Vector3:
-    return vector / max(float(np.linalg.norm(vector)), 1e-12)

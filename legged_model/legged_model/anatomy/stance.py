@@ -6,9 +6,10 @@ from legged_model.anatomy.feet import Foot
 from legged_model.anatomy.knees import Knee
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.posing import BIPED_EXTENSION, EXTENSION, Poser
-from legged_model.anatomy.skeleton import ROOT, Skeleton, across, unit
+from legged_model.anatomy.skeleton import ROOT, Skeleton
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.errors import InputError
+from legged_model.numerics.vectors import across, unit
 from legged_model.settings.overrides import Overrides
 
 # Lengths are shares of the legs' length.

@@ -3,7 +3,7 @@
 import numpy as np
 import pinocchio as pin
 
-from legged_model.arrays import Array, Vector3
+from legged_model.arrays import Vector3
 from legged_model.description.outline import outline
 from legged_model.description.tree import Description, Link
 from legged_model.errors import listed
@@ -30,11 +30,11 @@ def repair_inertias(description: Description) -> list[str]:
     for link in weighed:
         link.com, size = boxes[link.name]
         link.mass = TOKEN_MASS * total if total > 0 else DENSITY * float(np.prod(size))
-        link.inertia = _box_inertia(link.mass, size)
+        link.inertia = pin.Inertia.FromBox(link.mass, *size).inertia
     faults: dict[str, list[str]] = {"no mass": [link.name for link in weighed]}
     for link in links:
         if link.mass > 0 and (fault := _fault(link, span)):
-            link.inertia = _box_inertia(link.mass, boxes[link.name][1])
+            link.inertia = pin.Inertia.FromBox(link.mass, *boxes[link.name][1]).inertia
             if link.mass > NEGLIGIBLE_MASS * total or fault != TOO_LARGE:
                 faults.setdefault(fault, []).append(link.name)
     return [
@@ -89,7 +89,3 @@ def _box(link: Link, description: Description, span: float) -> tuple[Vector3, Ve
     size = np.ptp(points, axis=0)
     width = SLENDERNESS * max(size.max(), SLENDERNESS**2 * span)
     return points.min(axis=0) + size / 2, np.maximum(size, width)
-
-
-def _box_inertia(mass: float, size: Vector3) -> Array:
-    return np.diag(mass * (size @ size - size**2) / 12)

@@ -55,7 +55,14 @@ def published_urdf(description: Description, limits: JointLimits) -> str:
     has_odd_markup = re.search(r"(?<!\A)<\?|<!DOCTYPE", description.text)  # TinyXML-2 trips on it
     if ElementTree.tostring(robot) == as_written and not has_odd_markup:
         return description.text
-    return f'<?xml version="1.0"?>\n{ElementTree.tostring(robot, encoding="unicode")}\n'
+    return xml_text(robot, indent=False)
+
+
+def xml_text(root: Element, indent: bool = True) -> str:
+    """A whole XML file. With `indent`, the tree's own white space is replaced."""
+    if indent:
+        ElementTree.indent(root)
+    return f'<?xml version="1.0"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
 def published_tree(robot: Robot) -> Element:

@@ -26,9 +26,14 @@ def posed(
 
 def link_pose(robot: Robot, data: pin.Data, link: str) -> pin.SE3:
     """T_world_link, from what `posed` gave."""
-    return data.oMf[robot.model.getFrameId(link, pin.BODY)]
+    return data.oMf[robot.model.getFrameId(link, pin.BODY)].copy()
 
 
 def foot_jacobian(robot: Robot, data: pin.Data, leg: Leg) -> Array:
     """(6, generalized velocities): the foot frame's linear and angular velocity, in world axes."""
     return np.array(pin.getFrameJacobian(robot.model, data, leg.frame, pin.LOCAL_WORLD_ALIGNED))
+
+
+def link_frame(robot: Robot, link: str) -> pin.Frame:
+    """The joint that carries a link, as `parentJoint`, and T_joint_link, as `placement`."""
+    return robot.model.frames[robot.model.getFrameId(link, pin.BODY)]

@@ -3,12 +3,9 @@
 import dataclasses
 from typing import NamedTuple
 
-import numpy as np
-import pinocchio as pin
-
+from legged_model.description.rigid_bodies import TRUNK
+from legged_model.kinematics.forward import link_pose, posed
 from legged_model.robot import Robot
-
-TRUNK = 1  # the floating joint of `Robot.model`
 
 
 class ImuPlacement(NamedTuple):
@@ -19,8 +16,7 @@ class ImuPlacement(NamedTuple):
 
 def place_imu(robot: Robot, frame_id: str) -> ImuPlacement:
     """The frame may have a prefix. One that a joint moves is placed as it is in the stance."""
-    model = robot.model
-    links = {frame.name: i for i, frame in enumerate(model.frames) if frame.type.name == "BODY"}
+    links = {frame.name: frame for frame in robot.model.frames if frame.type.name == "BODY"}
     named = [link for link in links if f"/{frame_id}".endswith(f"/{link}")]
     link = max(named, key=len, default=None)
     if not frame_id or link == robot.imu_link:
@@ -28,10 +24,9 @@ def place_imu(robot: Robot, frame_id: str) -> ImuPlacement:
     if link is None:
         fault = f"the IMU's frame {frame_id[:100]!r} is not in the URDF"
         return ImuPlacement(robot, f"{fault}, so it is read as if in {robot.imu_link}")
-    data = model.createData()
-    pin.framesForwardKinematics(model, data, np.r_[0, 0, 0, 0, 0, 0, 1, robot.stance])
-    placed = dataclasses.replace(robot, imu_link=link, T_body_imu=data.oMf[links[link]].copy())
-    if model.frames[links[link]].parentJoint == TRUNK:
+    T_body_imu = link_pose(robot, posed(robot), link)
+    placed = dataclasses.replace(robot, imu_link=link, T_body_imu=T_body_imu)
+    if links[link].parentJoint == TRUNK:
         return ImuPlacement(placed)
     fault = f"the IMU is on {link}, which a joint moves"
     return ImuPlacement(

@@ -5,12 +5,14 @@ joint origins and then the foot.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
-from legged_model.numerics.small_matrices import cross
+from legged_model.numerics.rotations import wrap_angle
+from legged_model.numerics.small_matrices import clamp, cross, norm, solve
 
 MAX_ITERATIONS = 40
 CONVERGED = 2e-5  # rad; the error left after such a step is of the order of its square
@@ -19,17 +21,27 @@ POSTURE = 1e-8  # the pull of spare joints toward the stance: too weak to move a
 TASKS = 7  # position, the sole's rotation, swivel
 
 
+class LegChain(NamedTuple):
+    """One leg, as `refine` takes it."""
+
+    axes: Array  # (joints, 3)
+    points: Array  # (joints + 1, 3)
+    bounds: Array  # (2, joints): the least and the greatest angles
+    knee: int  # which joint folds the leg
+    weights: Array  # (TASKS,)
+
+
+class FootTarget(NamedTuple):
+    """What a leg is asked for, in the body frame."""
+
+    position: Vector3
+    sole: Rotation
+    pole: Vector3  # a direction that the knee's plane should hold
+
+
 @kernel
 def _dot(a: Vector3, b: Vector3) -> float:
     return float(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])
-
-
-@kernel
-def _between(start: Vector3, end: Vector3) -> Vector3:
-    result = np.empty(3)
-    for i in range(3):
-        result[i] = end[i] - start[i]
-    return result
 
 
 @kernel
@@ -81,32 +93,28 @@ def two_bone(axes: Array, points: Array, target: Vector3, angles: Array) -> None
     the knee, and the second joint aims the leg. The limits are not applied.
     """
     first, normal = axes[0], axes[1]
-    goal, home = _between(points[0], target), _between(points[0], points[3])
+    goal, home = target - points[0], points[3] - points[0]
     offset = _dot(normal, home) - _dot(normal, first) * _dot(goal, first)
-    opening = math.acos(min(max(offset / (_across(first, normal) * _across(first, goal)), -1), 1))
+    opening = math.acos(clamp(offset / (_across(first, normal) * _across(first, goal)), -1.0, 1.0))
     branch = math.copysign(1.0, _angle_about(first, normal, home))
     turn = _angle_about(first, normal, goal) - branch * opening
-    angles[0] = (turn + math.pi) % math.tau - math.pi
+    angles[0] = wrap_angle(turn)
     _turn(first, math.cos(turn), -math.sin(turn), goal)
 
-    thigh, shin = _between(points[1], points[2]), _between(points[2], points[3])
-    for k in range(3):
-        goal[k] += points[0, k] - points[1, k]
+    thigh, shin = points[2] - points[1], points[3] - points[2]
+    goal = goal + (points[0] - points[1])
     a, b, distance = _across(normal, thigh), _across(normal, shin), _across(normal, goal)
-    bend = math.acos(min(max((distance**2 - a * a - b * b) / (2 * a * b), -1), 1))
+    bend = math.acos(clamp((distance**2 - a * a - b * b) / (2 * a * b), -1.0, 1.0))
     stance_bend = _angle_about(axes[2], thigh, shin)
     angles[2] = math.copysign(bend, stance_bend) - stance_bend
     _turn(axes[2], math.cos(angles[2]), math.sin(angles[2]), shin)
-    for k in range(3):
-        shin[k] += thigh[k]
-    angles[1] = _angle_about(normal, shin, goal)
+    angles[1] = _angle_about(normal, thigh + shin, goal)
 
 
 @kernel
-def _linearize(
-    posed: Array, count: int, knee: int, target: Vector3, sole: Rotation, pole: Vector3, rows: Array
-) -> None:
+def _linearize(posed: Array, count: int, knee: int, goal: FootTarget, rows: Array) -> None:
     """Fill `rows` with each task's Jacobian and, in the last column, its error."""
+    target, sole, pole = goal
     foot, frame = posed[2 * count], posed[2 * count + 1 : 2 * count + 4]
     for k in range(3):
         u, v = (k + 1) % 3, (k + 2) % 3
@@ -127,61 +135,43 @@ def _linearize(
 
 
 @kernel
-def _eliminate(system: Array) -> None:
-    """Gauss-Jordan on a positive definite matrix; the last column becomes the solution."""
-    count = len(system)
-    for i in range(count):
-        for k in range(count, i - 1, -1):
-            system[i, k] /= system[i, i]
-        for row in range(count):
-            if row != i:
-                for k in range(count, i - 1, -1):
-                    system[row, k] -= system[row, i] * system[i, k]
+def _weighted(weights: Array, rows: Array, i: int, k: int) -> float:
+    """Element (i, k) of rowsᵀ diag(weights) rows."""
+    total = 0.0
+    for task in range(TASKS):
+        total += weights[task] * rows[task, i] * rows[task, k]
+    return total
 
 
 @kernel
-def refine(
-    axes: Array,
-    points: Array,
-    bounds: Array,
-    knee: int,
-    weights: Array,
-    target: Vector3,
-    sole: Rotation,
-    pole: Vector3,
-    angles: Array,
-) -> None:
+def refine(leg: LegChain, goal: FootTarget, angles: Array) -> None:
     """Levenberg-Marquardt within bounds, from `angles` and in place.
 
     The damping is the error itself, which bounds the curvature that Gauss-Newton leaves out: it
     converges quadratically on a target in reach, and calmly on one that is not.
     """
+    axes, points, bounds, knee, weights = leg
     count = len(angles)
     posed, rows = np.empty((2 * count + 4, 3)), np.empty((TASKS, count + 1))
-    system = np.empty((count, count + 1))
+    hessian, pull = np.empty((count, count)), np.empty((count, 1))
     for _ in range(MAX_ITERATIONS):
         pose_leg(axes, points, angles, posed)
-        _linearize(posed, count, knee, target, sole, pole, rows)
-        damping = 0.0
-        for task in range(TASKS):
-            damping += (weights[task] * rows[task, count]) ** 2
+        _linearize(posed, count, knee, goal, rows)
+        damping = POSTURE + 0.5 * norm(weights * rows[:, count])
         for i in range(count):
-            for k in range(count + 1):
-                system[i, k] = 0.0
-                for task in range(TASKS):
-                    system[i, k] += weights[task] * rows[task, i] * rows[task, k]
-            system[i, i] += POSTURE + 0.5 * math.sqrt(damping)
-            system[i, count] -= POSTURE * angles[i]
-            pull = system[i, count]
-            if (angles[i] <= bounds[0, i] and pull < 0) or (angles[i] >= bounds[1, i] and pull > 0):
-                system[i, i] += 1e9  # against its stop: the other joints must do the work
-        _eliminate(system)
+            for k in range(count):
+                hessian[i, k] = _weighted(weights, rows, i, k)
+            hessian[i, i] += damping
+            pull[i, 0] = _weighted(weights, rows, i, count) - POSTURE * angles[i]
+            at_lower, at_upper = angles[i] <= bounds[0, i], angles[i] >= bounds[1, i]
+            if (at_lower and pull[i, 0] < 0) or (at_upper and pull[i, 0] > 0):
+                hessian[i, i] += 1e9  # against its stop: the other joints must do the work
+        steps = solve(hessian, pull)[:, 0]
         largest, moved = LARGEST_STEP, 0.0
+        for step in steps:
+            largest = max(largest, abs(step))
         for i in range(count):
-            largest = max(largest, abs(system[i, count]))
-        for i in range(count):
-            step = system[i, count] * LARGEST_STEP / largest
-            angle = min(max(angles[i] + step, bounds[0, i]), bounds[1, i])
+            angle = clamp(angles[i] + steps[i] * LARGEST_STEP / largest, bounds[0, i], bounds[1, i])
             moved = max(moved, abs(angle - angles[i]))
             angles[i] = angle
         if moved < CONVERGED:

@@ -4,13 +4,15 @@ Joints between the root link and the hips (a waist above the pelvis) are taken t
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
-import pinocchio as pin
 
-from legged_model.arrays import Array, Flags, Indices
-from legged_model.kinematics.inverse import TASKS, pose_leg, refine, two_bone
+from legged_model.arrays import Array, Flags, Indices, Vector3
+from legged_model.kinematics.forward import posed
+from legged_model.kinematics.inverse import TASKS, FootTarget, LegChain, pose_leg, refine, two_bone
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import clamp, cross, norm, put
 from legged_model.robot import Leg, Robot
 
 STRAIGHT_MARGIN = 0.05  # rad short of a straight knee, past which it could fold the wrong way
@@ -22,44 +24,52 @@ SWIVEL_WEIGHT = 1e-3
 TWO_JOINT_WEIGHTS = (3e-3, 1e-8, 1.0)
 
 
+class _Legs(NamedTuple):
+    """A row for each leg, padded to the longest. From `axes` on, a row is a `LegChain`."""
+
+    counts: Indices  # of joints
+    joints: Indices
+    closed_form: Flags  # `two_bone` solves it
+    axes: Array
+    points: Array
+    bounds: Array
+    knees: Indices
+    weights: Array
+
+
 class LegKinematics:
     """All legs at once. Where legs differ in length, `joint_points` repeats the shorter's foot."""
 
     def __init__(self, robot: Robot) -> None:
-        model, legs = robot.model, robot.legs
-        data = model.createData()
-        configuration = np.concatenate([pin.neutral(model)[:7], robot.stance])
-        turn_axes = pin.computeJointJacobians(model, data, configuration)[3:, 6:].T
-        pin.updateFramePlacements(model, data)
-
-        longest = max(len(leg.joints) for leg in legs)
-        self._stance = np.array(robot.stance)
-        self._scale = max(leg.reach for leg in legs)
-        self._counts = np.array([len(leg.joints) for leg in legs], dtype=np.int64)
-        self._knees = np.array([leg.knee for leg in legs], dtype=np.int64)
-        self._joints = np.zeros((len(legs), longest), dtype=np.int64)
-        self._axes = np.zeros((len(legs), longest, 3))
-        self._points = np.zeros((len(legs), longest + 1, 3))
-        self._bounds = np.zeros((len(legs), 2, longest))
-        self._weights = np.zeros((len(legs), TASKS))
-        self._closed_form = np.zeros(len(legs), dtype=np.bool_)
-        for i, leg in enumerate(legs):
-            count, joints = len(leg.joints), leg.joint_indices
-            axes = turn_axes[joints]
+        data, count = posed(robot), len(robot.legs)
+        longest = max(len(leg.joints) for leg in robot.legs)
+        self._scale = max(leg.reach for leg in robot.legs)
+        self._ranges = np.array([robot.limits.lower, robot.stance, robot.limits.upper])
+        self._legs = legs = _Legs(
+            counts=np.array([len(leg.joints) for leg in robot.legs], dtype=np.int64),
+            joints=np.zeros((count, longest), dtype=np.int64),
+            closed_form=np.zeros(count, dtype=np.bool_),
+            axes=np.zeros((count, longest, 3)),
+            points=np.zeros((count, longest + 1, 3)),
+            bounds=np.zeros((count, 2, longest)),
+            knees=np.array([leg.knee for leg in robot.legs], dtype=np.int64),
+            weights=np.zeros((count, TASKS)),
+        )
+        for i, leg in enumerate(robot.legs):
+            size, joints = len(leg.joints), leg.joint_indices
+            axes = data.J[3:, 6 + joints].T
             origins = [data.oMi[int(joint) + 2].translation for joint in joints]
             points = np.array([*origins, data.oMf[leg.frame].translation]) / self._scale
-            self._joints[i, :count], self._axes[i, :count] = joints, axes
-            self._points[i, : count + 1] = points
-            self._bounds[i, :, :count] = _bounds(robot, leg)
-            self._weights[i] = _weights(leg, axes, points)
-            if count == 3 and leg.sole is None:
+            legs.joints[i, :size], legs.axes[i, :size] = joints, axes
+            legs.points[i, : size + 1] = points
+            legs.bounds[i, :, :size] = _bounds(robot, leg)
+            legs.weights[i] = _weights(leg, axes, points)
+            if size == 3 and leg.sole is None:
                 parallel = np.linalg.norm(np.cross(axes[1], axes[2])) < 1e-2
-                self._closed_form[i] = parallel and abs(axes[0] @ axes[1]) < 0.9
+                legs.closed_form[i] = parallel and abs(axes[0] @ axes[1]) < 0.9
         # With no swivel, the knee's plane keeps this direction in it.
         self._pole = np.array([0.0, 0.0, 1.0] if robot.sprawling else [1.0, 0.0, 0.0])
-        self._level = np.tile(np.eye(3), (len(legs), 1, 1))
-        self._no_swivel = np.zeros(len(legs))
-        self._lower, self._upper = robot.limits.lower, robot.limits.upper
+        self._level, self._no_swivel = np.tile(np.eye(3), (count, 1, 1)), np.zeros(count)
 
     def solve(
         self,
@@ -74,31 +84,19 @@ class LegKinematics:
         about the line from hip to foot, in legs with a joint to spare. Other joints keep their
         `seed`. The result is finite and within the limits, and no knee changes the way it bends.
         """
-        legs = len(self._counts)
-        return _solve(
-            self._counts,
-            self._joints,
-            self._knees,
-            self._closed_form,
-            self._axes,
-            self._points,
-            self._bounds,
-            self._weights,
-            self._pole,
-            self._stance,
-            self._lower,
-            self._upper,
-            _own(feet, (legs, 3)) / self._scale,
-            self._level if sole_rotations is None else _own(sole_rotations, (legs, 3, 3)),
-            self._no_swivel if swivel is None else _own(swivel, (legs,)),
-            _own(seed, self._stance.shape),
+        count = len(self._level)
+        targets = (
+            _own(feet, (count, 3)) / self._scale,
+            self._level if sole_rotations is None else _own(sole_rotations, (count, 3, 3)),
+            self._no_swivel if swivel is None else _own(swivel, (count,)),
         )
+        q = _own(seed, self._ranges[1].shape)
+        return _solve(self._legs, self._ranges, self._pole, targets, q)
 
     def joint_points(self, q: Array) -> Array:
         """(legs, joints + 1, 3): each joint's origin from the hip down, and then the foot."""
-        offsets = _own(q, self._stance.shape) - self._stance
-        points = _joint_points(self._counts, self._joints, self._axes, self._points, offsets)
-        return points * self._scale
+        stance = self._ranges[1]
+        return _joint_points(self._legs, _own(q, stance.shape) - stance) * self._scale
 
     def feet(self, q: Array) -> Array:
         """(legs, 3): the origin of each `Leg.frame`."""
@@ -133,84 +131,51 @@ def _weights(leg: Leg, axes: Array, points: Array) -> Array:
 
 
 @kernel
-def _swivelled(pole: Array, hip: Array, foot: Array, angle: float, result: Array) -> None:
+def _swivelled(pole: Vector3, line: Vector3, angle: float) -> Vector3:
     """The part of `pole` across the line from hip to foot, turned about that line."""
-    length, along = 1e-12, 0.0
-    for k in range(3):
-        length += (foot[k] - hip[k]) ** 2
-        along += (foot[k] - hip[k]) * pole[k]
-    for k in range(3):
-        u, v = (k + 1) % 3, (k + 2) % 3
-        sideways = (foot[u] - hip[u]) * pole[v] - (foot[v] - hip[v]) * pole[u]
-        result[k] = math.cos(angle) * (pole[k] - (foot[k] - hip[k]) * along / length)
-        result[k] += math.sin(angle) * sideways / math.sqrt(length)
+    axis = line / (norm(line) + 1e-12)
+    sideways = cross(axis, pole)
+    return math.cos(angle) * cross(sideways, axis) + math.sin(angle) * sideways
 
 
 @kernel
 def _solve(
-    counts: Indices,
-    joints: Indices,
-    knees: Indices,
-    closed_form: Flags,
-    axes: Array,
-    points: Array,
-    bounds: Array,
-    weights: Array,
-    pole: Array,
-    stance: Array,
-    lower: Array,
-    upper: Array,
-    feet: Array,
-    soles: Array,
-    swivel: Array,
-    q: Array,
+    legs: _Legs, ranges: Array, pole: Vector3, targets: tuple[Array, Array, Array], q: Array
 ) -> Array:
+    """The rows of `ranges` are the lower limits, the stance and the upper limits."""
+    lower, stance, upper = ranges[0], ranges[1], ranges[2]
+    feet, soles, swivel = targets
     for j in range(len(q)):
-        q[j] = min(max(q[j], lower[j]), upper[j]) if math.isfinite(q[j]) else stance[j]
-    leg_pole = np.empty(3)
-    for leg in range(len(counts)):
-        target, hip, limits = feet[leg], points[leg, 0], bounds[leg]
-        distance, checksum = 0.0, swivel[leg]
-        for k in range(3):
-            distance += (target[k] - hip[k]) ** 2
-            checksum += soles[leg, k, 0] + soles[leg, k, 1] + soles[leg, k, 2]
-        if not math.isfinite(distance + checksum):
+        q[j] = clamp(q[j], lower[j], upper[j]) if math.isfinite(q[j]) else stance[j]
+    for i in range(len(legs.counts)):
+        leg = LegChain(legs.axes[i], legs.points[i], legs.bounds[i], legs.knees[i], legs.weights[i])
+        line = feet[i] - leg.points[0]
+        if not math.isfinite(norm(line) + swivel[i] + soles[i].sum()):
             continue
-        for k in range(3):
-            target[k] = hip[k] + (target[k] - hip[k]) * min(1, FURTHEST_TARGET / distance**0.5)
-        angles = np.empty(counts[leg])
+        line = line * min(1.0, FURTHEST_TARGET / norm(line))
+        goal = FootTarget(leg.points[0] + line, soles[i], _swivelled(pole, line, swivel[i]))
+        joints, angles = legs.joints[i], np.empty(legs.counts[i])
+        if legs.closed_form[i]:
+            two_bone(leg.axes, leg.points, goal.position, angles)
         for j in range(len(angles)):
-            angles[j] = q[joints[leg, j]] - stance[joints[leg, j]]
-        if closed_form[leg]:
-            two_bone(axes[leg], points[leg], target, angles)
-        for j in range(len(angles)):
-            angle = angles[j] if math.isfinite(angles[j]) else 0.0
-            angles[j] = min(max(angle, limits[0, j]), limits[1, j])
-        _swivelled(pole, hip, target, swivel[leg], leg_pole)
-        # After an exact closed form within the limits, this returns at its first check.
-        refine(
-            axes[leg], points[leg], limits, knees[leg], weights[leg], target, soles[leg], leg_pole,
-            angles,
-        )  # fmt: skip
-        for j in range(len(angles)):
-            joint = joints[leg, j]
-            if math.isfinite(angles[j]):
-                q[joint] = min(max(stance[joint] + angles[j], lower[joint]), upper[joint])
+            angle = angles[j] if legs.closed_form[i] else q[joints[j]] - stance[joints[j]]
+            angle = angle if math.isfinite(angle) else 0.0
+            angles[j] = clamp(angle, leg.bounds[0, j], leg.bounds[1, j])
+        refine(leg, goal, angles)  # after an exact closed form, it returns at its first check
+        for joint, angle in zip(joints, angles):
+            if math.isfinite(angle):
+                q[joint] = clamp(stance[joint] + angle, lower[joint], upper[joint])
     return q
 
 
 @kernel
-def _joint_points(
-    counts: Indices, joints: Indices, axes: Array, points: Array, offsets: Array
-) -> Array:
-    result = np.empty(points.shape)
-    for leg in range(len(counts)):
-        count = counts[leg]
-        angles, posed = np.empty(count), np.empty((2 * count + 4, 3))
+def _joint_points(legs: _Legs, offsets: Array) -> Array:
+    result = np.empty(legs.points.shape)
+    for leg, count in enumerate(legs.counts):
+        angles, rows = np.empty(count), np.empty((2 * count + 4, 3))
         for j in range(count):
-            angles[j] = offsets[joints[leg, j]]
-        pose_leg(axes[leg], points[leg], angles, posed)
-        for j in range(points.shape[1]):
-            for k in range(3):
-                result[leg, j, k] = posed[count + min(j, count), k]
+            angles[j] = offsets[legs.joints[leg, j]]
+        pose_leg(legs.axes[leg], legs.points[leg], angles, rows)
+        for j in range(len(result[leg])):
+            put(result[leg, j], rows[count + min(j, count)])
     return result

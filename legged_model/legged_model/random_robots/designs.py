@@ -7,10 +7,10 @@ import numpy as np
 import pinocchio as pin
 from numpy.random import Generator
 
-from legged_model.arrays import GRAVITY, Rotation, Vector3
+from legged_model.arrays import GRAVITY, Vector3
 from legged_model.random_robots.parts import Motor, Part
 
-X, Y, Z = np.eye(3)
+X, Y, Z = LEVEL = np.eye(3)
 EFFORT = (0.7, 1.5)  # m g times the leg's length
 VELOCITY = (2.5, 5.0)  # rad per sqrt(leg's length / g)
 SLENDERNESS = 0.05  # a bone's width over the leg's length
@@ -39,21 +39,18 @@ class _Builder:
     def box(
         self,
         name: str,
-        origin: Vector3,
+        at: Vector3,
         motor: Motor | None,
         share: float,
         size: Vector3,
-        centre: Vector3,
-        rotation: Rotation | None = None,
+        pose: pin.SE3,
     ) -> None:
-        rotation = np.eye(3) if rotation is None else rotation
-        mass = share * self.mass
-        self.parts.append(Part(name, self.last, origin, motor, mass, "box", size, centre, rotation))
+        self.parts.append(Part(name, self.last, at, motor, share * self.mass, "box", size, pose))
         self.last = name
 
     def ball(self, name: str, at: Vector3, motor: Motor | None, share: float, r: float) -> None:
-        size = np.full(3, 2 * r)
-        self.parts.append(Part(name, self.last, at, motor, share * self.mass, "sphere", size, at))
+        solid = (np.full(3, 2 * r), pin.SE3(LEVEL, at))
+        self.parts.append(Part(name, self.last, at, motor, share * self.mass, "sphere", *solid))
         self.last = name
 
     def bone(self, name: str, start: Vector3, span: Vector3, motor: Motor, share: float) -> Vector3:
@@ -61,11 +58,11 @@ class _Builder:
         width, length = SLENDERNESS * self.length, float(np.linalg.norm(span))
         rotation = pin.Quaternion.FromTwoVectors(X, span).matrix()
         size = np.array([length, width, width])
-        self.box(name, start, motor, share, size, start + span / 2, rotation)
+        self.box(name, start, motor, share, size, pin.SE3(rotation, start + span / 2))
         return start + span
 
     def trunk(self, share: float, size: Vector3, centre: Vector3) -> None:
-        self.box("trunk", np.zeros(3), None, share, size, centre)
+        self.box("trunk", np.zeros(3), None, share, size, pin.SE3(LEVEL, centre))
 
     def branch(self) -> None:
         self.last = "trunk"
@@ -81,10 +78,8 @@ def mammal(rng: Generator, mass: float) -> list[Part]:
     robot.trunk(1 - 4 * share, size, rng.uniform(-0.1, 0.1) * hips[0] * X)
     for row, ahead in (("front", 1), ("rear", -1)):
         forward = -1 if ahead > 0 else rear_knees  # where the knee points
-        swing, fold = (
-            sorted((0.9 * forward, -2.5 * forward)),
-            sorted((0.2 * forward, 2.7 * forward)),
-        )
+        swing = sorted((0.9 * forward, -2.5 * forward))
+        fold = sorted((0.2 * forward, 2.7 * forward))
         for side, left in (("left", 1), ("right", -1)):
             name, hip = f"{row}_{side}", hips * np.array([ahead, left, 0])
             robot.branch()
@@ -141,8 +136,8 @@ def biped(rng: Generator, mass: float) -> list[Part]:
         shin = (thigh - length) * Z
         ankle = robot.bone(f"{side}_shin", knee, shin, robot.motor(Y, 0, 2.5), 0.2 * share)
         robot.ball(f"{side}_ankle", ankle, robot.motor(Y, -1.2, 0.8), 0.05 * share, knob)
-        centre = ankle + toe * X + (sole[2] / 2 - ankle_height) * Z
-        robot.box(f"{side}_foot", ankle, robot.motor(X, -0.6, 0.6), 0.1 * share, sole, centre)
+        pose = pin.SE3(LEVEL, ankle + toe * X + (sole[2] / 2 - ankle_height) * Z)
+        robot.box(f"{side}_foot", ankle, robot.motor(X, -0.6, 0.6), 0.1 * share, sole, pose)
         if arm_share:
             robot.branch()
             joint = left * (size[1] / 2 + knob) * Y + size[2] * Z

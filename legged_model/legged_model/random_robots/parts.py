@@ -1,11 +1,11 @@
 """What a random robot is made of. Everything is in the trunk's frame, at the zero pose."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
+import pinocchio as pin
 
-from legged_model.arrays import Rotation, Vector3
+from legged_model.arrays import Vector3
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,5 +28,4 @@ class Part:
     mass: float
     kind: Literal["box", "sphere"]
     size: Vector3  # full extents
-    centre: Vector3
-    rotation: Rotation = field(default_factory=lambda: np.eye(3))
+    T_trunk_solid: pin.SE3

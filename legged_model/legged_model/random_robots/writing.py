@@ -1,6 +1,6 @@
 """Parts to URDF text, plainly or scrambled."""
 
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 import pinocchio as pin
@@ -8,6 +8,7 @@ from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from legged_model.arrays import Array
+from legged_model.description.publishing import xml_text
 from legged_model.random_robots.parts import Part
 
 LARGEST_ZERO_OFFSET = 1.5  # rad
@@ -26,8 +27,7 @@ def urdf_text(name: str, parts: list[Part], scramble: Generator | None) -> str:
     robot = Element("robot", name=name)
     order = range(len(elements)) if scramble is None else scramble.permutation(len(elements))
     robot.extend(elements[i] for i in order)
-    indent(robot)
-    return f'<?xml version="1.0"?>\n{tostring(robot, encoding="unicode")}\n'
+    return xml_text(robot)
 
 
 def _text(*values: float | Array) -> str:
@@ -40,7 +40,7 @@ def _origin(parent: Element, pose: pin.SE3) -> None:
 
 
 def _link(part: Part, name: str, frame: pin.SE3) -> Element:
-    link, pose = Element("link", name=name), frame.actInv(pin.SE3(part.rotation, part.centre))
+    link, pose = Element("link", name=name), frame.actInv(part.T_trunk_solid)
     if part.kind == "box":
         solid, size = pin.Inertia.FromBox(part.mass, *part.size), {"size": _text(part.size)}
     else:
@@ -76,12 +76,7 @@ def _joint(
         placement = placement * pin.SE3(pin.exp3(offset * axis), np.zeros(3))
         lower, upper = sorted(sign * (bound - offset) for bound in motor.bounds)
         SubElement(joint, "axis", xyz=_text(sign * axis))
-        limits = {
-            "lower": lower,
-            "upper": upper,
-            "effort": motor.effort,
-            "velocity": motor.velocity,
-        }
-        SubElement(joint, "limit", {key: _text(value) for key, value in limits.items()})
+        limits = map(_text, (lower, upper, motor.effort, motor.velocity))
+        SubElement(joint, "limit", dict(zip(("lower", "upper", "effort", "velocity"), limits)))
     _origin(joint, placement)
     return joint

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
-from legged_model.anatomy.skeleton import unit
 from legged_model.arrays import Vector3
 from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.errors import InputError
 from legged_model.files.packages import find_resource
 from legged_model.files.yaml_file import read_yaml
+from legged_model.numerics.vectors import unit
 from legged_model.robot import Preferences
 from legged_model.settings.champ import with_champ
 from legged_model.settings.overrides import Knees, Overrides

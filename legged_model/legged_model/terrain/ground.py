@@ -22,7 +22,7 @@ class Ground:
         self.terrain = terrain
         self.solids = solids = solids_of(terrain, sight)
         corner, size, buckets, members = _sort_into_buckets(solids, sight)
-        columns = (solids.kinds, solids.is_wall, solids.centres, solids.halves)
+        columns = (solids.kinds, solids.centres, solids.halves, solids.rotations.reshape(-1, 9))
         self.index = queries.Index(
             floor=terrain.floor,
             heights=terrain.heights,
@@ -30,9 +30,7 @@ class Ground:
             y0=float(terrain.origin[1]),
             cell=terrain.cell,
             repeats=bool(terrain.repeats),
-            solids=np.ascontiguousarray(
-                np.column_stack([*columns, solids.rotations.reshape(-1, 9)])
-            ),
+            solids=np.ascontiguousarray(np.column_stack(columns)),
             sight=float(sight),
             bucket_x0=float(corner[0]),
             bucket_y0=float(corner[1]),

@@ -10,8 +10,8 @@ from legged_model.terrain.solids import BOX, SPHERE
 Surface = tuple[float, float, float, float]  # a distance or a height, then the unit normal
 Triple = tuple[float, float, float]
 
-# A row of `Index.solids`: kind, whether it is a wall, centre, half extents, rotation by rows.
-KIND, IS_WALL, CENTRE, HALF, ROTATION = 0, 1, 2, 5, 8
+# A row of `Index.solids`: kind, centre, half extents, rotation by rows.
+KIND, CENTRE, HALF, ROTATION = 0, 1, 4, 7
 BISECTIONS = 30  # of a ray's step across the height function: a billionth of a cell
 
 

@@ -5,9 +5,7 @@ import pinocchio as pin
 
 from legged_model.description.rigid_bodies import TRUNK
 from legged_model.robot import Robot
-from legged_sim.conditions import Conditions
-
-PAYLOAD_GYRATION = 0.15  # L: a compact load
+from legged_sim.conditions import PAYLOAD_GYRATION, Conditions
 
 
 def loaded_inertias(

@@ -13,6 +13,7 @@ import trimesh
 
 from legged_model.arrays import Array
 from legged_model.description.rigid_bodies import TRUNK
+from legged_model.kinematics.forward import configuration, link_frame, posed
 from legged_model.robot import Robot
 from legged_sim.conditions import Conditions
 from legged_sim.gazebo.inertias import loaded_inertias
@@ -30,10 +31,10 @@ class GazeboModel:
     def __init__(self, robot: Robot, conditions: Conditions, random: np.random.Generator) -> None:
         self._robot, self._friction = robot, conditions.friction
         self.model = model = pin.Model(robot.model)
-        stance = np.concatenate((pin.neutral(model)[:7], robot.stance))
-        data = model.createData()
+        data = posed(robot)
+        self._placements = [pin.SE3(each) for each in data.oMi]
         self._motions = np.array(
-            [pin.computeJointJacobian(model, data, stance, j)[:, j + 4] for j in self._joints()]
+            [pin.getJointJacobian(model, data, j, pin.LOCAL)[:, j + 4] for j in self._joints()]
         )
         rotors = [0.0, *(conditions.rotor_inertia * model.armature[6:])]
         axes = [np.zeros(3), *self._motions[:, 3:]]
@@ -41,9 +42,7 @@ class GazeboModel:
         for joint, body in enumerate(bodies, TRUNK):
             model.inertias[joint] = self._with_rotor(*body)
         model.armature[:] = 0.0
-        self._inertia = np.array(pin.crba(model, data, stance))
-        pin.forwardKinematics(model, data, stance)
-        self._placements = [pin.SE3(each) for each in data.oMi]
+        self._inertia = np.array(pin.crba(model, model.createData(), configuration(robot.stance)))
 
     def timestep(self, kd: Array, longest: float = math.inf) -> int:
         """In ns, and at most `longest` s. Gazebo's PID is explicit, so damping bounds it."""
@@ -60,7 +59,7 @@ class GazeboModel:
         for joint in self._joints():
             self._add_joint(element, joint)
         for shape in robot.shapes:
-            frame = self.model.frames[self.model.getFrameId(shape.link, pin.FrameType.BODY)]
+            frame = link_frame(robot, shape.link)
             if shape.vertices is None:
                 geometry = primitive(shape.kind, shape.size)
             else:

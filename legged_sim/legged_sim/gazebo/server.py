@@ -62,10 +62,8 @@ class Server:
         command = [self._gz, "service", "--service", f"/world/{self._world}/set_pose"]
         command += ["--reqtype", "gz.msgs.Pose", "--reptype", "gz.msgs.Boolean"]
         command += ["--timeout", f"{1000 * PATIENCE:.0f}"]
-        command += [
-            "--req",
-            f'name: "{model}", position: {{x: {x}, y: {y}}}, orientation: {{w: 1}}',
-        ]
+        pose = f'name: "{model}", position: {{x: {x}, y: {y}}}, orientation: {{w: 1}}'
+        command += ["--req", pose]
         answer = subprocess.run(command, env=self._for_gazebo, capture_output=True, check=False)
         if b"true" not in answer.stdout:
             raise self._failure(f"did not move the {model}")

@@ -7,62 +7,45 @@ import secrets
 import shutil
 import tempfile
 import weakref
-from collections import deque
 from pathlib import Path
 
 import numpy as np
 import pinocchio as pin
-from numpy.typing import ArrayLike
 
 from legged_balance.output.fixed_gains import folded_efforts
-from legged_balance.signals import Actuation, JointCommand, Sensors
+from legged_balance.signals import JointCommand, Sensors
 from legged_gait.plan import GaitPlan
-from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.arrays import GRAVITY, Vector3
 from legged_model.errors import InputError
-from legged_model.robot import Robot
-from legged_model.terrain import Ground
-from legged_sim.conditions import PUSH_DURATION, Conditions
+from legged_sim.common.dynamic import DynamicSimulator
+from legged_sim.common.interface import Setup, Truth
+from legged_sim.common.start import start_position
 from legged_sim.gazebo.ground import MODEL, GroundModel
 from legged_sim.gazebo.install import find_gazebo
 from legged_sim.gazebo.resources import PATH_VARIABLE
-from legged_sim.gazebo.robot_model import TIMESTEPS, TRUNK_LINK, GazeboModel, joint_names
+from legged_sim.gazebo.robot_model import TRUNK_LINK, GazeboModel, joint_names
 from legged_sim.gazebo.sdf import add, new_sdf, save
 from legged_sim.gazebo.server import Server
 from legged_sim.gazebo.truth import TruthKeeper
 from legged_sim.gazebo.user_world import UserWorld
 from legged_sim.gazebo.world import empty_world, make_steppable
-from legged_sim.physics.sensing import SensorModel
-from legged_sim.simulator import Truth, checked_push, start_position
 
 
-class GazeboSimulator:
-    """See `Simulator`. Until the first command, joints hold the stance as position servos."""
+class GazeboSimulator(DynamicSimulator):
+    """A `Simulator` that steps a Gazebo server. `world` is a user's SDF file, if there is one."""
 
-    def __init__(
-        self,
-        robot: Robot,
-        ground: Ground,
-        conditions: Conditions,
-        seed: int,
-        actuation: Actuation,
-        tick: float,
-        world: str = "",
-    ) -> None:
+    def __init__(self, setup: Setup, world: str = "") -> None:
+        super().__init__(setup)
+        robot, ground, conditions, _, actuation, tick = setup
         if conditions.foot_sensors != "none":
             raise InputError("Gazebo has no foot sensors here: use MuJoCo, or foot_sensors none")
-        if round(tick * 1e9) % TIMESTEPS[0]:
-            raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
         self._theirs = theirs = UserWorld(world, robot, conditions) if world else None
         self._install, self.terrain = find_gazebo(), (theirs or ground).terrain
         self._ground_model = GroundModel(ground.terrain, robot)
-        self._robot, self._ground, self._conditions = robot, ground, conditions
-        self._actuation, self._tick, self._ticks = actuation, tick, 0
-        random = np.random.default_rng(seed)
-        self._sensors = SensorModel(len(robot.joint_names), conditions, random)
-        self._model = GazeboModel(robot, conditions, random)
+        self._model = GazeboModel(robot, conditions, self._random)
+        self._mass = pin.computeTotalMass(self._model.model)
         # Gazebo's own gains are fixed. What a command wants beyond them goes into its effort.
-        self._servo_kp = conditions.servo_stiffness * robot.kp
-        self._gains = (self._servo_kp * (actuation == "position"), robot.kd)
+        self._gains = (self._servo(robot.stance).kp * (actuation == "position"), robot.kd)
         self._timestep = self._model.timestep(robot.kd, theirs.longest_step if theirs else math.inf)
         self._substeps = round(tick * 1e9) // self._timestep
         self._folder = Path(tempfile.mkdtemp(prefix="legged-gazebo-"))
@@ -85,9 +68,7 @@ class GazeboSimulator:
         self._q, self._dq = robot.stance.copy(), np.zeros(len(robot.stance))
         self._imu = np.concatenate((np.zeros(3), GRAVITY * robot.T_body_imu.rotation[2]))
         self._command = self._servo(robot.stance)
-        waiting = 1 + round(conditions.delay / self._tick)
-        self._on_the_way: deque[JointCommand | None] = deque([None] * waiting)
-        self._pushes: list[tuple[int, Vector3]] = []  # the tick at which each ends, and its force
+        super().reset()
         self._run(np.zeros(3))  # so that a world which does not load says so now
 
     def close(self) -> None:
@@ -100,16 +81,9 @@ class GazeboSimulator:
         return self._sensors.read(self._ticks * self._tick, values, None)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
-        self._on_the_way.append(self._accept(command))
-        self._command = self._on_the_way.popleft() or self._command
-        self._pushes = [push for push in self._pushes if push[0] > self._ticks]
-        self._run(sum((push[1] for push in self._pushes), np.zeros(3)))
+        self._command = self._transmit(command) or self._command
+        self._run(self._push_force())
         self._ticks += 1
-
-    def push(self, delta_v: ArrayLike) -> None:
-        ticks = max(1, round(PUSH_DURATION / self._tick))
-        force = pin.computeTotalMass(self._model.model) * checked_push(delta_v) / self._tick / ticks
-        self._pushes.append((self._ticks + ticks, force))
 
     def truth(self) -> Truth:
         return self._truth.describe(self._ticks * self._tick, self._q, self._dq)
@@ -128,17 +102,6 @@ class GazeboSimulator:
         self._model.add_to(model, self._name, pin.SE3(np.eye(3), start), self._gains, folder)
         add(world, "include", {"uri": str(save(model, folder / "robot.sdf"))})
         return save(root, folder / "world.sdf"), world.attrib["name"]
-
-    def _servo(self, positions: Array) -> JointCommand:
-        zeros = np.zeros(len(positions))
-        return JointCommand(positions, zeros, zeros, self._servo_kp, self._robot.kd)
-
-    def _accept(self, command: JointCommand | None) -> JointCommand | None:
-        share = self._conditions.command_rate * self._tick
-        due = math.floor(self._ticks * share + 1e-9) > math.floor((self._ticks - 1) * share + 1e-9)
-        if command is None or not due or self._sensors.loses_message():
-            return None
-        return self._servo(command.positions) if self._actuation == "position" else command
 
     def _run(self, force: Vector3) -> None:
         assert self._server

@@ -7,10 +7,11 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Vector3
+from legged_model.kinematics.forward import configuration
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
+from legged_sim.common.interface import Truth, is_standing
 from legged_sim.gazebo.surface import Surface
-from legged_sim.simulator import UPRIGHT, Truth
 
 TOUCHING = 0.005  # L
 
@@ -22,7 +23,6 @@ class TruthKeeper:
         self._robot, self._model, self._data = robot, model, model.createData()
         self._ground = ground
         self._pose, self._twist = pin.SE3(np.eye(3), start), pin.Motion.Zero()
-        self._radii = np.array([leg.radius for leg in robot.legs])
 
     @property
     def position(self) -> Vector3:
@@ -33,11 +33,11 @@ class TruthKeeper:
 
     def describe(self, time: float, q: Array, dq: Array) -> Truth:
         robot, model, data, pose = self._robot, self._model, self._data, self._pose
-        configuration = np.concatenate((pin.SE3ToXYZQUAT(pose), q))
-        com = pin.centerOfMass(model, data, configuration, np.concatenate((self._twist.vector, dq)))
+        velocity = np.concatenate((self._twist.vector, dq))
+        com = pin.centerOfMass(model, data, configuration(q, pose), velocity)
         frames = [pin.updateFramePlacement(model, data, leg.frame) for leg in robot.legs]
         centres = np.array([frame.translation for frame in frames])
-        gaps = self._ground.distance(centres) - self._radii
+        gaps = self._ground.distance(centres) - robot.foot_radii
         base, rotation = pose * robot.T_body_base, pose.rotation.copy()
         height = com[2] - self._ground.height_below(com[None])[0]
         return Truth(
@@ -54,8 +54,8 @@ class TruthKeeper:
             joint_positions=q,
             contacts=gaps < TOUCHING * robot.leg_length,
             normal_forces=np.full(len(gaps), np.nan),
-            feet=centres - np.outer(self._radii, (0, 0, 1)),
+            feet=centres - np.outer(robot.foot_radii, (0, 0, 1)),
             center_of_pressure=np.full(3, np.nan),
-            fallen=not (rotation[2, 2] >= UPRIGHT and height >= robot.com_height / 2),
+            fallen=not is_standing(robot, rotation[2, 2], height),
             touched_wall=False,
         )

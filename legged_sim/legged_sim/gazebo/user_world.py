@@ -11,11 +11,11 @@ from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
+from legged_sim.common.start import start_feet
 from legged_sim.conditions import Conditions
 from legged_sim.gazebo.surface import Surface
 from legged_sim.gazebo.world_file import WorldFile
 from legged_sim.gazebo.world_shapes import numbers, parts_of
-from legged_sim.simulator import start_feet
 
 UNEVEN = 0.6  # L: the most by which the ground under the feet may differ at the start
 PROBES = 9  # lines along each side of the robot, on which it must have room

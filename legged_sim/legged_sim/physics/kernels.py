@@ -10,6 +10,10 @@ FADE = 0.2  # the share of the velocity limit over which driving torque falls to
 TRUNK, WALL, OTHER = -1, -2, -3  # what a geom is, where it is not the foot of a numbered leg
 
 
+# MuJoCo's, for each contact: two geoms, a point, a frame, and the address of its forces.
+Contacts = tuple[NDArray[int32], Array, Array, NDArray[int32]]
+
+
 @kernel
 def limit_torques(
     qvel: Array, dofs: Indices, effort: Array, velocity: Array, unlimited: float, ranges: Array
@@ -25,16 +29,10 @@ def limit_torques(
 
 @kernel
 def sum_contacts(
-    geoms: NDArray[int32],
-    points: Array,
-    frames: Array,
-    addresses: NDArray[int32],
-    forces: Array,
-    roles: Indices,
-    loads: Array,
-    pressure: Array,
+    contacts: Contacts, forces: Array, roles: Indices, loads: Array, pressure: Array
 ) -> tuple[bool, bool]:
     """Fill each leg's load and the centre of pressure. Does the trunk touch? Is a wall touched?"""
+    geoms, points, frames, addresses = contacts
     trunk = wall = False
     weight = 0.0
     for contact in range(len(addresses)):

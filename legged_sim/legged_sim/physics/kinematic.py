@@ -10,27 +10,26 @@ from legged_gait.motion.sampling import path_at
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.errors import InputError
+from legged_model.kinematics.forward import configuration
 from legged_model.numerics.small_matrices import cross
-from legged_model.robot import Robot
+from legged_model.numerics.vectors import unit
 from legged_model.terrain import Ground, Terrain
-from legged_sim.conditions import Conditions
-from legged_sim.physics.sensing import SensorModel
-from legged_sim.simulator import UPRIGHT, Truth, start_position
+from legged_sim.common.interface import Setup, Truth, is_standing
+from legged_sim.common.sensing import SensorModel
+from legged_sim.common.start import start_position
 
 
 class KinematicSimulator:
     """See `Simulator`. There are no forces: loads are zero and there is no centre of pressure."""
 
-    def __init__(
-        self, robot: Robot, ground: Ground, conditions: Conditions, seed: int, tick: float
-    ) -> None:
+    def __init__(self, setup: Setup) -> None:
+        robot, ground, conditions, seed, _, tick = setup
         self.terrain = terrain = ground.terrain
         self._robot, self._ground, self._tick, self._ticks = robot, ground, tick, 0
         self._walls = Ground(Terrain(floor=terrain.floor, walls=terrain.walls), robot.leg_length)
         self._sensors = SensorModel(len(robot.joint_names), conditions, np.random.default_rng(seed))
         self._motion = JointMotion(robot)
         self._data = robot.model.createData()
-        self._radii = np.array([[leg.radius] for leg in robot.legs])
         self._origin = start_position(robot, ground, conditions) - [0, 0, robot.com_height]
         self.reset()
 
@@ -65,8 +64,7 @@ class KinematicSimulator:
         self._joints, self._joint_rates = joints, (joints - self._joints) / self._tick
         self._contacts = plan.in_stance(time)
         if self._contacts.any():
-            up = plan.steps.normals[self._contacts, 0].sum(axis=0)
-            self._up = up / (np.linalg.norm(up) + 1e-12)
+            self._up = unit(plan.steps.normals[self._contacts, 0].sum(axis=0))
         com, self._feet = self._forward_kinematics()
         self._com, self._com_velocity = com, (com - self._com) / self._tick
         if len(self.terrain.walls):
@@ -79,7 +77,7 @@ class KinematicSimulator:
         robot, rotation = self._robot, self._rotation
         to_base = rotation @ robot.T_body_base.translation
         height = (self._com - self._feet.mean(axis=0)) @ self._up
-        standing = rotation[:, 2] @ self._up >= UPRIGHT and height >= robot.com_height / 2
+        standing = is_standing(robot, rotation[:, 2] @ self._up, height)
         return Truth(
             time=self._ticks * self._tick,
             base_position=self._position + to_base,
@@ -94,7 +92,7 @@ class KinematicSimulator:
             joint_positions=self._joints,
             contacts=self._contacts,
             normal_forces=np.zeros(len(robot.legs)),
-            feet=self._feet - self._radii * self._up,
+            feet=self._feet - np.outer(robot.foot_radii, self._up),
             center_of_pressure=np.full(3, np.nan),
             fallen=not standing or bool(self._ground.distance(self._position) < 0),
             touched_wall=self._touched_wall,
@@ -111,8 +109,8 @@ class KinematicSimulator:
     def _forward_kinematics(self) -> tuple[Vector3, Array]:
         """The centre of mass, and each foot's frame."""
         model, data = self._robot.model, self._data
-        pose = pin.SE3ToXYZQUAT(pin.SE3(self._rotation, self._position))
-        com = pin.centerOfMass(model, data, np.concatenate([pose, self._joints]), False).copy()
+        q = configuration(self._joints, pin.SE3(self._rotation, self._position))
+        com = pin.centerOfMass(model, data, q, False).copy()
         feet = [pin.updateFramePlacement(model, data, leg.frame) for leg in self._robot.legs]
         return com, np.array([foot.translation for foot in feet])
 

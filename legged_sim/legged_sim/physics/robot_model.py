@@ -8,14 +8,12 @@ import pinocchio as pin
 
 from legged_model.arrays import GRAVITY, Array
 from legged_model.robot import Robot
-from legged_sim.conditions import Conditions
+from legged_sim.conditions import PAYLOAD_GYRATION, Conditions
 
 TIMESTEP = 0.001  # s
-ROTOR_INERTIA = 0.005  # m L²
 PLACEHOLDER_VELOCITY = 1.0  # rad/s: a lower limit is not meant
 LEAST_MASS = 1e-7  # of the robot's mass: MuJoCo needs some in every moving link
 LEAST_INERTIA = 1e-9  # m L²
-PAYLOAD_GYRATION = 0.15  # L: a compact load
 FRICTION_HARDNESS = 10.0  # MuJoCo's impratio: a loaded foot must not creep
 ROBOT_BIT = 1  # of contype: the robot's shapes hit the ground's, and never each other
 BODY_SITE, IMU_SITE = "legged/body", "legged/imu"
@@ -105,9 +103,8 @@ def _placement(transform: pin.SE3) -> dict[str, Array]:
 
 
 def _add_actuators(spec: mujoco.MjSpec, robot: Robot, conditions: Conditions) -> None:
-    for name in robot.joint_names:
-        joint = spec.joint(name)
-        joint.armature = conditions.rotor_inertia * ROTOR_INERTIA * robot.mass * robot.leg_length**2
+    for name, rotor in zip(robot.joint_names, robot.model.armature[6:], strict=True):
+        spec.joint(name).armature = conditions.rotor_inertia * rotor
         spec.add_actuator(
             target=name,
             trntype=mujoco.mjtTrn.mjTRN_JOINT,

@@ -57,10 +57,8 @@ class Scene:
             if len(chosen):
                 used, halves = ids[: len(chosen)], solids.halves[chosen]
                 turns = Rotation.from_matrix(solids.rotations[chosen]).as_quat()
-                model.geom_pos[used], model.geom_quat[used] = (
-                    solids.centres[chosen],
-                    np.roll(turns, 1, axis=1),
-                )
+                model.geom_pos[used] = solids.centres[chosen]
+                model.geom_quat[used] = np.roll(turns, 1, axis=1)
                 model.geom_size[used] = halves[:, [0, 2, 1]] if kind == CYLINDER else halves
                 model.geom_rbound[used] = np.linalg.norm(halves, axis=1)
                 model.geom_aabb[used, 3:] = halves

@@ -1,74 +1,54 @@
 """MuJoCo under the standard conditions."""
 
 import logging
-from collections import deque
 
 import mujoco
 import numpy as np
 import pinocchio as pin
-from numpy.typing import ArrayLike
 
-from legged_balance.signals import Actuation, JointCommand, Sensors
+from legged_balance.signals import JointCommand, Sensors
 from legged_gait.limits.outline import outline
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Indices, Rotation, Vector3
 from legged_model.errors import InputError
 from legged_model.numerics.small_matrices import cross
-from legged_model.robot import Robot
-from legged_model.terrain import Ground
 from legged_model.terrain.queries import height_below
-from legged_sim.conditions import PUSH_DURATION, Conditions
+from legged_sim.common.dynamic import DynamicSimulator
+from legged_sim.common.interface import Setup, Truth, is_standing
+from legged_sim.common.start import start_position
 from legged_sim.physics.kernels import OTHER, TRUNK, limit_torques, sum_contacts
 from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
 from legged_sim.physics.scene import Scene
-from legged_sim.physics.sensing import SensorModel
-from legged_sim.simulator import UPRIGHT, Truth, checked_push, start_position
 
 ROOM = 1.3  # times the span of the robot: the ground within this of its root is in the model
 STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effort limit
 
-Drive = tuple[Array, Array, Array]  # kp, kd, and the torque at zero angle and speed
 
+class MujocoSimulator(DynamicSimulator):
+    """A `Simulator` whose `model` and `data` are MuJoCo's."""
 
-class MujocoSimulator:
-    """See `Simulator`. Until the first command, joints hold the stance as position servos."""
-
-    def __init__(
-        self,
-        robot: Robot,
-        ground: Ground,
-        conditions: Conditions,
-        seed: int,
-        actuation: Actuation,
-        tick: float,
-    ) -> None:
-        self._substeps = round(tick / TIMESTEP)
-        if self._substeps < 1 or abs(self._substeps * TIMESTEP - tick) > 1e-9:
-            raise InputError(f"a tick of physics is a whole number of milliseconds, not {tick:g} s")
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        robot, conditions = setup.robot, setup.conditions
         # Left to itself, MuJoCo prints to standard output and drops a log in the user's folder.
         mujoco.set_mju_user_warning(logging.getLogger("mujoco").warning)
-        self.terrain = ground.terrain
-        self._robot, self._ground, self._conditions = robot, ground, conditions
-        self._actuation, self._tick, self._ticks = actuation, tick, 0
-        random = np.random.default_rng(seed)
-        self._sensors = SensorModel(len(robot.joint_names), conditions, random)
         legs = max(float(np.linalg.norm(leg.hip)) + leg.reach for leg in robot.legs)
         span = max(legs, outline(robot).radius, outline(robot).height - robot.com_height)
         span += float(np.linalg.norm(robot.T_body_base.translation))
         try:
-            spec = robot_spec(robot, conditions, random)
+            spec = robot_spec(robot, conditions, self._random)
             self._scene = Scene(spec, self.terrain, conditions.friction, ROOM * span)
             self.model = model = spec.compile()
         except ValueError as error:
             raise InputError(f"MuJoCo cannot load {robot.name}: {error}") from error
-        self.data = mujoco.MjData(model)
+        self.data, self._mass = mujoco.MjData(model), model.body_subtreemass[1]
         joints = model.actuator_trnid[:, 0]
         self._angles = model.jnt_qposadr[joints].astype(np.int64)
         self._dofs = model.jnt_dofadr[joints].astype(np.int64)
         self._limits = (*drive_limits(robot), STRONGEST_JOINT * robot.weight * robot.leg_length)
         self._base, self._body = model.body(robot.base_link).id, model.site(BODY_SITE).id
         self._feet = np.array([model.site(foot_site(leg)).id for leg in range(len(robot.legs))])
-        self._radii = np.array([[0.0, 0.0, leg.radius] for leg in robot.legs])
+        self._radii = np.outer(robot.foot_radii, (0, 0, 1))
         self._roles = self._geom_roles()
         self.reset()
 
@@ -78,10 +58,7 @@ class MujocoSimulator:
         start = start_position(robot, self._ground, self._conditions)
         start[2] += self._conditions.drop_height
         self.place(start, np.eye(3), robot.stance)
-        waiting = 1 + round(self._conditions.delay / self._tick)
-        self._on_the_way: deque[Drive | None] = deque([None] * waiting)
-        self._pushes: list[tuple[int, Vector3]] = []  # the tick at which each ends, and its force
-        self._command_credit = 1.0
+        super().reset()
         self._touched_wall = False
         self._apply(self._servo(robot.stance))
         limit_torques(data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
@@ -100,6 +77,11 @@ class MujocoSimulator:
         mujoco.mj_kinematics(model, data)
         return np.asarray(data.site_xpos[self._feet] + self._tile)
 
+    def deepest_intrusion(self) -> float:
+        """How many metres the deepest shape is in the ground, as `place` has left the robot."""
+        mujoco.mj_collision(self.model, self.data)
+        return float(-self.data.contact.dist.min(initial=0.0))
+
     def sense(self) -> Sensors:
         data = self.data
         values = (data.sensordata[:6], data.qpos[self._angles], data.qvel[self._dofs])
@@ -107,26 +89,19 @@ class MujocoSimulator:
         return self._sensors.read(self._ticks * self._tick, np.concatenate(values), contacts)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
-        self._on_the_way.append(self._accept(command))
-        arrived = self._on_the_way.popleft()
-        if arrived is not None:
+        if arrived := self._transmit(command):
             self._apply(arrived)
         if self._pushes:
             self._apply_pushes()
         model, data = self.model, self.data
         self._keep_in_scene()
         arguments = (data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
-        for _ in range(self._substeps):
+        for _ in range(round(self._tick / TIMESTEP)):
             limit_torques(*arguments)
             mujoco.mj_step(model, data)
         self._ticks += 1
         if len(self.terrain.walls):
             self._contacts()
-
-    def push(self, delta_v: ArrayLike) -> None:
-        ticks = max(1, round(PUSH_DURATION / self._tick))
-        force = self.model.body_subtreemass[1] * checked_push(delta_v) / (ticks * self._tick)
-        self._pushes.append((self._ticks + ticks, force))
 
     def truth(self) -> Truth:
         data, tile = self.data, self._tile
@@ -136,7 +111,7 @@ class MujocoSimulator:
         rotation = data.site_xmat[self._body].reshape(3, 3).copy()
         com = data.subtree_com[1] + tile
         height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
-        standing = rotation[2, 2] >= UPRIGHT and height >= self._robot.com_height / 2
+        standing = is_standing(self._robot, rotation[2, 2], height)
         diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
         return Truth(
             time=self._ticks * self._tick,
@@ -171,34 +146,24 @@ class MujocoSimulator:
         """Each leg's normal force, the centre of pressure, and whether the trunk touches."""
         contact = self.data.contact
         loads, pressure = np.zeros(len(self._feet)), np.zeros(3)
-        where = (contact.geom.copy(), contact.pos.copy(), contact.frame.copy())
-        forces = (contact.efc_address.copy(), self.data.efc_force)
-        trunk, wall = sum_contacts(*where, *forces, self._roles, loads, pressure)
+        found = (
+            contact.geom.copy(),
+            contact.pos.copy(),
+            contact.frame.copy(),
+            contact.efc_address.copy(),
+        )
+        trunk, wall = sum_contacts(found, self.data.efc_force, self._roles, loads, pressure)
         self._touched_wall |= wall
         return loads, pressure, trunk
 
-    def _servo(self, positions: Array) -> Drive:
-        kp = self._conditions.servo_stiffness * self._robot.kp
-        return kp, self._robot.kd, kp * positions
-
-    def _accept(self, command: JointCommand | None) -> Drive | None:
-        """What the joints hear of a command, if anything."""
-        due = self._command_credit >= 1 - 1e-9
-        self._command_credit += min(1.0, self._conditions.command_rate * self._tick) - due
-        if command is None or not due or self._sensors.loses_message():
-            return None
-        if self._actuation == "position":
-            return self._servo(np.asarray(command.positions))
-        kp, kd = np.array(command.kp), np.array(command.kd)
-        return kp, kd, kp * command.positions + kd * command.velocities + command.efforts
-
-    def _apply(self, drive: Drive) -> None:
-        bias = self.model.actuator_biasprm
-        bias[:, 1], bias[:, 2], self.data.ctrl[:] = -drive[0], -drive[1], drive[2]
+    def _apply(self, command: JointCommand) -> None:
+        """An actuator gives ctrl - kp q - kd dq, so MuJoCo integrates the gains implicitly."""
+        bias, kp, kd = self.model.actuator_biasprm, command.kp, command.kd
+        bias[:, 1], bias[:, 2] = -kp, -kd
+        self.data.ctrl[:] = kp * command.positions + kd * command.velocities + command.efforts
 
     def _apply_pushes(self) -> None:
-        self._pushes = [push for push in self._pushes if push[0] > self._ticks]
-        force = sum((push[1] for push in self._pushes), np.zeros(3))
+        force = self._push_force()
         lever = self.data.subtree_com[1] - self.data.xipos[self._base]
         self.data.xfrc_applied[self._base] = [*force, *cross(lever, force)]
 

@@ -28,7 +28,7 @@ from legged_ros.conversions import (
 from legged_ros.encore import Encore
 from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_ros.terrain_message import terrain_message
-from legged_sim.physics.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
+from legged_sim.common.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
 from legged_sim.simulator import Truth
 
 GROUND_COLOR = (0.55, 0.57, 0.6, 1.0)

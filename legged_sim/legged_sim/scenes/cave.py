@@ -21,10 +21,8 @@ BOULDER_SPACING = 5.0
 # In leg lengths.
 BOULDER_RADIUS = (1.2, 1.5)
 BOULDER_CENTRE = 1.15  # above the surface, so that it bulges at the knees and leaves room for feet
-BULGE = {
-    True: (0.025, 0.045),
-    False: (-0.6, -0.4),
-}  # into the way: for knees that swivel, and others
+# Into the way: for knees that swivel, and for others.
+BULGE = {True: (0.025, 0.045), False: (-0.6, -0.4)}
 
 
 def cave(robot: Robot, seed: int) -> Terrain:

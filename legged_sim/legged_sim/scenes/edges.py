@@ -18,7 +18,7 @@ LANDING = 5  # treads
 
 def edge_distance(robot: Robot) -> float:
     """The x of the edge in every scene here."""
-    toes = max(leg.home[0] + (0 if leg.sole is None else leg.sole[0]) for leg in robot.legs)
+    toes = max(leg.contact_points[:, 0].max() for leg in robot.legs)
     return float(toes + RUN_UP * robot.leg_length)
 
 

@@ -28,7 +28,7 @@ ROOM_STEP = 0.03  # L; each further probe is a little more distant
 ROOM_TOLERANCE = 0.05  # L from the foothold's plane: what a foot copes with blind
 
 
-class Rules(NamedTuple):
+class FootholdRules(NamedTuple):
     """What makes a good foothold for one robot. Lengths are in metres."""
 
     length: float  # L
@@ -48,8 +48,16 @@ class Rules(NamedTuple):
     offsets: Array  # (candidates, 4), cheapest first: ahead, outward, up, cost
 
 
+class LegPose(NamedTuple):
+    """How a leg will lie when its foot lands, in the map."""
+
+    frame: Rotation
+    hip: Vector3
+    shin: Vector3  # from the foot to the knee
+
+
 @kernel
-def _land(index: Index, rules: Rules, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
+def _land(index: Index, rules: FootholdRules, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
     """The point of a surface that stands for `spot`, and its normal."""
     x, y, z = spot
     if rules.climbs:
@@ -94,7 +102,7 @@ def _unevenness(
 
 @kernel
 def _graze(
-    index: Index, rules: Rules, point: Triple, ahead: Triple, shift: float, shin: Vector3
+    index: Index, rules: FootholdRules, point: Triple, ahead: Triple, shift: float, shin: Vector3
 ) -> float:
     """The room that a shin lacks, with its foot `shift` ahead of `point`."""
     graze = 0.0
@@ -109,14 +117,9 @@ def _graze(
 
 @kernel
 def _fault(
-    index: Index,
-    rules: Rules,
-    point: Triple,
-    normal: Triple,
-    frame: Rotation,
-    hip: Vector3,
-    shin: Vector3,
+    index: Index, rules: FootholdRules, point: Triple, normal: Triple, leg: LegPose
 ) -> float:
+    frame, hip, shin = leg
     ahead, left = _tangents(normal, frame)
     length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
     uneven = max(_unevenness(index, point, ahead, left, length, width) - rules.tolerance, 0.0)
@@ -133,21 +136,16 @@ def _fault(
 
 @kernel
 def find_foothold(
-    index: Index,
-    rules: Rules,
-    ideal: Vector3,
-    frame: Rotation,
-    hip: Vector3,
-    shin: Vector3,
-    last: Vector3,
+    index: Index, rules: FootholdRules, ideal: Vector3, leg: LegPose, last: Vector3
 ) -> tuple[Triple, Triple, float]:
     """The best place near `ideal`, its normal, and its fault. `last` is the last choice, or NaN.
 
-    `shin` runs from the foot to the knee. If the robot does not climb, the z of `ideal` and `hip`
-    are for level ground, and `hip` rises with the foothold.
+    If the robot does not climb, the z of `ideal` and of the hip are for level ground, and the hip
+    rises with the foothold.
     """
     best, least = ((ideal[0], ideal[1], ideal[2]), (0.0, 0.0, 1.0), math.inf), math.inf
-    shoulder, level = hip.copy(), ideal[2]
+    frame, hip, shin = leg
+    raised, level = LegPose(frame, hip.copy(), shin), ideal[2]
     for candidate in range(0 if np.isnan(last[0]) else -1, len(rules.offsets)):
         if candidate < 0:
             spot = (last[0], last[1], last[2] if rules.climbs else level)
@@ -164,8 +162,8 @@ def find_foothold(
             )
         point, normal = _land(index, rules, spot, hip)
         if not rules.climbs:
-            shoulder[2] = hip[2] + point[2] - level
-        fault = _fault(index, rules, point, normal, frame, shoulder, shin)
+            raised.hip[2] = hip[2] + point[2] - level
+        fault = _fault(index, rules, point, normal, raised)
         fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
         if cost + fault < least:
             best, least = (point, normal, fault), cost + fault
@@ -174,16 +172,10 @@ def find_foothold(
 
 @kernel
 def room_around(
-    index: Index,
-    rules: Rules,
-    point: Triple,
-    normal: Triple,
-    frame: Rotation,
-    shin: Vector3,
-    most: Array,
+    index: Index, rules: FootholdRules, point: Triple, normal: Triple, leg: LegPose, most: Array
 ) -> tuple[float, float]:
     """How far a foothold may move, ahead and aside, and stay on the same even ground."""
-    ahead, left = _tangents(normal, frame)
+    ahead, left = _tangents(normal, leg.frame)
     length, width = rules.half_length + rules.margin / 2, rules.half_width + rules.margin / 2
     room, blocked = np.zeros(2), np.zeros(2, np.bool_)
     while not (blocked[0] and blocked[1]):
@@ -194,7 +186,7 @@ def room_around(
                 uneven = _unevenness(index, point, ahead, left, length + room[0], width + room[1])
                 for shift in (-room[0], room[0]):
                     if axis == 0:
-                        uneven = max(uneven, _graze(index, rules, point, ahead, shift, shin))
+                        uneven = max(uneven, _graze(index, rules, point, ahead, shift, leg.shin))
                 if uneven > min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance):
                     room[axis] = before
                 blocked[axis] = room[axis] <= before
@@ -203,7 +195,7 @@ def room_around(
 
 @kernel
 def clearing_lift(
-    index: Index, rules: Rules, ends: Array, normals: Array, frame: Rotation, lift: float
+    index: Index, rules: FootholdRules, ends: Array, normals: Array, frame: Rotation, lift: float
 ) -> float:
     """The least lift, no less than `lift`, at which a swing between two `ends` hits nothing."""
     u, v, w = normals[0] + normals[1]
@@ -216,10 +208,8 @@ def clearing_lift(
         if risen < 0.1:  # so near a foothold, the margin around it is what keeps the foot clear
             continue
         for corner in range(4 if rules.half_length > 0 else 1):
-            a, b = (
-                (corner // 2 * 2 - 1) * rules.half_length,
-                (corner % 2 * 2 - 1) * rules.half_width,
-            )
+            a = (corner // 2 * 2 - 1) * rules.half_length
+            b = (corner % 2 * 2 - 1) * rules.half_width
             x = ends[0, 0] + along * (ends[1, 0] - ends[0, 0]) + a * ahead[0] + b * left[0]
             y = ends[0, 1] + along * (ends[1, 1] - ends[0, 1]) + a * ahead[1] + b * left[1]
             z = ends[0, 2] + along * (ends[1, 2] - ends[0, 2]) + a * ahead[2] + b * left[2]

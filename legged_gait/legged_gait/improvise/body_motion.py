@@ -1,20 +1,20 @@
-"""Carries the body over its feet, whichever way up they are. Rates are per sqrt(L / g)."""
+"""Moves the body over its feet, whichever way up they are. Rates are per sqrt(L / g)."""
 
 import math
 
 import numpy as np
-import pinocchio as pin
 
-from legged_gait.limits.outline import link_pose, shape_corners, standing_data
-from legged_gait.motion.placement import Placement
+from legged_gait.improvise.feet import Support
+from legged_gait.limits.outline import shape_corners
+from legged_gait.motion.placement import PlacedGround
 from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.kinematics.forward import link_frame
 from legged_model.kinematics.legs import LegKinematics
-from legged_model.numerics.compiled import kernel
-from legged_model.numerics.rotations import from_vector
+from legged_model.numerics.rotations import from_vector, to_quaternion
 from legged_model.numerics.small_matrices import cross
+from legged_model.numerics.vectors import across, unit
 from legged_model.robot import Robot
-from legged_model.terrain import Ground
 
 RESPONSE = 1.0  # at which errors of height and tilt close
 SMOOTHING = 4.0  # at which the body's velocity follows what is wanted of it
@@ -26,7 +26,7 @@ MOST_UNCONFORMED = 0.35  # rad from the feet's plane: any more and the legs coul
 HORIZON = np.array([0.0, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0])  # the knots of a path
 
 
-class Carriage:
+class BodyMotion:
     """The pose and the twist of the body frame, in the plan's frame."""
 
     def __init__(
@@ -48,24 +48,23 @@ class Carriage:
         self,
         seconds: float,
         command: Vector3,
-        feet: Array,
-        surface: Vector3,
+        support: Support,
         height: float,
         conform: float,
-        ground: Ground,
-        placement: Placement,
+        world: PlacedGround,
     ) -> None:
         """Travel at `command` along the plane of the feet, and `height` above it.
 
-        The heading is carried along the `surface`, the mean normal at the feet. The feet's plane
+        The heading is carried along the surface, by its mean normal at the feet. The feet's plane
         wobbles from step to step, and a heading carried on that would drift.
         """
+        (feet, surface), (ground, placement) = support, world
         rate = 1 / self._robot.time_scale
         centre = feet.mean(axis=0)
         normal = np.linalg.eigh((feet - centre).T @ (feet - centre))[1][:, 0]
         self.normal = normal = normal * math.copysign(1.0, normal @ self.rotation[:, 2])
-        self.left = _across(from_vector(command[2] * seconds * surface) @ self.left, surface)
-        left = _across(self.left, normal)
+        self.left = unit(across(from_vector(command[2] * seconds * surface) @ self.left, surface))
+        left = unit(across(self.left, normal))
         self._travel = command[0] * cross(left, normal) + command[1] * left
         self._turn = command[2] * normal
         rise = height - (self.position - centre) @ normal
@@ -76,7 +75,7 @@ class Carriage:
             weights = shortfalls[near] ** 2 / shortfalls[near].sum()
             away = ground.normal(hull[near]) @ placement.rotation
             # A knee does not hold the body back: its leg will step on what is in the way.
-            way = self._travel / (np.linalg.norm(self._travel) + 1e-12)
+            way = unit(self._travel)
             away -= np.outer(self._is_knee[near] * (away @ way), way)
             velocity += REPULSION * rate * weights @ away
         tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
@@ -87,17 +86,15 @@ class Carriage:
 
     def path(self, time: float) -> BodyPath:
         """The travel goes on, and the corrections die away."""
-        scale = self._robot.time_scale
-        state = (self.position, self.rotation, self.velocity, self.spin, self._travel, self._turn)
-        positions, velocities, rotations = _foresee(scale * HORIZON, RESPONSE / scale, *state)
-        orientations = np.array([pin.Quaternion(each).normalized().coeffs() for each in rotations])
-        return BodyPath(time + scale * HORIZON, positions, velocities, orientations)
-
-
-def _across(vector: Vector3, normal: Vector3) -> Vector3:
-    """The unit vector nearest to `vector` in the plane of a unit `normal`."""
-    rest: Vector3 = vector - (vector @ normal) * normal
-    return rest / math.hypot(*rest)
+        times, decay = self._robot.time_scale * HORIZON, RESPONSE / self._robot.time_scale
+        fades, turns = np.exp(-decay * times)[:, None], times[:, None] * self._turn
+        travels = np.array([from_vector(turn) for turn in turns]) @ self._travel
+        velocities = travels + (self.velocity - self._travel) * fades
+        strides = (velocities[:-1] + velocities[1:]) / 2 * np.diff(times)[:, None]
+        positions = np.cumsum(np.vstack([self.position, strides]), axis=0)
+        turns += (self.spin - self._turn) * (1 - fades) / decay
+        orientations = [to_quaternion(from_vector(turn) @ self.rotation) for turn in turns]
+        return BodyPath(time + times, positions, velocities, np.array(orientations))
 
 
 def _up(normal: Vector3, conform: float) -> Vector3:
@@ -110,14 +107,9 @@ def _up(normal: Vector3, conform: float) -> Vector3:
 
 def _trunk_points(robot: Robot) -> Array:
     """The corners of every shape that is not in a leg, and the hips."""
-    data, model = standing_data(robot), robot.model
-    in_legs = {model.getJointId(name) for leg in robot.legs for name in leg.joints}
-    corners = [
-        shape_corners(shape, link_pose(robot, data, shape.link))
-        for shape in robot.shapes
-        if model.frames[model.getFrameId(shape.link, pin.BODY)].parentJoint not in in_legs
-    ]
-    return np.vstack([*corners, *(leg.hip for leg in robot.legs)])
+    in_legs = {robot.model.getJointId(name) for leg in robot.legs for name in leg.joints}
+    shapes = [s for s in robot.shapes if link_frame(robot, s.link).parentJoint not in in_legs]
+    return np.vstack([*shape_corners(robot, shapes), *(leg.hip for leg in robot.legs)])
 
 
 def _knee_points(robot: Robot) -> Array:
@@ -127,37 +119,3 @@ def _knee_points(robot: Robot) -> Array:
     swivels = [np.full(len(legs), angle) for angle in (-TUCK, TUCK)]
     poses = [kinematics.solve(feet, robot.stance, swivel=swivel) for swivel in swivels]
     return np.vstack([kinematics.joint_points(pose)[legs, knees] for pose in poses])
-
-
-@kernel
-def _foresee(
-    times: Array,
-    decay: float,
-    position: Vector3,
-    rotation: Rotation,
-    velocity: Vector3,
-    spin: Vector3,
-    travel: Vector3,
-    turn: Vector3,
-) -> tuple[Array, Array, Array]:
-    knots = len(times)
-    positions, velocities = np.empty((knots, 3)), np.empty((knots, 3))
-    rotations = np.zeros((knots, 3, 3))
-    turned, correction = np.empty(3), np.empty(3)
-    for k in range(knots):
-        fade = math.exp(-decay * times[k])
-        for i in range(3):
-            turned[i] = turn[i] * times[k]
-            correction[i] = turned[i] + (spin[i] - turn[i]) * (1 - fade) / decay
-        heading, change = from_vector(turned), from_vector(correction)
-        for i in range(3):
-            velocities[k, i] = (velocity[i] - travel[i]) * fade
-            for j in range(3):
-                velocities[k, i] += heading[i, j] * travel[j]
-                for m in range(3):
-                    rotations[k, i, j] += change[i, m] * rotation[m, j]
-            positions[k, i] = position[i]
-            if k:
-                mean = (velocities[k - 1, i] + velocities[k, i]) / 2
-                positions[k, i] = positions[k - 1, i] + mean * (times[k] - times[k - 1])
-    return positions, velocities, rotations

@@ -8,6 +8,7 @@ from legged_gait.limits.legs import leg_limits
 from legged_gait.limits.outline import outline
 from legged_model.arrays import GRAVITY, Array, Vector3
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import add_scaled, clamp
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, ray, standing_height
@@ -21,7 +22,7 @@ RETREAT = 0.05  # sqrt(g L): the speed at which a moving robot regains its room
 REFINEMENTS = 6  # bisections that locate a drop
 
 
-class WallGuard:
+class CollisionAvoidance:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._outline = outline(robot)
@@ -99,7 +100,7 @@ def _faces(hits: Array) -> Array:
             angle = spread * bearing
             if max(before, after) < np.inf:  # the normal of the chord between the neighbours
                 turn = math.atan((before - after) / (before + after) / math.tan(spread))
-                angle += min(max(turn, -spread / 2), spread / 2)
+                angle += clamp(turn, -spread / 2, spread / 2)
             faces[count, 0], faces[count, 1] = math.cos(angle), math.sin(angle)
             faces[count, 2] = here
             count += 1
@@ -109,11 +110,10 @@ def _faces(hits: Array) -> Array:
 @kernel
 def _slide(velocity: Array, faces: Array, allowed: Array) -> Array:
     """Take off the speed toward each face that is beyond what it allows, until all agree."""
-    forward, left = velocity[0], velocity[1]
+    result = velocity.copy()
     for _ in range(BEARINGS):
-        for face in range(len(faces)):
-            excess = max(forward * faces[face, 0] + left * faces[face, 1] - allowed[face], 0.0)
-            forward, left = forward - excess * faces[face, 0], left - excess * faces[face, 1]
-    result = np.empty(2)
-    result[0], result[1] = forward, left
+        for face, most in zip(faces, allowed):
+            add_scaled(
+                result, face[:2], -max(result[0] * face[0] + result[1] * face[1] - most, 0.0)
+            )
     return result

@@ -4,20 +4,23 @@ import math
 
 import numpy as np
 
-from legged_gait.motion.sampling import body_pose, swing_shape
+from legged_gait.motion.sampling import StepArrays, body_pose, step_arrays, step_at, swing_shape
 from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.filters import settle
+from legged_model.numerics.planes import fit_plane, height_at
+from legged_model.numerics.small_matrices import add_scaled
 from legged_model.robot import Robot
 
 RESPONSE = 2.5  # critically damped, and led by its own lag
-LEVEL_PRIOR = 0.02  # L²: feet in a row say nothing of the slope across it
 # With soles, and without.
+SLOPE_PRIOR = {True: 1e12, False: 0.02}  # L²: trust in the ground's own slope, against the feet's
 TILT = {True: 0.0, False: 0.85}  # the share of the slope that the trunk takes
 STOOP = {True: 0.8, False: 0.5}  # the share by which it sinks toward a foot under the others' plane
 
 
-class Ride:
+class BodyAdaptation:
     """The body stays over its feet along gravity, so on a slope it leans uphill."""
 
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
@@ -31,9 +34,8 @@ class Ride:
         """`path` is planned over level ground at z = 0, and `steps` are on the terrain."""
         robot, times = self._robot, path.times
         omega, soles = RESPONSE / robot.time_scale, robot.has_soles
-        prior = math.inf if soles else LEVEL_PRIOR * robot.leg_length**2
-        ground = (steps.liftoff, steps.touchdown, steps.footholds, steps.normals)
-        targets = _planes(times, path.positions, *ground, prior, STOOP[soles])
+        prior = SLOPE_PRIOR[soles] * robot.leg_length**2
+        targets = _planes(times, path.positions, step_arrays(steps), prior, STOOP[soles])
         if not len(self._times):
             self._times, self._states = times[:1], np.append(targets[0], np.zeros(3))[None]
             if self._previous and not soles:
@@ -55,51 +57,25 @@ class Ride:
 
 
 @kernel
-def _planes(
-    times: Array,
-    positions: Array,
-    liftoff: Array,
-    touchdown: Array,
-    footholds: Array,
-    normals: Array,
-    prior: float,
-    stoop: float,
-) -> Array:
+def _planes(times: Array, positions: Array, steps: StepArrays, prior: float, stoop: float) -> Array:
     """At each time, the plane of the feet: its height under the body, and its gradient."""
-    legs, steps = liftoff.shape
-    planes, feet = np.empty((len(times), 3)), np.empty((legs, 5))
+    legs = len(steps.lift)
+    planes, feet = np.empty((len(times), 3)), np.zeros((legs, 3))
     for knot in range(len(times)):
-        mean = np.zeros(5)  # of x, y, z and the gradient of the ground at each foot
+        feet[:], slope_x, slope_y = 0.0, 0.0, 0.0  # the mean gradient of the ground at the feet
         for leg in range(legs):
-            k, along = 0, 0.0
-            while k < steps - 1 and touchdown[leg, k] <= times[knot]:
-                k += 1
-            if liftoff[leg, k] < times[knot]:
-                swing = touchdown[leg, k] - liftoff[leg, k]
-                along = swing_shape((times[knot] - liftoff[leg, k]) / swing)[0]
-            for i in range(5):
-                if i < 3:
-                    start, end = footholds[leg, k, i], footholds[leg, k + 1, i]
-                else:
-                    start = -normals[leg, k, i - 3] / max(normals[leg, k, 2], 0.5)
-                    end = -normals[leg, k + 1, i - 3] / max(normals[leg, k + 1, 2], 0.5)
-                feet[leg, i] = start + along * (end - start)
-                mean[i] += feet[leg, i] / legs
-        slope_x, slope_y = mean[3], mean[4]
-        if prior < np.inf:
-            xx, yy, xy, xz, yz = prior, prior, 0.0, prior * slope_x, prior * slope_y
-            for leg in range(legs):
-                x, y, z = feet[leg, 0] - mean[0], feet[leg, 1] - mean[1], feet[leg, 2] - mean[2]
-                xx, yy, xy, xz, yz = xx + x * x, yy + y * y, xy + x * y, xz + x * z, yz + y * z
-            determinant = xx * yy - xy * xy
-            slope_x, slope_y = (yy * xz - xy * yz) / determinant, (xx * yz - xy * xz) / determinant
-        lowest = 0.0
-        for leg in range(legs):
-            x, y = feet[leg, 0] - mean[0], feet[leg, 1] - mean[1]
-            lowest = min(lowest, feet[leg, 2] - mean[2] - slope_x * x - slope_y * y)
-        x, y = positions[knot, 0] - mean[0], positions[knot, 1] - mean[1]
-        planes[knot, 0] = mean[2] + slope_x * x + slope_y * y + stoop * lowest
-        planes[knot, 1], planes[knot, 2] = slope_x, slope_y
+            k, progress = step_at(steps, leg, times[knot])
+            along = swing_shape(progress)[0]
+            for hold, share in ((k, 1 - along), (k + 1, along)):
+                add_scaled(feet[leg], steps.footholds[leg, hold], share)
+                x, y, z = steps.normals[leg, hold]
+                slope_x -= share * x / max(z, 0.5) / legs
+                slope_y -= share * y / max(z, 0.5) / legs
+        plane, lowest = fit_plane(feet, (slope_x, slope_y), prior), 0.0
+        for foot in feet:
+            lowest = min(lowest, foot[2] - height_at(plane, foot[0], foot[1]))
+        planes[knot, 0] = height_at(plane, positions[knot, 0], positions[knot, 1]) + stoop * lowest
+        planes[knot, 1], planes[knot, 2] = plane[3], plane[4]
     return planes
 
 
@@ -109,9 +85,7 @@ def _at(times: Array, values: Array, column: int, time: float) -> float:
     for k in range(1, len(times)):
         if time < times[k]:
             share = max(time - times[k - 1], 0.0) / (times[k] - times[k - 1])
-            return float(
-                values[k - 1, column] + share * (values[k, column] - values[k - 1, column])
-            )
+            return float((1 - share) * values[k - 1, column] + share * values[k, column])
     return float(values[-1, column])
 
 
@@ -124,8 +98,7 @@ def _follow(old_times: Array, old: Array, times: Array, targets: Array, omega: f
         for k in range(len(times)):
             seconds = times[k] - times[max(k - 1, 0)]
             target = _at(times, targets, i, times[k] - seconds / 2 + 2 / omega)
-            drive, fade = (rate + omega * (value - target)) * seconds, math.exp(-omega * seconds)
-            value, rate = target + (value - target + drive) * fade, (rate - omega * drive) * fade
+            value, rate = settle(value, rate, target, omega, seconds)
             states[k, i], states[k, i + 3] = value, rate
     return states
 

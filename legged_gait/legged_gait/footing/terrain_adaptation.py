@@ -5,15 +5,24 @@ import math
 
 import numpy as np
 
+from legged_gait.footing.body_adaptation import BodyAdaptation
+from legged_gait.footing.foothold_search import (
+    FootholdRules,
+    LegPose,
+    clearing_lift,
+    find_foothold,
+    room_around,
+)
 from legged_gait.footing.grade import grade_of
-from legged_gait.footing.kernels import Rules, clearing_lift, find_foothold, room_around
-from legged_gait.footing.ride import Ride
 from legged_gait.footing.rules import foothold_rules, shins
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.motion.placement import Placement
+from legged_gait.motion.sampling import StepArrays
 from legged_gait.plan import Feedback, GaitPlan
-from legged_model.arrays import Array, Flags, Indices
+from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import yaw_rotation
+from legged_model.numerics.small_matrices import apply
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest, standing_height
@@ -27,7 +36,7 @@ class Footing:
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
         self._rules = foothold_rules(robot)
         previous = previous if previous and previous.mapped else None
-        self._ride = Ride(robot, previous)
+        self._body = BodyAdaptation(robot, previous)
         hips = [leg.hip - leg.home for leg in robot.legs]
         self._limbs = np.column_stack([hips, shins(robot), [leg.side or 1 for leg in robot.legs]])
         self._flat = self._laid = previous.steps if previous else None
@@ -42,21 +51,11 @@ class Footing:
         if feedback and steered:
             standing = plan.in_stance(plan.time) & feedback.contacts
             footholds[standing, 0] = feedback.feet[standing]
-        footholds, normals, freedom = placement.to_map(footholds), flat.normals.copy(), flat.freedom
-        freedom = freedom.copy()
-        _lay(
-            ground.index,
-            self._rules,
-            self._limbs,
-            placement.to_map(flat.footholds),
-            flat.headings + placement.yaw,
-            np.isfinite(flat.touchdown).sum(axis=1),
-            kept,
-            footholds,
-            normals,
-            freedom,
-            lift,
-        )
+        normals, freedom = flat.normals.copy(), flat.freedom.copy()
+        footholds, headings = placement.to_map(footholds), flat.headings + placement.yaw
+        in_map = StepArrays(flat.liftoff, flat.touchdown, lift, footholds, normals, headings)
+        wishes = (placement.to_map(flat.footholds), kept)
+        _lay(ground.index, self._rules, self._limbs, wishes, in_map, freedom)
         footholds = placement.from_map(footholds)
         neutrals = flat.neutrals.copy()
         neutrals[:, :, 2] = footholds[:, :, 2]
@@ -69,8 +68,8 @@ class Footing:
             freedom=freedom,
         )
         self._flat, self._laid = flat, laid
-        path = self._ride.over(plan.path, laid)
-        grade = grade_of(self._ride.normal_z)
+        path = self._body.over(plan.path, laid)
+        grade = grade_of(self._body.normal_z)
         return dataclasses.replace(plan, path=path, steps=laid, mapped=True, grade=grade)
 
     def _recall(self, plan: GaitPlan, steered: bool) -> tuple[Array, Array, Flags]:
@@ -96,50 +95,43 @@ class Footing:
 @kernel
 def _lay(
     index: Index,
-    rules: Rules,
+    rules: FootholdRules,
     limbs: Array,
-    ideals: Array,
-    headings: Array,
-    planned: Indices,
-    kept: Flags,
-    footholds: Array,
-    normals: Array,
+    wishes: tuple[Array, Flags],
+    steps: StepArrays,
     freedom: Array,
-    lift: Array,
 ) -> None:
-    """Update the last four arrays. A row of `limbs` is hip and knee from the foot, then side."""
-    frame, hip, shin = np.zeros((3, 3)), np.empty(3), np.empty(3)
-    frame[2, 2] = 1.0
+    """Update the footholds, normals and lifts of `steps`, and `freedom`. All are in the map.
+
+    A row of `limbs` is hip and knee from the foot, then side. `wishes` holds the ideal footholds,
+    and the legs that are bound to their first step.
+    """
+    ideals, kept = wishes
     for leg in range(len(limbs)):
-        for hold in range(footholds.shape[1]):
-            cosine, sine = math.cos(headings[leg, hold]), math.sin(headings[leg, hold])
-            frame[0, 0], frame[1, 0] = cosine, sine
-            frame[0, 1], frame[1, 1] = -sine * limbs[leg, 6], cosine * limbs[leg, 6]
-            x, y, shin[2] = limbs[leg, 3:6]
-            shin[0], shin[1] = cosine * x - sine * y, sine * x + cosine * y
-            if hold == 0 or hold > planned[leg] or (hold == 1 and kept[leg]):
-                x, y, z = footholds[leg, hold - 1 if hold > planned[leg] else hold]
+        footholds, normals, lift = steps.footholds[leg], steps.normals[leg], steps.lift[leg]
+        for hold in range(len(footholds)):
+            is_planned = hold > 0 and math.isfinite(steps.touchdown[leg, hold - 1])
+            is_free = is_planned and (hold > 1 or not kept[leg])
+            ideal, frame = ideals[leg, hold], yaw_rotation(steps.headings[leg, hold])
+            ideal[2] = footholds[max(hold - 1, 0), 2]
+            pose = LegPose(
+                frame, ideal + apply(frame, limbs[leg, :3]), apply(frame, limbs[leg, 3:6])
+            )
+            for i in range(2):  # outward, on either side of the body
+                frame[i, 1] *= limbs[leg, 6]
+            if is_free:
+                point, normal, _ = find_foothold(index, rules, ideal, pose, footholds[hold])
+            else:
+                x, y, z = footholds[hold if is_planned else max(hold - 1, 0)]
                 z = standing_height(index, x, y, z, rules.headroom)
                 point, normal = (x, y, z), nearest(index, x, y, z + 1e-6)[1:]
-            else:
-                ideal = ideals[leg, hold]
-                ideal[2] = footholds[leg, hold - 1, 2]
-                x, y, z = limbs[leg, :3]
-                hip[0], hip[1] = ideal[0] + cosine * x - sine * y, ideal[1] + sine * x + cosine * y
-                hip[2] = ideal[2] + z
-                last = footholds[leg, hold]
-                point, normal, _ = find_foothold(index, rules, ideal, frame, hip, shin, last)
             if normal[2] < rules.least_normal_z / 2:  # the foot of a riser, not a place to stand
                 normal = (0.0, 0.0, 1.0)
             for i in range(3):
-                footholds[leg, hold, i], normals[leg, hold, i] = point[i], normal[i]
-            if 0 < hold <= planned[leg]:
-                room = room_around(index, rules, point, normal, frame, shin, freedom[leg, hold])
+                footholds[hold, i], normals[hold, i] = point[i], normal[i]
+            if is_planned:
+                room = room_around(index, rules, point, normal, pose, freedom[leg, hold])
                 freedom[leg, hold, 0], freedom[leg, hold, 1] = room
-                if hold > 1 or not kept[leg]:
-                    ends, ups = (
-                        footholds[leg, hold - 1 : hold + 1],
-                        normals[leg, hold - 1 : hold + 1],
-                    )
-                    usual = lift[leg, hold - 1]
-                    lift[leg, hold - 1] = clearing_lift(index, rules, ends, ups, frame, usual)
+            if is_free:
+                ends, ups = footholds[hold - 1 : hold + 1], normals[hold - 1 : hold + 1]
+                lift[hold - 1] = clearing_lift(index, rules, ends, ups, frame, lift[hold - 1])

@@ -13,7 +13,7 @@ from legged_model.errors import InputError
 TOKEN_BYTES = 16
 
 
-class Door:
+class AccessControl:
     def __init__(self, host: str, port: int, require_token: bool = False) -> None:
         self.socket = _listening(host, port)
         self._address, self.port = self.socket.getsockname()[:2]

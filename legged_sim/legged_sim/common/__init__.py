@@ -1,0 +1,1 @@
+"""What the engines share: their interface, the start, sensors, commands and pushes."""
