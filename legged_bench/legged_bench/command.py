@@ -12,10 +12,11 @@ from rich.markdown import Markdown
 from rich.progress import MofNCompleteColumn, Progress
 
 from legged_bench import report
-from legged_bench.figures import Section
-from legged_bench.runner import measure, trial_count
+from legged_bench.runner import measure
 from legged_bench.sections import cpu, locomotion, robustness, system, terrain
 from legged_model.errors import InputError, unknown
+
+PARTS = (locomotion, robustness, terrain, cpu, system)  # in the order of the page
 
 
 def bench(
@@ -28,7 +29,7 @@ def bench(
     output: Annotated[Path, typer.Option(help="Folder for figures.md and plots.")] = Path("bench"),
 ) -> None:
     """Measure every figure that the manual states. All of it takes about an hour on two cores."""
-    sections = {section.name: section for section in _sections()}
+    sections = {section.name: section for part in PARTS for section in part.sections()}
     for name in only or ():
         if name not in sections:
             raise unknown("section", name, sections)
@@ -38,24 +39,18 @@ def bench(
         raise InputError(f"can't make the folder {output}: {error.strerror}") from None
     report.read_page(output)  # refuses now, and not after an hour
     for name in only or sections:
-        cases = [replace(c, seeds=min(c.seeds or seeds, most_seeds)) for c in sections[name].cases]
+        cases = [
+            replace(c, seeds=min(c.seed_count(seeds), most_seeds)) for c in sections[name].cases
+        ]
         section = replace(sections[name], cases=cases)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True)) as progress:
-            task = progress.add_task(section.name, total=trial_count(section, seeds))
+            task = progress.add_task(
+                section.name, total=sum(case.seed_count(seeds) for case in cases)
+            )
             results = measure(
                 section, seeds, jobs or os.cpu_count() or 1, partial(progress.advance, task)
             )
         report.write_section(output, list(sections), section, results)
         Console().print(Markdown(report.section_text(section, results)))
     print(f"Wrote {output / 'figures.md'}")
-
-
-def _sections() -> list[Section]:
-    return [
-        *locomotion.sections(),
-        *robustness.sections(),
-        *terrain.sections(),
-        cpu.section(),
-        *system.sections(),
-    ]

@@ -18,6 +18,7 @@ class Target:
 
     low: float = -math.inf
     high: float = math.inf
+    seeds: int = 0  # on which a share is judged, if it names a number
 
 
 ALWAYS = Target(low=1.0)
@@ -30,7 +31,12 @@ class Case:
     label: str
     trial: Callable[[int], Figures]
     targets: Mapping[str, Target] = field(default_factory=dict)
-    seeds: int | None = None  # None takes the run's
+    seeds: int | None = None  # None takes what its targets name, or else the run's
+
+    def seed_count(self, usual: int) -> int:
+        """How many times to run the trial."""
+        named = max((target.seeds for target in self.targets.values()), default=0)
+        return self.seeds or named or usual
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from legged_bench.figures import Result, Section, Target
+from legged_bench.figures import Result, Section
 from legged_model.errors import InputError
 
 HEADING = """# Figures
@@ -16,9 +16,13 @@ HEADING = """# Figures
 one section. All of it is simulation: no hardware has been tried. Unless a section says otherwise,
 the [standard conditions](simulation.md) hold, and every robot runs on the same constants.
 
-L is the hip height. A speed is a Froude number, v² / (g L), and a push is a change of velocity in
-√(g L). A range is the least and the most over the seeds, of which there are two by default; the
-cave and the figures of the graph, Gazebo and logs come from one run.
+L is the height of a standing robot's hips. A speed v is given as a Froude number, v² / (g L),
+and a push as a change of velocity in √(g L), so that robots of any size compare. A command is
+"asked for"; the gait generator may clamp it, so each speed under Measured is the one **reached**.
+
+Each case runs once for each seed, and the Seeds column says how many that is. A seed sets the
+sensors' noise and any random terrain or robot. A target such as "9 of 10" is judged on that many
+seeds. A range is the least and the most over the seeds, and both must meet the target.
 """
 MARK = re.compile(r"^<!-- section: (\w+) -->\n", re.MULTILINE)
 
@@ -29,17 +33,15 @@ def section_text(section: Section, results: Sequence[Result]) -> str:
         lines += ["", f"Measured on {_machine()}."]
     if section.plot:
         lines += ["", f"![{section.title}](images/{section.name}.png)"]
-    lines += ["", "| Case | Figure | Measured | Target |", "|---|---|---|---|"]
+    lines += ["", "| Case | Seeds | Figure | Measured | Target |", "|---|---|---|---|---|"]
     for result in results:
-        label = result.case.label
+        case = f"{result.case.label} | {len(result.figures)}"
         if result.unavailable:
-            lines.append(f"| {label} | | not run: {result.unavailable} | |")
+            lines.append(f"| {case} | | not run: {result.unavailable} | |")
         for name in filter(section.tabulates, dict.fromkeys(k for f in result.figures for k in f)):
-            values, target = result.values(name), result.case.targets.get(name)
-            wanted = _target(target, values) if target else ""
-            missed = " **missed**" if target and not result.meets(name) else ""
-            lines.append(f"| {label} | {name} | {_measured(values)} | {wanted}{missed} |")
-            label = ""
+            verdict = _verdict(result, name) if name in result.case.targets else ""
+            lines.append(f"| {case} | {name} | {_measured(result.values(name))} | {verdict} |")
+            case = "|"
     return "\n".join(lines) + "\n"
 
 
@@ -72,12 +74,18 @@ def _measured(values: Sequence[float | bool]) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def _target(target: Target, values: Sequence[float | bool]) -> str:
+def _verdict(result: Result, name: str) -> str:
+    """The target, and whether it was missed."""
+    target, values = result.case.targets[name], result.values(name)
     if isinstance(values[0], bool):
-        return "all" if target.low >= 1 else f"{target.low:.0%}"
-    if math.isfinite(target.low) and math.isfinite(target.high):
-        return f"{target.low:g} to {target.high:g}"
-    return f"≥ {target.low:g}" if math.isfinite(target.low) else f"≤ {target.high:.3g}"
+        wanted = f"{target.low * target.seeds:.0f} of {target.seeds}" if target.seeds else "all"
+    elif math.isfinite(target.low) and math.isfinite(target.high):
+        wanted = f"{target.low:g} to {target.high:g}"
+    else:
+        wanted = f"≥ {target.low:g}" if math.isfinite(target.low) else f"≤ {target.high:.3g}"
+    if len(values) < target.seeds:
+        return f"{wanted} **not judged: too few seeds**"
+    return wanted if result.meets(name) else f"{wanted} **missed**"
 
 
 def _number(value: float) -> str:

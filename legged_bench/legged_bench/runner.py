@@ -1,14 +1,11 @@
 """Runs the trials of a section on every core."""
 
+import itertools
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 from legged_bench.figures import Result, Section, Unavailable
-
-
-def trial_count(section: Section, seeds: int) -> int:
-    return sum(case.seeds or seeds for case in section.cases)
 
 
 def measure(section: Section, seeds: int, jobs: int, advance: Callable[[], None]) -> list[Result]:
@@ -17,12 +14,11 @@ def measure(section: Section, seeds: int, jobs: int, advance: Callable[[], None]
     pool = ProcessPoolExecutor(1 if section.timed else jobs, context)
     try:
         pending = [
-            [pool.submit(case.trial, seed) for seed in range(case.seeds or seeds)]
+            [pool.submit(case.trial, seed) for seed in range(case.seed_count(seeds))]
             for case in section.cases
         ]
-        for futures in pending:
-            for future in futures:
-                future.add_done_callback(lambda _: advance())
+        for future in itertools.chain(*pending):
+            future.add_done_callback(lambda _: advance())
         results = []
         for case, futures in zip(section.cases, pending, strict=True):
             try:

@@ -12,13 +12,13 @@ from legged_bench.figures import Result
 def speed_against_command(results: Sequence[Result], path: Path) -> None:
     figure = Figure(figsize=(6.4, 4.4), layout="constrained")
     axes = figure.subplots()
-    axes.fill_between([0, 1.8], [0, 1.44], [0, 2.16], color="0.92", label="within 20%")
+    axes.fill_between([0, 2], [0, 1.6], [0, 2.4], color="0.92", label="within 20%")
     for result in (result for result in results if result.figures):
         shares = {float(k[3:]): v for k, v in result.figures[0].items() if k.startswith("at ")}
         commands = [math.sqrt(froude) for froude in shares]
         speeds = [speed * share for speed, share in zip(commands, shares.values(), strict=True)]
         axes.plot(commands, speeds, ".-", label=result.case.label)
-    axes.set(xlabel="command, in √(g L)", ylabel="speed, in √(g L); zero is a fall")
+    axes.set(xlabel="speed asked for, in √(g L)", ylabel="speed reached, in √(g L); zero is a fall")
     axes.legend(frameon=False, ncols=2, fontsize="small")
     figure.savefig(path, dpi=100)
 

@@ -75,41 +75,32 @@ def against_prototype(seed: int) -> Figures:
 
 
 def eight_legs(seed: int) -> Figures:
-    spider = tick_costs("spider", seed)
-    return {
-        **_summary(spider),
-        "over quadruped": spider.mean() / tick_costs("quadruped", seed).mean(),
-    }
+    spider, quadruped = tick_costs("spider", seed), tick_costs("quadruped", seed)
+    return _summary(spider) | {"over quadruped": spider.mean() / quadruped.mean()}
 
 
 def kinematic_mode(seed: int) -> Figures:
     return _summary(tick_costs("spiderbot", seed, "position"))
 
 
-def section() -> Section:
-    third = Target(high=1 / 3)
-    return Section(
-        "cpu",
-        "CPU time",
-        f"Thread CPU time of `Controller.step`, gait generator included, at Froude {FROUDE} "
-        "in closed loop. The prototype is the plain NumPy controller that proved this design; it "
-        "is timed beside ours where `../shared/prototype` exists.",
-        [
-            Case("Go1", go1),
-            Case(
-                "Go1, prototype",
-                against_prototype,
-                {f"ours over it, {k}": third for k in ("mean", "p99")},
-            ),
-            Case("spider", eight_legs, {"over quadruped": Target(high=2)}),
-            Case(
-                "spiderbot (32 joints), kinematic mode",
-                kinematic_mode,
-                {"mean (ms)": Target(high=0.5)},
-            ),
-        ],
-        timed=True,
+def sections() -> list[Section]:
+    third = {f"ours over it, {figure}": Target(high=1 / 3) for figure in ("mean", "p99")}
+    cases = [
+        Case("Go1", go1),
+        Case("Go1, prototype", against_prototype, third),
+        Case("spider", eight_legs, {"over quadruped": Target(high=2)}),
+        Case(
+            "spiderbot (32 joints), kinematic mode", kinematic_mode, {"mean (ms)": Target(high=0.5)}
+        ),
+    ]
+    method = (
+        "The CPU time of the thread in one `Controller.step`, gait generator included, over the "
+        f"last 7 s of an 8 s walk in physics, asked for Froude {FROUDE}. p99 is the time that one "
+        "tick in a hundred exceeds. The prototype is the plain NumPy controller that proved this "
+        "design; it is timed beside ours where `../shared/prototype` exists. Kinematic mode is "
+        "how hobby servos are driven: by joint positions alone."
     )
+    return [Section("cpu", "CPU time", method, cases, timed=True)]
 
 
 def _summary(costs: Array) -> dict[str, float]:

@@ -7,13 +7,14 @@ from legged_bench.figures import ALWAYS, Case, Figures, Section, Target
 from legged_bench.trials import terrain
 from legged_bench.trials.robots import BUILT_IN
 
-MOSTLY = Target(low=0.9)
+MOSTLY = Target(low=0.9, seeds=10)
 
 
 def cave(seed: int) -> Figures:
     climb = terrain.cave_climb(seed)
     return {
         "meets all four grades": len(climb.grades) == 4 and not climb.fell,
+        "speed reached (m/s)": climb.speed,
         "a planted foot moves (mm)": 1e3 * climb.foot_slip,
         "a planted foot from the surface (mm)": 1e3 * climb.foot_gap,
         "a limb enters the ground (mm)": 1e3 * climb.intrusion,
@@ -48,32 +49,33 @@ def sections() -> list[Section]:
         "cave",
         "The spider in the cave",
         "`legged simulate spider --sim kinematic --gait improvise --terrain cave --velocity "
-        "0.3 0 0 --seconds 60`, judged from the joint angles, the body's pose and the collision "
-        "shapes.",
+        "0.3 0 0 --seconds 60`. The plan is played back with no physics, the robot has the true "
+        "map, and a perfect localiser tells it where it is. The figures are the worst of the run, "
+        "from the joint angles, the body's pose and the collision shapes. The four grades are "
+        "floor, incline, wall and overhang. The swivel turns each knee away from obstacles.",
         [
             Case("With the swivel", cave, climbing, 1),
             Case("Without it", cave_without_swivel, seeds=1),
         ],
     )
-    stairs = [
-        Case(
-            f"{robot}, stairs",
-            partial(succeeds, terrain.climbs_stairs, robot),
-            {"succeeds": ALWAYS},
+    cases = [
+        Case(f"{robot}, {scene}", partial(succeeds, trial, robot), {"succeeds": target})
+        for scene, trial, robots, target in (
+            ("stairs", terrain.climbs_stairs, BUILT_IN[:2], ALWAYS),
+            ("field", terrain.crosses_field, BUILT_IN, MOSTLY),
+            ("maze", terrain.solves_maze, BUILT_IN, MOSTLY),
         )
-        for robot in BUILT_IN[:2]
-    ]
-    seeded = [
-        Case(f"{robot}, {scene}", partial(succeeds, trial, robot), {"succeeds": MOSTLY}, 10)
-        for scene, trial in (("field", terrain.crosses_field), ("maze", terrain.solves_maze))
-        for robot in BUILT_IN
+        for robot in robots
     ]
     mapped = Section(
         "terrain",
         "Terrain, with a map",
-        "In physics. Stairs are ten up and ten down: rise 0.35 L and tread 0.9 L for the "
-        "quadruped, 0.15 L and 0.4 L for the biped. The field is crossed for 20 m. A maze has five "
-        "by five cells, and touching a wall fails it.",
-        [*stairs, *seeded, Case("quadruped, ten times the obstacles", crowding, seeds=1)],
+        "In physics, with the true map and **a perfect localiser**: the simulator tells the robot "
+        "where it is 50 times a second, which no real one can count on. Stairs are ten up and ten "
+        "down: rise 0.35 L and tread 0.9 L for the quadruped, 0.15 L and 0.4 L for the biped. The "
+        "field has hills, rocks and boulders, and is crossed for 20 m. On both, the robot is asked "
+        "for Froude 0.04, and has three times the time that it should take. A maze has five by "
+        "five cells; the robot has 300 s to reach its exit, and touching a wall fails it.",
+        [*cases, Case("quadruped, ten times the obstacles", crowding, seeds=1)],
     )
     return [cave_section, mapped]

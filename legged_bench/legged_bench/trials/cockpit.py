@@ -13,7 +13,6 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +22,8 @@ from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 from websockets.typing import Origin, Subprotocol
 
+from legged_bench.figures import Figures
+from legged_bench.trials.graph import PACE_SECONDS, SOAK_SECONDS, megabytes, need_ros
 from legged_setup.interpreter import python_module
 
 STARTING_TIME = 600.0  # s, enough to compile every kernel
@@ -32,36 +33,30 @@ HEARTBEAT = 0.1  # s, as the page's
 CIRCLING = (0.25, 0.3)  # shares of the top speed and turn rate
 
 
-@dataclass(frozen=True)
-class Memory:
-    """Resident megabytes, once warm and at the end."""
-
-    cockpit: tuple[float, float]
-    graph: tuple[float, float]  # all nodes together
-
-
-def real_time_factor(robot: str = "quadruped", seconds: float = 20.0, limit: float = 1.0) -> float:
-    """Simulated seconds a second. A `limit` above 1 shows how much is to spare."""
-    arguments = (f"robot:={robot}", f"real_time_factor:={limit}")
-    with running_graph(*arguments) as (_, url), StandInPage(url) as page:
+def pace(seed: int) -> Figures:
+    """Of the whole graph, in lockstep and as fast as it goes."""
+    with running_graph("real_time_factor:=100") as (_, url), StandInPage(url) as page:
         page.drive(SETTLING_TIME)
         simulated, wall = page.time, time.monotonic()
-        page.drive(seconds)
-        return (page.time - simulated) / (time.monotonic() - wall)
+        page.drive(PACE_SECONDS)
+        return {"times real time": (page.time - simulated) / (time.monotonic() - wall)}
 
 
-def memory(robot: str = "quadruped", seconds: float = 600.0) -> Memory:
-    with running_graph(f"robot:={robot}") as (launcher, url), StandInPage(url) as page:
-        page.drive(WARMING_SHARE * seconds)
-        first = _resident(launcher)
-        page.drive(seconds)
-        last = _resident(launcher)
-    return Memory(cockpit=(first[0], last[0]), graph=(first[1], last[1]))
+def soak(seed: int) -> Figures:
+    """The memory of all nodes together, once warm and at the end."""
+    with running_graph() as (launcher, url), StandInPage(url) as page:
+        page.drive(WARMING_SHARE * SOAK_SECONDS)
+        children = Path(f"/proc/{launcher}/task/{launcher}/children").read_text()
+        pids = list(map(int, children.split()))
+        early = megabytes(pids)
+        page.drive(SOAK_SECONDS)
+        return {"memory grows by (%)": 100 * (megabytes(pids) / early - 1)}
 
 
 @contextlib.contextmanager
 def running_graph(*arguments: str) -> Iterator[tuple[int, str]]:
     """`legged up`, in a namespace that no real robot has. Gives its process and its address."""
+    need_ros()
     command = [*python_module("legged_bringup.cli"), "up", "port:=0"]
     command += [f"namespace:=trial_{os.getpid()}", *arguments]
     with tempfile.NamedTemporaryFile() as log:
@@ -129,13 +124,3 @@ class StandInPage(contextlib.ExitStack):
                 if samples := frame.get("samples"):
                     self.time = samples[-1][0]
                     self._has_state.set()
-
-
-def _resident(launcher: int) -> tuple[float, float]:
-    """Of the cockpit, and of all the launcher's children."""
-    cockpit = total = 0.0
-    for child in Path(f"/proc/{launcher}/task/{launcher}/children").read_text().split():
-        size = int(Path(f"/proc/{child}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-        total += size
-        cockpit += size * (b"cockpit_node" in Path(f"/proc/{child}/cmdline").read_bytes())
-    return cockpit / 1e6, total / 1e6

@@ -4,18 +4,20 @@ The robot is the quadruped, in a namespace of its own, with DDS kept on this hos
 """
 
 import contextlib
+import importlib.util
 import math
 import os
 import secrets
 import signal
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from legged_bench.figures import Figures, Unavailable
 from legged_bringup.graph import NodeSpec, build_graph, parse_arguments
 from legged_bringup.graph.processes import Child
 from legged_bringup.messages import ensure_messages
@@ -31,32 +33,12 @@ if TYPE_CHECKING:
 
 SPEED, TURN = 0.3, 0.05  # in sqrt(g L) and sqrt(g / L): a wide circle
 SETTLING = 2.0  # s of the robot's, before anything is counted
+LATENCY_SECONDS, PACE_SECONDS, SOAK_SECONDS = 20.0, 10.0, 600.0
 DRIVE_PERIOD = 0.1  # s
 TICKS_A_REPORT = 5
 WALK = 5.0  # m
 SPIN, SPIN_TIME = 0.1, 5 * math.pi  # in sqrt(g / L) and sqrt(L / g): a quarter turn
 ECHO = NodeSpec("echo", python_module("legged_bench.ros.echo_node"), {"use_sim_time": True})
-
-
-class Latency(NamedTuple):
-    """Milliseconds from publishing the sensors to hearing the command."""
-
-    median: float
-    p99: float
-    echo_median: float
-    echo_p99: float
-
-
-class Soak(NamedTuple):
-    seconds: float  # on the wall clock, for which it stayed active
-    real_time_factor: float
-    early_memory: dict[str, float]  # MB a node, after a tenth of the run
-    last_memory: dict[str, float]
-
-
-class StartUp(NamedTuple):
-    seconds: float  # from starting `balance` to its first command
-    memory: float  # MB
 
 
 class Walk(NamedTuple):
@@ -67,14 +49,14 @@ class Walk(NamedTuple):
     turned: float  # degrees
 
 
-def latency(seconds: float = 20.0) -> Latency:
+def latency(seed: int) -> Figures:
     """While it walks. `balance` and a bare echo node are asked in turn, at every tick."""
     with _running(ECHO, nodes="gait,balance") as (meter, _):
         from legged_bench.ros.meter import Stopwatch
 
         balance, echo = Stopwatch(meter), Stopwatch(meter, "echo/")
         simulator, times = make_simulator("mujoco", meter.robot), []
-        for tick in range(round((SETTLING + seconds) / TICK)):
+        for tick in range(round((SETTLING + LATENCY_SECONDS) / TICK)):
             now, sensors, began = 1 + tick * TICK, simulator.sense(), time.perf_counter()
             answered = balance.ask(sensors, now)
             while not balance.follows_plan:  # `gait` is still starting
@@ -90,37 +72,46 @@ def latency(seconds: float = 20.0) -> Latency:
     if simulator.truth().fallen:
         raise RuntimeError("the robot fell, so these are not the times of walking")
     counted = 1e3 * np.array(times[round(SETTLING / TICK) :])
-    return Latency(*np.percentile(counted, (50, 99), axis=0).T.ravel().tolist())
+    (median, echo_median), (p99, echo_p99) = np.percentile(counted, (50, 99), axis=0).tolist()
+    return {
+        "sensor to command, median (ms)": median,
+        "above a bare echo node, median (ms)": median - echo_median,
+        "above a bare echo node, p99 (ms)": p99 - echo_p99,
+    }
 
 
-def soak(seconds: float = 600.0) -> Soak:
+def soak(seed: int) -> Figures:
     """With `lockstep:=false`. It ends early if the robot stops or falls."""
-    with _running(lockstep="false") as (meter, children):
+    with _running(lockstep="false") as (meter, pids):
         meter.watch_state()
-        began, start = time.monotonic(), meter.robot_time
-        _walk(meter, began + seconds / 10)
-        early = _memory(children)
-        _walk(meter, began + seconds)
-        lasted = time.monotonic() - began
-        return Soak(lasted, (meter.robot_time - start) / lasted, early, _memory(children))
+        began = time.monotonic()
+        _walk(meter, began + SOAK_SECONDS / 10)
+        early = megabytes(pids)
+        _walk(meter, began + SOAK_SECONDS)
+        growth = megabytes(pids) / early - 1
+        return {"walks for (s)": time.monotonic() - began, "memory grows by (%)": 100 * growth}
 
 
-def start_up() -> StartUp:
-    with _running(nodes="balance") as (meter, children):
+def start_up(seed: int) -> Figures:
+    """From starting `balance` to its first command."""
+    with _running(nodes="balance") as (meter, pids):
         from legged_bench.ros.meter import Stopwatch
 
         Stopwatch(meter).ask(make_simulator("kinematic", meter.robot).sense(), 1.0)
-        return StartUp(_age(children[0].process.pid), _memory(children)["balance"])
+        return {
+            "to its first command (s)": _age(pids[0]),
+            "resident memory (MB)": megabytes(pids[:1]),
+        }
 
 
-def real_time_factor(seconds: float = 20.0, sim: str = "mujoco") -> float:
+def pace(seed: int) -> Figures:
     """Of the whole graph but for a viewer, in lockstep and as fast as it goes."""
-    with _running(sim=sim, real_time_factor="100") as (meter, _):
+    with _running(real_time_factor="100") as (meter, _):
         meter.watch_state()
         _walk(meter, time.monotonic() + SETTLING)
         began, start = time.monotonic(), meter.robot_time
-        _walk(meter, began + seconds)
-        return (meter.robot_time - start) / (time.monotonic() - began)
+        _walk(meter, began + PACE_SECONDS)
+        return {"times real time": (meter.robot_time - start) / (time.monotonic() - began)}
 
 
 def gazebo_walk(robot: Robot, distance: float = WALK) -> Walk:
@@ -141,8 +132,22 @@ def gazebo_walk(robot: Robot, distance: float = WALK) -> Walk:
     )
 
 
+def need_ros() -> None:
+    """Raises `Unavailable` where ROS 2 is absent."""
+    if importlib.util.find_spec("rclpy") is None:
+        raise Unavailable("ROS 2 is not installed")
+
+
+def megabytes(pids: Iterable[int]) -> float:
+    """The resident memory of these processes together."""
+    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 @contextlib.contextmanager
-def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[Child]]]:
+def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[int]]]:
+    """Gives a node in the graph's namespace, and the graph's processes."""
+    need_ros()
     namespace = f"bench_{secrets.token_hex(4)}"
     texts |= {"viewer": "none", "namespace": namespace, "discovery": "localhost"}
     ensure_messages()
@@ -157,7 +162,7 @@ def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[Chil
             for child in children:
                 child.relay.start()
             with meter_in(namespace) as meter:
-                yield meter, children
+                yield meter, [child.process.pid for child in children]
         finally:
             for child in children:
                 child.signal(signal.SIGINT)
@@ -173,14 +178,6 @@ def _walk(meter: "Meter", until: float) -> None:
     while time.monotonic() < until and meter.is_active:
         _circle(meter)
         meter.spin_for(DRIVE_PERIOD)
-
-
-def _memory(children: list[Child]) -> dict[str, float]:
-    """Resident, in MB."""
-    pages = {
-        c.node.name: Path(f"/proc/{c.process.pid}/statm").read_text().split()[1] for c in children
-    }
-    return {name: int(count) * os.sysconf("SC_PAGE_SIZE") / 1e6 for name, count in pages.items()}
 
 
 def _age(pid: int) -> float:

@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import math
 import multiprocessing
 import re
 import tempfile
@@ -18,6 +19,7 @@ from rosbags.typesys.store import Typestore
 
 from legged_balance import Controller, Sensors
 from legged_balance.state import BalanceState
+from legged_bench.figures import Figures
 from legged_gait.motion.joints import JointMotion
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
@@ -28,8 +30,9 @@ from legged_logs.recording.bag_writer import BagWriter
 from legged_model import load_robot
 from legged_model.arrays import GRAVITY, Array
 from legged_model.robot import Robot
+from legged_sim.conditions import TICK
 
-TICK = 0.004  # s
+BAG_SECONDS = 6.0
 LONGER = 10
 
 
@@ -54,17 +57,6 @@ class Agreement:
     capture_point: float
 
 
-@dataclass(frozen=True)
-class Cost:
-    """Of a quadruped's bag at 250 Hz. Times are CPU, after the imports and the first tick."""
-
-    seconds: float  # the length of the longer bag
-    real_time_factor: float
-    time_ratio: float  # of the longer bag to one a tenth as long
-    memory_ratio: float
-    megabytes: float  # at the peak
-
-
 def icub(folder: Path, name: str) -> RealRobot:
     """`folder` has iCubGenova04.urdf and the log `name`: walking.csv or com_sinusoid.csv."""
     findings, states = _states(folder / name, str(folder / "iCubGenova04.urdf"))
@@ -80,10 +72,8 @@ def icub(folder: Path, name: str) -> RealRobot:
     return RealRobot(
         steps=findings.counts["steps"],
         distance=findings.odometer.distance,
-        displacement=float(
-            np.linalg.norm((states[-1].body_position - states[0].body_position)[:2])
-        ),
-        true_displacement=float(np.linalg.norm(base[-1] - base[0])),
+        displacement=math.dist(states[-1].body_position[:2], states[0].body_position[:2]),
+        true_displacement=math.dist(base[-1], base[0]),
         zmp_correlation=float(np.corrcoef(soles, [each.zmp[1] for each in states])[0, 1]),
     )
 
@@ -116,27 +106,29 @@ def live_agreement(path: Path) -> Agreement:
     )
 
 
-def analysis_cost(seconds: float = 15.0) -> Cost:
-    """Each bag is analysed in a process of its own."""
+def analysis_cost(seed: int) -> Figures:
+    """Of a quadruped's bag at 250 Hz, and of a longer one. Each has a process of its own."""
     robot, results = load_robot("quadruped"), []
-    readings = list(_trot_in_place(robot, seconds))
+    readings = list(_trot_in_place(robot, BAG_SECONDS))
     with tempfile.TemporaryDirectory(prefix="legged-") as folder:
         first = Path(folder, "first")
         write_sensors(first, robot, readings[: round(1 / TICK)])
         for laps in (1, LONGER):
             path = Path(folder, str(laps))
             repeated = (
-                dataclasses.replace(each, time=each.time + lap * seconds)
+                dataclasses.replace(each, time=each.time + lap * BAG_SECONDS)
                 for lap in range(laps)
                 for each in readings
             )
             write_sensors(path, robot, repeated)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 results.append(pool.submit(_cost, first, path).result())
-    short, long = np.array(results)
-    time_ratio, memory_ratio = (long / short).tolist()
-    length = LONGER * seconds
-    return Cost(length, length / float(long[0]), time_ratio, memory_ratio, float(long[1]))
+    (short_time, short_memory), (long_time, long_memory) = results
+    return {
+        "times real time": LONGER * BAG_SECONDS / long_time,
+        "time for ten times the bag": long_time / short_time,
+        "memory for ten times the bag": long_memory / short_memory,
+    }
 
 
 def sensor_messages(types: Typestore, robot: Robot, sensors: Sensors) -> tuple[Any, Any]:
@@ -183,10 +175,8 @@ def _trot_in_place(robot: Robot, seconds: float) -> Iterator[Sensors]:
     controller.set_gait("trot")
     at_rest = GRAVITY * robot.T_body_imu.rotation[2]
     for now in (TICK * np.arange(1, round(seconds / TICK) + 1)).tolist():
-        before, angles = (
-            angles,
-            motion.positions(controller.plan, now) if controller.plan else angles,
-        )
+        before = angles
+        angles = motion.positions(controller.plan, now) if controller.plan else angles
         sensors = Sensors(now, angles, (angles - before) / TICK, np.zeros(3), at_rest)
         controller.step(sensors)
         yield sensors

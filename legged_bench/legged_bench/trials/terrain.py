@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from legged_bench.trials.robots import named_robot
+from legged_bench.trials.walking import CROSSING_FROUDE, gets_past, speed_at
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_model import load_robot
 from legged_model.arrays import Array
 from legged_model.terrain import Ground, Terrain
 from legged_sim.common.interface import Setup
@@ -21,7 +22,6 @@ from legged_sim.scenes.edges import staircase_end
 
 CAVE_SPEED = 0.3  # m/s
 FIELD_DISTANCE = 20.0  # m
-CROSSING_SPEED = 0.2  # sqrt(g L): Froude 0.04
 PATIENCE = 3.0  # times as long as the straight way would take
 MAZE_SECONDS = 300.0
 
@@ -32,6 +32,7 @@ class Climb:
 
     grades: tuple[str, ...]
     fell: bool
+    speed: float  # m/s: the mean, forward in the body's axes
     foot_slip: float  # of a planted foot, from where it landed
     foot_gap: float  # between a planted foot and the nearest surface
     intrusion: float  # of any collision shape into the ground
@@ -56,7 +57,9 @@ def cave_climb(
         seed=seed,
         tick=tick,
     )
-    return assess_playback(*_timed(scenario))
+    run(dataclasses.replace(scenario, seconds=1.0))  # loads the compiled kernels
+    start = time.process_time()
+    return assess_playback(run(scenario), time.process_time() - start)
 
 
 def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
@@ -77,6 +80,7 @@ def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
     return Climb(
         grades=result.grades,
         fell=result.fell,
+        speed=float(result.velocities[:, 0].mean()),
         foot_slip=float(slips[truth.contacts].max()),
         foot_gap=float(gaps[truth.contacts].max()),
         intrusion=max(intrusions),
@@ -88,7 +92,7 @@ def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
 
 def climbs_stairs(robot: str, seed: int) -> bool:
     """Ten stairs up and ten down, in physics."""
-    return _gets_past(robot, "stairs", staircase_end(load_robot(robot)), seed)
+    return _gets_past(robot, "stairs", staircase_end(named_robot(robot)), seed)
 
 
 def crosses_field(robot: str, seed: int) -> bool:
@@ -98,7 +102,7 @@ def crosses_field(robot: str, seed: int) -> bool:
 
 def solves_maze(robot: str, seed: int) -> bool:
     """Reaches the exit in physics, and touches no wall."""
-    x, y = load_terrain("maze", load_robot(robot), seed).exit
+    x, y = load_terrain("maze", named_robot(robot), seed).exit
     scenario = Scenario(robot, terrain="maze", goal=(x, y), seconds=MAZE_SECONDS, seed=seed)
     result = run(dataclasses.replace(scenario, trace_every=25))
     return result.reached_goal and not result.final.touched_wall
@@ -109,7 +113,7 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
 
     The larger world is the same field, with more like it far from the robot's way.
     """
-    loaded = load_robot(robot)
+    loaded = named_robot(robot)
     small = dataclasses.replace(field(loaded, seed), repeats=False)
     shifts = [small.extent * (column, row) for column in (-1, 0, 1) for row in (-1, 0, 1)]
     shifts.append(small.extent * (2, 0))
@@ -118,7 +122,7 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
         return np.vstack([solids + np.pad(shift, (0, solids.shape[1] - 2)) for shift in shifts])
 
     def cost(terrain: Terrain) -> float:
-        velocity = (CROSSING_SPEED * loaded.speed_scale, 0.0, 0.0)
+        velocity = (speed_at(loaded, CROSSING_FROUDE), 0.0, 0.0)
         stamps: list[float] = []
         scenario = Scenario(loaded, velocity=velocity, terrain=terrain, seconds=seconds, seed=seed)
 
@@ -134,20 +138,5 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
 
 
 def _gets_past(robot: str, terrain: str, distance: float, seed: int) -> bool:
-    speed = CROSSING_SPEED * load_robot(robot).speed_scale
-    scenario = Scenario(
-        robot,
-        velocity=(speed, 0.0, 0.0),
-        terrain=terrain,
-        seconds=PATIENCE * distance / speed,
-        seed=seed,
-        trace_every=25,
-    )
-    result = run(scenario, until=lambda truth: bool(truth.com[0] > distance))
-    return not result.fell and bool(result.final.com[0] > distance)
-
-
-def _timed(scenario: Scenario) -> tuple[Run, float]:
-    run(dataclasses.replace(scenario, seconds=1.0))  # loads the compiled kernels
-    start = time.process_time()
-    return run(scenario), time.process_time() - start
+    scenario = Scenario(named_robot(robot), terrain=terrain, seed=seed, trace_every=25)
+    return gets_past(scenario, distance, PATIENCE)

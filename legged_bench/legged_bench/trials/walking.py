@@ -1,4 +1,7 @@
-"""The contract's trials. Speeds are Froude numbers, pushes in sqrt(g L), and heights in L."""
+"""Trials of walking, pushes and blind terrain.
+
+Speeds are Froude numbers, pushes in sqrt(g L), and heights in L.
+"""
 
 import math
 from collections.abc import Callable
@@ -32,9 +35,14 @@ def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] = Contro
     return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
 
 
+def speed_reached(result: Run) -> float:
+    """The mean forward speed over the second half of a run, in m/s. Zero after a fall."""
+    return 0.0 if result.fell else float(result.mean_velocity[0])
+
+
 def speed_share(result: Run, froude: float) -> float:
-    """Of the command, over the second half of a walk. Zero after a fall."""
-    return 0.0 if result.fell else float(result.mean_velocity[0]) / speed_at(result.robot, froude)
+    """The speed reached, over the one asked for."""
+    return speed_reached(result) / speed_at(result.robot, froude)
 
 
 def walks(scenario: Scenario, froude: float) -> bool:
@@ -62,22 +70,26 @@ def survives_standing(scenario: Scenario, strength: float) -> bool:
     return not any(pushed(scenario, strength, degrees).fell for degrees in range(0, 360, 45))
 
 
-def cross(scenario: Scenario) -> tuple[bool, Run]:
+def gets_past(scenario: Scenario, finish: float, patience: float) -> bool:
+    """Whether it gets to x = `finish` metres, in `patience` times the time that it should take."""
+    speed = speed_at(_robot(scenario), CROSSING_FROUDE)
+    driven = replace(scenario, velocity=(speed, 0.0, 0.0), seconds=patience * finish / speed)
+    result = run(driven, until=lambda truth: bool(truth.com[0] >= finish))
+    return not result.fell and bool(result.final.com[0] >= finish)
+
+
+def _crosses(scenario: Scenario) -> bool:
     robot = _robot(scenario)
-    speed = speed_at(robot, CROSSING_FROUDE)
     finish = edge_distance(robot) + CROSSING_DISTANCE * robot.leg_length
-    seconds = CROSSING_PATIENCE * finish / speed
-    blind = replace(scenario, velocity=(speed, 0.0, 0.0), seconds=seconds, mapped=False)
-    result = run(blind, until=lambda truth: bool(truth.com[0] >= finish))
-    return not result.fell and bool(result.final.com[0] >= finish), result
+    return gets_past(replace(scenario, mapped=False), finish, CROSSING_PATIENCE)
 
 
 def crosses_slope(scenario: Scenario, degrees: float) -> bool:
-    return cross(replace(scenario, conditions=Conditions(slope=degrees)))[0]
+    return _crosses(replace(scenario, conditions=Conditions(slope=degrees)))
 
 
 def crosses_step(scenario: Scenario, rise: float) -> bool:
-    return cross(replace(scenario, terrain=step_ahead(_robot(scenario), rise)))[0]
+    return _crosses(replace(scenario, terrain=step_ahead(_robot(scenario), rise)))
 
 
 def _robot(scenario: Scenario) -> Robot:
