@@ -6,6 +6,7 @@ from legged_gait.improvise.body_motion import BodyMotion
 from legged_gait.motion.placement import PlacedGround
 from legged_model.arrays import Array
 from legged_model.kinematics.forward import posed
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
@@ -38,7 +39,7 @@ class Abdomen:
         """Move `posture` on by `seconds`. `height` is the body frame's on the flat, in metres."""
         robot, position, rotation = self._robot, body.position, body.rotation
         ground, placement = world
-        share = 1 - math.exp(-RESPONSE * seconds / robot.time_scale)
+        share = low_pass_share(seconds, robot.time_scale / RESPONSE)
         for index, sign, pivot, arm in self._waists:
             tip = pivot + 2 * arm
             gap = float(ground.distance(placement.to_map(position + rotation @ tip)))

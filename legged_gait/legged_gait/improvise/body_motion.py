@@ -11,6 +11,7 @@ from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.kinematics.forward import link_frame
 from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import from_vector, to_quaternion
 from legged_model.numerics.small_matrices import cross
 from legged_model.numerics.vectors import across, unit
@@ -80,7 +81,7 @@ class BodyMotion:
             velocity += REPULSION * rate * weights @ away
         tilt = cross(self.rotation[:, 2].copy(), _up(normal, conform))
         tilt -= (left @ self.rotation[:, 0]) * normal
-        share = 1 - math.exp(-SMOOTHING * rate * seconds)
+        share = low_pass_share(seconds, 1 / (SMOOTHING * rate))
         self.velocity = self.velocity + share * (velocity - self.velocity)
         self.spin = self.spin + share * (self._turn + RESPONSE * rate * tilt - self.spin)
 

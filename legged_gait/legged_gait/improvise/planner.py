@@ -1,7 +1,6 @@
 """Plans the `improvise` gait. Lengths are in strides and times in sqrt(L / g), unless named."""
 
 import dataclasses
-import math
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -24,6 +23,7 @@ from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import Array, Flags, Vector3
 from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
 from legged_model.numerics.small_matrices import clamp, skew
 from legged_model.robot import Robot
@@ -136,7 +136,7 @@ class ImprovisePlanner:
         body.position, _, body.rotation = self._on_path(self._plan.time + elapsed)
         feet.land(time)
         if feedback and feedback.steers_feet:
-            share = 1 - math.exp(-elapsed / (REGISTRATION * self._robot.time_scale))
+            share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)
             body.position[:2] += share * (feedback.com - body.position)[:2]
             error = wrap_angle(feedback.yaw - yaw_of(body.rotation))
             excess = error - clamp(error, -MOST_YAW_ERROR, MOST_YAW_ERROR)
