@@ -41,14 +41,18 @@ class Case:
 
 @dataclass(frozen=True)
 class Result:
+    """What a case gave, or why it could not run."""
+
     case: Case
     figures: Sequence[Figures]  # one a seed
     unavailable: str = ""
 
     def values(self, name: str) -> list[float | bool]:
+        """One figure, from each seed that gave it."""
         return [figures[name] for figures in self.figures if name in figures]
 
     def meets(self, name: str) -> bool:
+        """Whether the figure is within its target."""
         target, values = self.case.targets[name], self.values(name)
         if values and isinstance(values[0], bool):
             return sum(values) / len(values) >= target.low
@@ -57,6 +61,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Section:
+    """One table of the page. `name` is for `--only`, and `method` says how it is measured."""
+
     name: str
     title: str
     method: str

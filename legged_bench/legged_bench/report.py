@@ -28,6 +28,7 @@ MARK = re.compile(r"^<!-- section: (\w+) -->\n", re.MULTILINE)
 
 
 def section_text(section: Section, results: Sequence[Result]) -> str:
+    """The section as Markdown: its method, its plot and its table."""
     lines = [f"## {section.title}", "", section.method]
     if section.timed:
         lines += ["", f"Measured on {_machine()}."]
@@ -59,6 +60,7 @@ def read_page(folder: Path) -> dict[str, str]:
 def write_section(
     folder: Path, order: Sequence[str], section: Section, results: Sequence[Result]
 ) -> None:
+    """Put the section into the folder's page, whose sections follow `order`, and draw its plot."""
     texts = read_page(folder) | {section.name: section_text(section, results)}
     if section.plot:
         (folder / "images").mkdir(exist_ok=True)

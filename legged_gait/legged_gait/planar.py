@@ -20,17 +20,21 @@ CYCLES = {  # what each leg adds to the phase, and the duty factor
 
 @dataclass(frozen=True)
 class PlanarLeg:
-    id: str
+    """One leg from the side. A point is (forward, up) in drawing units; the thigh is 30 long."""
+
+    id: str  # such as front-left
     side: str  # left or right
-    contact: bool
-    hip: Point
-    knee: Point
-    foot: Point
+    contact: bool  # whether the foot is on the ground, which is at a height of 0
+    hip: Point  # drawing units
+    knee: Point  # drawing units
+    foot: Point  # drawing units
 
 
 @dataclass(frozen=True)
 class PlanarPose:
-    legs: tuple[PlanarLeg, ...]
+    """A quadruped from the side, at one moment of its gait."""
+
+    legs: tuple[PlanarLeg, ...]  # front-left, front-right, rear-left, rear-right
 
 
 def solve_quadruped(
@@ -40,7 +44,13 @@ def solve_quadruped(
     stride: float = 0.6,
     lift: float = 0.5,
 ) -> PlanarPose:
-    """`height`, `stride` and `lift` are clamped to 0..1, and `phase` wraps."""
+    """Pose a stick figure of a quadruped, seen from the side, at one moment of a gait.
+
+    It is for drawing and teaching, and drives no robot. `gait` is `stand`, `walk` or `trot`.
+    `phase` is the share of the stride that has gone, and wraps at 1. `height`, `stride` and `lift`
+    set the height of the hips, the length of a step and the rise of a foot, each from 0 for the
+    least to 1 for the most. They are clamped, and a value that is not finite takes its default.
+    """
     if not isinstance(gait, str) or gait not in CYCLES:
         raise unknown("gait", gait, CYCLES)
     offsets, duty = CYCLES[gait]

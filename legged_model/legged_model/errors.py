@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Something that a user gave us is wrong. The message names the cause and the fix."""
+    """Raised when a file, a setting or an argument is wrong.
+
+    The message names the cause and the fix, and is fit to be shown as it is.
+    """
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:

@@ -21,6 +21,7 @@ class Parameter:
     choices: tuple[str, ...] = ()
 
     def check(self, value: object) -> None:
+        """Raises `InputError` for a value of another type, or outside the bounds or the choices."""
         kind = type(self.default)
         accepted = (int, float) if kind is float else (kind,)
         if not isinstance(value, accepted) or (isinstance(value, bool) and kind is not bool):
@@ -40,14 +41,21 @@ def parameter(
     bounds: tuple[float, float] | None = None,
     choices: tuple[str, ...] = (),
 ) -> Value:
-    """Declare a field of a `Settings` dataclass."""
+    """Declare a field of a `Settings` dataclass.
+
+    The type of `default` is the field's type. `description` is shown to users, so it gives the
+    unit. A number must lie within `bounds`, ends included, and a text among `choices`.
+    """
     metadata = {"description": description, "bounds": bounds, "choices": choices}
     return dataclasses.field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The base of frozen dataclasses whose fields are declared with `parameter`."""
+    """The base of frozen dataclasses whose fields are declared with `parameter`.
+
+    Every value is checked when an instance is made, and a bad one raises `InputError`.
+    """
 
     def __post_init__(self) -> None:
         for declared in self.parameters():
@@ -55,6 +63,7 @@ class Settings:
 
     @classmethod
     def parameters(cls) -> tuple[Parameter, ...]:
+        """The declaration of each field, in order."""
         return tuple(
             Parameter(field.name, cast(Any, field.default), **field.metadata)
             for field in dataclasses.fields(cls)

@@ -44,22 +44,26 @@ class Visual:
 
 @dataclass(frozen=True, eq=False)
 class Leg:
-    """One leg. Positions are in the body frame, at the stance."""
+    """One leg of a `Robot`: a chain of joints from the hip to a foot.
 
-    name: str
-    joints: tuple[str, ...]
-    foot: str  # the link that touches the ground
-    joint_indices: Indices  # into every joint array, from the hip down
-    frame: int  # in Robot.model: a round foot's centre or a sole's; body axes at the stance
-    radius: float  # of a round foot; 0 for a sole
-    sole: Vector2 | None  # half length and half width of a flat foot
-    hip: Vector3
-    home: Vector3  # where the foot touches the ground
-    reach: float  # the greatest distance from `hip` to the foot's frame, within the joint limits
-    side: int  # +1 left, -1 right
-    row: int  # 0 at the front
-    knee: int = 1  # which of `joints` folds the leg
-    knee_range: tuple[float, float] = (-math.inf, math.inf)  # where it bends as at the stance
+    Positions are in metres, in the body frame, with the robot at its stance. A foot is either
+    round, with a `radius`, or flat, with a `sole`.
+    """
+
+    name: str  # where it is, such as front_left
+    joints: tuple[str, ...]  # the names of its joints in the URDF, from the hip down
+    foot: str  # the name of the link that touches the ground
+    joint_indices: Indices  # its places in every joint array, from the hip down
+    frame: int  # the index in Robot.model of the foot's centre, with body axes at the stance
+    radius: float  # m, of a round foot; 0 for a sole
+    sole: Vector2 | None  # m: half the length and half the width of a flat foot, or None
+    hip: Vector3  # m: the origin of its first joint
+    home: Vector3  # m: where the foot touches the ground
+    reach: float  # m: the greatest distance from `hip` to the foot's centre, within the limits
+    side: int  # +1 on the left, -1 on the right
+    row: int  # its place along its side, from 0 at the front
+    knee: int = 1  # the index in `joints` of the one that folds the leg
+    knee_range: tuple[float, float] = (-math.inf, math.inf)  # rad: bent as at the stance
 
     @property
     def contact_points(self) -> Array:
@@ -77,10 +81,10 @@ class Leg:
 class JointLimits:
     """Finite limits for each joint: the URDF's, or an estimate where it has a placeholder."""
 
-    lower: Array
-    upper: Array
-    effort: Array
-    velocity: Array
+    lower: Array  # rad, or m for a sliding joint
+    upper: Array  # rad, or m
+    effort: Array  # N m, or N
+    velocity: Array  # rad/s, or m/s
     endless: Flags  # it turns and has no hard stops, so `lower` and `upper` are only estimates
 
 
@@ -88,67 +92,77 @@ class JointLimits:
 class Preferences:
     """What a settings file asks of the gait, in SI units. None leaves it to the gait generator."""
 
-    step_height: float | None = None
-    stance_duration: float | None = None
-    max_forward_speed: float | None = None
-    max_sideways_speed: float | None = None
-    max_turn_rate: float | None = None
-    com_offset: float = 0.0  # how far ahead of the URDF's the centre of mass really is
+    step_height: float | None = None  # m
+    stance_duration: float | None = None  # s
+    max_forward_speed: float | None = None  # m/s
+    max_sideways_speed: float | None = None  # m/s
+    max_turn_rate: float | None = None  # rad/s
+    com_offset: float = 0.0  # m by which the centre of mass is really ahead of the URDF's
     servo_mode: Literal["auto", "dynamic", "kinematic"] = "auto"  # with actuation="position"
 
 
 @dataclass(frozen=True, eq=False)
 class Robot:
-    """What `load_robot` understood. Every joint array is in the order of `joint_names`."""
+    """Everything that `load_robot` understood of a robot: its legs, stance, limits and dynamics.
 
-    name: str
-    urdf: str
-    joint_names: tuple[str, ...]
-    stance: Array
-    legs: tuple[Leg, ...]  # front to rear, left before right
-    base_link: str
-    imu_link: str
-    mass: float
-    forward: Vector3  # in base_link
-    leg_length: float
-    kp: Array
-    kd: Array
-    model: pin.Model  # q = (position, quaternion xyzw, one angle a joint); rotor inertia included
-    T_body_base: pin.SE3
-    T_body_imu: pin.SE3
-    com_height: float  # of the body frame above the ground, when standing
-    limits: JointLimits
-    shapes: tuple[Shape, ...]  # with a stand-in for each foot and trunk whose mesh is absent
-    servo_trim: Array  # servo angle = servo_direction * joint angle + servo_trim
-    servo_direction: Array
-    preferences: Preferences = Preferences()
-    warnings: tuple[str, ...] = ()
-    visuals: tuple[Visual, ...] = ()
+    Every joint array is in the order of `joint_names`. A joint's position is in radians, or in
+    metres if it slides. The *body frame* is fixed in the trunk: when the robot stands, its origin
+    is the centre of mass, x points forward and z up. A transform `T_a_b` takes a point from frame b
+    to frame a. Gains and thresholds everywhere are scaled by `mass`, `leg_length` and `time_scale`,
+    which is how one controller fits robots of any size.
+    """
+
+    name: str  # as the URDF gives it
+    urdf: str  # the text of the URDF, after xacro
+    joint_names: tuple[str, ...]  # of every joint that moves, in a leg or not
+    stance: Array  # rad: the joint positions in which it stands
+    legs: tuple[Leg, ...]  # from front to rear, left before right
+    base_link: str  # the name of the URDF's root link
+    imu_link: str  # the name of the link in whose axes the IMU reads
+    mass: float  # kg
+    forward: Vector3  # the unit vector along which it walks, in the axes of base_link
+    leg_length: float  # m: L, the mean height of the hips above the ground when it stands
+    kp: Array  # N m/rad: the stiffness of each joint as a position servo
+    kd: Array  # N m s/rad: the damping of each joint as a position servo
+    model: pin.Model  # Pinocchio's; q is the body's position, its quaternion xyzw, the joints
+    T_body_base: pin.SE3  # the pose of base_link in the body frame
+    T_body_imu: pin.SE3  # the pose of imu_link in the body frame
+    com_height: float  # m: of the centre of mass above the ground, when it stands
+    limits: JointLimits  # each joint's lower, upper (rad), effort (N m), velocity (rad/s)
+    shapes: tuple[Shape, ...]  # for collisions, with stand-ins for a bare foot or trunk
+    servo_trim: Array  # rad: what each servo reads when its joint is at zero
+    servo_direction: Array  # +1 if a servo turns as its joint does, and -1 if against it
+    preferences: Preferences = Preferences()  # what its settings file asks of the gait
+    warnings: tuple[str, ...] = ()  # what was repaired or guessed while it was loaded
+    visuals: tuple[Visual, ...] = ()  # what the URDF says to draw
     sprawling: bool = False  # the legs reach out sideways, as an insect's do
-    source: Path | None = None  # the URDF or xacro file
-    published_urdf: str = ""  # `urdf` with our repairs, as urdfdom takes it
-    mimics: tuple[str, ...] = ()  # joints that follow another, and so take no command
+    source: Path | None = None  # the URDF or xacro file that it was read from
+    published_urdf: str = ""  # `urdf` with its repairs, for ROS's own tools
+    mimics: tuple[str, ...] = ()  # the names of joints that follow another
 
     @cached_property
     def weight(self) -> float:
+        """The force of gravity on the whole robot, m g, in newtons."""
         return self.mass * GRAVITY
 
     @cached_property
     def time_scale(self) -> float:
-        """sqrt(L / g): the unit of every dimensionless duration."""
+        """The natural unit of time, sqrt(L / g), in seconds. Durations are tuned in it."""
         return math.sqrt(self.leg_length / GRAVITY)
 
     @cached_property
     def speed_scale(self) -> float:
-        """sqrt(g L): the speed at Froude 1."""
+        """The natural unit of speed, sqrt(g L), in m/s. It is the speed at Froude number 1."""
         return math.sqrt(self.leg_length * GRAVITY)
 
     @cached_property
     def has_soles(self) -> bool:
+        """Whether the feet are flat, and so can bear a moment as well as a force."""
         return self.legs[0].sole is not None
 
     @cached_property
     def has_hobby_servos(self) -> bool:
+        """Whether it is taken to have stiff position servos: under 5 kg, with over two legs."""
         return implies_hobby_servos(self.mass, len(self.legs))
 
     @cached_property

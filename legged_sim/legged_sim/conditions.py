@@ -11,7 +11,12 @@ PAYLOAD_GYRATION = 0.15  # L: a compact load
 
 @dataclass(frozen=True)
 class Conditions(Settings):
-    """The defaults are the standard conditions. The controller is told none of this."""
+    """How a simulated robot and its world differ from what the URDF describes.
+
+    The defaults are the standard conditions, under which the manual's figures are measured. The
+    controller is told none of this, so changing a field tests how well it copes with a wrong model,
+    a slow link or bad sensors.
+    """
 
     friction: float = parameter(0.8, "Coefficient of friction with the ground.", (0.01, 5.0))
     payload: float = parameter(0.0, "A load, as a share of the robot's mass.", (0.0, 10.0))

@@ -19,39 +19,46 @@ LEAST_SWING = 0.25  # sqrt(L / g): a foot that lands again sooner only bounced
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A trace has the fields of its source, each as an array with time as the first axis."""
+    """What happened in one run of a `Scenario`.
 
-    robot: Robot
-    terrain: Terrain
-    truth: SimpleNamespace  # of `Truth`
-    balance: SimpleNamespace | None  # of `BalanceState`; `support_polygon` is a list
-    gaits: tuple[str, ...]  # the gait in use, at each sample of the traces
-    final: Truth
-    steps: int  # touchdowns of all feet
-    grades: tuple[str, ...]  # in the order first met
-    status: str  # what became of the goal
-    controller: Any  # as the run left it
+    A *trace* has the fields of its source, each as an array with time as the first axis. So
+    `run.truth.com[:, 2]` is the height of the centre of mass at each of `run.truth.time`. Only
+    `support_polygon`, whose size varies, is a list.
+    """
+
+    robot: Robot  # the robot that ran
+    terrain: Terrain  # the ground that it ran on
+    truth: SimpleNamespace  # the trace of `Truth`
+    balance: SimpleNamespace | None  # the trace of `BalanceState`, if asked for
+    gaits: tuple[str, ...]  # the name of the gait in use, at each sample of the traces
+    final: Truth  # the real state at the end
+    steps: int  # the number of touchdowns, of all feet together
+    grades: tuple[str, ...]  # FLAT, INCLINE, WALL or OVERHANG, in the order first met
+    status: str  # what became of the goal: empty, or walking, reached or unreachable
+    controller: Any  # the controller, as the run left it
 
     @property
     def fell(self) -> bool:
+        """Whether the robot fell, which ends a run."""
         return self.final.fallen
 
     @property
     def position(self) -> Vector3:
-        """Of the body frame at the end, in the map."""
+        """Where the body frame ended, in metres, in the map."""
         return self.final.body_position
 
     @property
     def reached_goal(self) -> bool:
+        """Whether the robot got to its goal and was still up at the end."""
         return self.status.startswith(REACHED) and not self.fell
 
     @property
     def mean_velocity(self) -> Vector3:
-        """Forward, left and yaw rate over the second half of the run."""
+        """The mean of `velocities` over the second half of the run, when it is under way."""
         return self.velocity_between(self.final.time / 2, self.final.time)
 
     def velocity_between(self, start: float, end: float) -> Vector3:
-        """The mean of `velocities` between two times."""
+        """The mean of `velocities` from `start` to `end`, in seconds."""
         time = self.truth.time
         chosen = (time >= min(start, time[-1])) & (time <= end)
         mean: Vector3 = self.velocities[chosen].mean(axis=0)
@@ -59,7 +66,7 @@ class Run:
 
     @property
     def velocities(self) -> Vector3:
-        """Forward, left and yaw rate at each sample, in the axes of the body."""
+        """Forward and left (m/s) and yaw rate (rad/s) in body axes, a row for each sample."""
         truth = self.truth
         linear = np.einsum("tij,ti->tj", truth.body_rotation, truth.com_velocity)
         turn = np.einsum("ti,ti->t", truth.body_rotation[:, :, 2], truth.angular_velocity)
@@ -82,9 +89,11 @@ class Recorder:
 
     @property
     def has_arrived(self) -> bool:
+        """Whether the newest plan says that the goal is reached."""
         return self._status.startswith(REACHED)
 
     def add(self, truth: Truth, plan: GaitPlan | None, controller: Any) -> None:
+        """Note one tick. Steps are counted at each, and the traces sampled at some."""
         swung = truth.time - self._last_contact > LEAST_SWING * self._robot.time_scale
         self._steps += int(np.count_nonzero(swung & truth.contacts))
         self._last_contact[truth.contacts] = truth.time
@@ -100,6 +109,7 @@ class Recorder:
         self._ticks += 1
 
     def finish(self, final: Truth, controller: Any) -> Run:
+        """The run so far, which ends in the state `final`."""
         return Run(
             robot=self._robot,
             terrain=self._terrain,

@@ -10,7 +10,7 @@ from legged_sim.scenes import slope_ahead
 
 __all__ = ["SIMULATORS", "Simulator", "Truth", "make_simulator"]
 
-SIMULATORS = ("mujoco", "kinematic", "gazebo")
+SIMULATORS = ("mujoco", "kinematic", "gazebo")  # the names that `make_simulator` takes
 
 
 def make_simulator(
@@ -23,9 +23,14 @@ def make_simulator(
     tick: float = TICK,
     world: str = "",
 ) -> Simulator:
-    """One of `SIMULATORS`, on flat ground and under the standard conditions unless told.
+    """Put a robot in a simulated world, standing, and return the `Simulator` that runs it.
 
-    `world` is an SDF file, for Gazebo to run in place of a terrain.
+    `name` is one of `SIMULATORS`: `mujoco` and `gazebo` have physics, and `kinematic` plays the
+    gait's plan back as it is. The ground is flat and the conditions are the standard ones unless
+    you give others. The same `seed` gives the same noise. With `actuation` `position` the joints
+    are servos that heed only a command's positions; otherwise they apply its gains and efforts too.
+    `tick` is the seconds that one `advance` takes. `world` is an SDF file, for Gazebo to run in
+    place of a terrain.
     """
     if name not in SIMULATORS:
         raise unknown("simulator", name, SIMULATORS)
@@ -54,6 +59,7 @@ def make_simulator(
 
 
 def check_world_applies(sim: str, terrain: Terrain, conditions: Conditions) -> None:
+    """Raises `InputError` unless a world file can be run with these choices."""
     if sim != "gazebo":
         raise InputError(f"a world file is for Gazebo, but sim is {sim}: set sim to gazebo")
     if not terrain.is_flat or terrain.floor or conditions.slope:

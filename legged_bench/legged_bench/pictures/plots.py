@@ -10,6 +10,7 @@ from legged_bench.figures import Result
 
 
 def speed_against_command(results: Sequence[Result], path: Path) -> None:
+    """A line for each robot, from the first seed of its speed ladder."""
     figure = Figure(figsize=(6.4, 4.4), layout="constrained")
     axes = figure.subplots()
     axes.fill_between([0, 2], [0, 1.6], [0, 2.4], color="0.92", label="within 20%")
@@ -24,6 +25,7 @@ def speed_against_command(results: Sequence[Result], path: Path) -> None:
 
 
 def pushes_survived(results: Sequence[Result], path: Path) -> None:
+    """A polar plot for each robot of the largest push survived from each direction."""
     outlines: dict[str, list[tuple[float, float]]] = {}
     for result in results:
         for name, value in (result.figures[0] if result.figures else {}).items():

@@ -22,6 +22,8 @@ REPEAT_AFTER = 0.05  # wall seconds; until a node has started, what we send is l
 
 
 class Meter(RobotNode):
+    """A node that its caller spins. Waits are in wall seconds."""
+
     def __init__(self) -> None:
         super().__init__("meter")
         self.spinner = Executor()
@@ -31,32 +33,39 @@ class Meter(RobotNode):
         self._state: msg.BalanceState | None = None
 
     def watch_state(self) -> None:
+        """Listen to `balance/state`, and wait for the first."""
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
         self.until(lambda: self._state is not None)
 
     @property
     def robot_time(self) -> float:
+        """The stamp of the newest state, in seconds."""
         return seconds_of(self._state.header.stamp) if self._state else 0.0
 
     @property
     def is_active(self) -> bool:
+        """Whether the robot is up and under control."""
         return self._state is not None and self._state.mode == "active"
 
     def drive(self, forward: float, turn: float) -> None:
+        """Publish a forward speed in m/s and a yaw rate in rad/s."""
         twist = Twist()
         twist.linear.x, twist.angular.z = forward, turn
         self._velocity_topic.publish(twist)
 
     def send_clock(self, now: float) -> None:
+        """Publish a simulated time, in seconds."""
         self._clock_topic.publish(Clock(clock=stamp_of(now)))
 
     def spin_for(self, seconds: float, done: Callable[[], bool] = lambda: False) -> bool:
+        """Spin for so long, or until `done`. Gives whether it is done."""
         deadline = time.perf_counter() + seconds
         while not done() and (left := deadline - time.perf_counter()) > 0:
             self.spinner.spin_once(timeout_sec=min(left, REPEAT_AFTER))
         return done()
 
     def until(self, done: Callable[[], bool]) -> None:
+        """Spin until `done`, or raise `TimeoutError`."""
         if not self.spin_for(PATIENCE, done):
             raise TimeoutError("a node of the graph did not answer")
 
@@ -75,10 +84,12 @@ class Stopwatch:
 
     @property
     def command(self) -> JointCommand:
+        """The newest answer."""
         return command_of(self._answer, self._meter.robot)
 
     @property
     def follows_plan(self) -> bool:
+        """Whether `balance` had a plan when it gave that answer."""
         return bool(self._answer.has_plan)
 
     def ask(self, sensors: Sensors, now: float) -> float:
@@ -99,6 +110,7 @@ class Stopwatch:
 
 @contextlib.contextmanager
 def meter_in(namespace: str) -> Iterator[Meter]:
+    """Start ROS and a `Meter` in a namespace, and end both afterward."""
     arguments = ["--ros-args", "-r", f"__ns:=/{namespace}"]
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     meter = Meter()

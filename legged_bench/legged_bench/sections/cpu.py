@@ -84,6 +84,7 @@ def kinematic_mode(seed: int) -> Figures:
 
 
 def sections() -> list[Section]:
+    """The cost of a tick, by itself and against the prototype."""
     third = {f"ours over it, {figure}": Target(high=1 / 3) for figure in ("mean", "p99")}
     cases = [
         Case("Go1", go1),

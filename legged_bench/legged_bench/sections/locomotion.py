@@ -117,11 +117,13 @@ def loading(seed: int) -> Figures:
 
 
 def generated(seed: int) -> Figures:
+    """Whether the random robot of this seed walks."""
     robot = robots.generated_robot(seed)
     return {"walks": walks(Scenario(robot, seed=seed), 0.03 if robot.has_soles else 0.1)}
 
 
 def sections() -> list[Section]:
+    """Walking, gaits, top speeds and other people's robots."""
     cruising = {SHARE: CLOSE, DRIFT: Target(high=3), ZMP: Target(high=5)}
     cases = [
         Case(f"{n}, asked for Froude {CRUISE[n]}", partial(cruise, n), cruising) for n in CRUISE

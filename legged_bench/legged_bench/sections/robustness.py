@@ -111,6 +111,7 @@ def _pushes() -> Iterator[Case]:
 
 
 def sections() -> list[Section]:
+    """Pushes, then blind terrain and wrong models."""
     pushes = Section(
         "pushes",
         "Pushes",

@@ -35,6 +35,7 @@ def icub(name: str, seed: int) -> Figures:
 
 
 def sections() -> list[Section]:
+    """The graph, the soak, Gazebo and logs."""
     real_time = {"times real time": Target(low=1)}
     above_echo = {
         "above a bare echo node, median (ms)": Target(high=1),

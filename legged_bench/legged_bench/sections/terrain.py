@@ -36,6 +36,7 @@ def crowding(seed: int) -> Figures:
 
 
 def sections() -> list[Section]:
+    """The cave, then stairs, fields and mazes."""
     millimetre = Target(high=1)
     climbing = {
         "meets all four grades": ALWAYS,

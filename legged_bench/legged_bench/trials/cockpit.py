@@ -91,9 +91,11 @@ class StandInPage(contextlib.ExitStack):
         threading.Thread(target=self._beat, daemon=True).start()
 
     def send(self, kind: str, **fields: object) -> None:
+        """Send a request, as the page would."""
         self._link.send(json.dumps({"kind": kind, **fields}))
 
     def drive(self, seconds: float) -> None:
+        """Hold the stick so that the robot circles, for so many wall seconds."""
         self.stick = CIRCLING
         time.sleep(seconds)
 

@@ -42,6 +42,8 @@ ECHO = NodeSpec("echo", python_module("legged_bench.ros.echo_node"), {"use_sim_t
 
 
 class Walk(NamedTuple):
+    """How a robot did in Gazebo."""
+
     fell: bool
     distance: float  # m
     speed_share: float  # of the command, as is the next

@@ -18,6 +18,7 @@ def second_half(result: Run) -> Flags:
 
 
 def flight_share(result: Run) -> float:
+    """The share of the second half of a run in which no foot touches the ground."""
     return float(np.mean(~result.truth.contacts[second_half(result)].any(axis=1)))
 
 

@@ -28,6 +28,7 @@ HOBBY = (
 
 
 def robot_file(name: str) -> Path:
+    """The URDF of one of `EXAMPLES` or `HOBBY`. Raises `Unavailable` if it is absent."""
     if name in EXAMPLES:
         path, source = EXAMPLE_FOLDER / EXAMPLES[name], "example-robot-data is not installed"
     else:
@@ -39,10 +40,12 @@ def robot_file(name: str) -> Path:
 
 @functools.cache
 def named_robot(name: str) -> Robot:
+    """One of `BUILT_IN`, `EXAMPLES` or `HOBBY`, loaded once."""
     return load_robot(name if name in BUILT_IN else robot_file(name))
 
 
 def generated_robot(seed: int) -> Robot:
+    """The scrambled random robot of this seed."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "robot.urdf")
         path.write_text(random_robot(seed), encoding="utf-8")

@@ -27,10 +27,12 @@ CROSSING_PATIENCE = 2.5  # times what it would take at the commanded speed
 
 
 def speed_at(robot: Robot, froude: float) -> float:
+    """The speed in m/s at a Froude number: sqrt(froude g L)."""
     return math.sqrt(froude) * robot.speed_scale
 
 
 def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] = Controller) -> Run:
+    """Ask for this Froude number straight ahead, for 8 s from standing."""
     speed = speed_at(_robot(scenario), froude)
     return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
 
@@ -46,6 +48,7 @@ def speed_share(result: Run, froude: float) -> float:
 
 
 def walks(scenario: Scenario, froude: float) -> bool:
+    """Whether it stays up, and reaches the speed asked for within 20%."""
     return abs(speed_share(walk(scenario, froude), froude) - 1) <= SPEED_TOLERANCE
 
 
@@ -85,10 +88,12 @@ def _crosses(scenario: Scenario) -> bool:
 
 
 def crosses_slope(scenario: Scenario, degrees: float) -> bool:
+    """Whether, with no map, it gets well on to a ramp; downhill if negative."""
     return _crosses(replace(scenario, conditions=Conditions(slope=degrees)))
 
 
 def crosses_step(scenario: Scenario, rise: float) -> bool:
+    """Whether, with no map, it gets well past a step; down if negative."""
     return _crosses(replace(scenario, terrain=step_ahead(_robot(scenario), rise)))
 
 

@@ -31,6 +31,7 @@ MOST_DISAGREEMENT = math.radians(25)
 def check_imu(
     robot: Robot, stream: Sequence[ImuSample], joints: Sequence[JointSample]
 ) -> Iterator[Finding]:
+    """Check the units by gravity, and the mounting by gravity and by the legs."""
     if not stream:
         return
     robot, fault, _ = place_imu(robot, stream[-1].frame)

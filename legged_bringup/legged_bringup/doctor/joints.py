@@ -43,6 +43,7 @@ def in_joint_angles(robot: Robot, stream: Sequence[JointSample]) -> list[JointSa
 
 
 def check_joints(robot: Robot, stream: Sequence[JointSample]) -> Iterator[Finding]:
+    """Check the names, the units and the limits. Positions must be joint angles, not servo ones."""
     if not stream:
         return
     faults = [*_check_names(robot, stream), *_check_values(robot, stream)]

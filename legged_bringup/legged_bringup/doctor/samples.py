@@ -7,6 +7,8 @@ from legged_model.arrays import Array
 
 
 class Finding(NamedTuple):
+    """The outcome of one check."""
+
     level: Literal["ok", "warning", "error"]
     check: str
     message: str  # the cause, and the fix
@@ -36,6 +38,8 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class ImuSample:
+    """One message: times in s, then rad/s and m/s² in the axes of `frame`."""
+
     arrived: float  # on this machine's clock
     stamp: float
     frame: str
@@ -45,6 +49,8 @@ class ImuSample:
 
 @dataclass(frozen=True, eq=False)
 class JointSample:
+    """One message, as it came: times in s, then what should be rad and rad/s."""
+
     arrived: float
     stamp: float
     names: tuple[str, ...]
@@ -54,6 +60,8 @@ class JointSample:
 
 @dataclass
 class Samples:
+    """All that was heard and seen of the graph."""
+
     seconds: float  # for which we listened
     endpoints: list[Endpoint] = field(default_factory=list)
     imu: list[ImuSample] = field(default_factory=list)

@@ -46,6 +46,7 @@ def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[
 
 
 def check_link(link: Link, samples: Samples) -> Iterator[Finding]:
+    """Check that the topic has another end, with the right type and a QoS that fits."""
     others = [each for each in samples.endpoints if each.publishes != link.we_publish]
     partners = [each for each in others if each.topic == link.topic]
     if not partners and link.if_absent:

@@ -10,6 +10,7 @@ from legged_sim.simulator import check_world_applies
 
 
 def check_scene(context: Context) -> None:
+    """Raises `InputError` for a terrain or a world that can't be loaded, or for no Gazebo."""
     arguments, robot = context.arguments, context.robot
     if not arguments.simulated:
         if arguments.world:

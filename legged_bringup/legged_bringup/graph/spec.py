@@ -13,10 +13,13 @@ from legged_model.robot import Robot
 
 @dataclass(frozen=True)
 class NodeSpec:
-    """The launcher adds the namespace and the remappings, which all nodes share."""
+    """One process of a `Graph`: how to start it, and what its end means.
 
-    name: str
-    command: tuple[str, ...]
+    The launcher adds the namespace and the remappings, which all nodes share.
+    """
+
+    name: str  # of the node, and of its section in a parameter file
+    command: tuple[str, ...]  # the program and its own arguments
     parameters: Mapping[str, Any] = field(default_factory=dict)  # these win over `params_file`
     defaults: Mapping[str, Any] = field(default_factory=dict)  # `params_file` wins over these
     settings: tuple[type[Settings], ...] = ()  # what `params_file` is checked against
@@ -24,7 +27,7 @@ class NodeSpec:
     expendable: bool = False  # its end is never the graph's
     stops_first: bool = False  # the others run on until it has ended
     is_ros_node: bool = True  # if not, `command` is run just as it is
-    environment: Mapping[str, str] = field(default_factory=dict)
+    environment: Mapping[str, str] = field(default_factory=dict)  # variables for it alone
     libraries: tuple[str, ...] = ()  # that it imports, and that a robot's computer may lack
 
 
@@ -46,12 +49,15 @@ class Context:
 
 @dataclass(frozen=True)
 class Graph:
-    context: Context
+    """All the nodes that one set of launch arguments asks for, as data that a launcher starts."""
+
+    context: Context  # the arguments and the robot that it was built for
     nodes: tuple[NodeSpec, ...]  # each with all of its `parameters`
-    environment: Mapping[str, str]
-    notes: tuple[str, ...] = ()  # for the user
+    environment: Mapping[str, str]  # variables for every node
+    notes: tuple[str, ...] = ()  # remarks to show to the user
 
     def is_vital(self, node: NodeSpec) -> bool:
+        """Whether the whole graph must stop when this node ends."""
         return node.essential or (self.context.arguments.simulated and not node.expendable)
 
 

@@ -12,6 +12,7 @@ EASY_SPEED = 0.2  # in sqrt(g L): every robot manages it
 
 
 def summary(graph: Graph) -> str:
+    """Lines for the terminal, with commands that can be pasted as they are."""
     arguments, robot = graph.context.arguments, graph.context.robot
     where = f"in {arguments.sim}" if arguments.simulated else "on hardware"
     lines = [

@@ -17,6 +17,7 @@ VIEW_DISTANCE = 6.0  # in L
 
 
 def viewer(context: Context) -> list[NodeSpec]:
+    """RViz, the cockpit or nothing, as the argument `viewer` asks."""
     if context.arguments.viewer == "rviz":
         return [_rviz(context)]
     return [_cockpit(context)] if context.arguments.viewer == "web" else []

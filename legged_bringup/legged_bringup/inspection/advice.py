@@ -15,6 +15,7 @@ OFF_CENTRE = 0.05  # L between the centre of mass and the middle of the feet
 
 
 def advice(robot: Robot) -> list[str]:
+    """A sentence or two for each weakness of strength, speed, build or stance."""
     return [*_strength(robot), *_speed(robot), *_build(robot), *_stance(robot)]
 
 

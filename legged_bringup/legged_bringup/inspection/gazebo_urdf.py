@@ -43,6 +43,7 @@ def bridge_additions(robot: Robot, gains: Mapping[str, tuple[float, float]]) -> 
 
 
 def ros2_control_additions(robot: Robot, kind: str, controllers: Path) -> Element:
+    """gz_ros2_control's plugin and block, for `controllers` of this `kind`."""
     root, model = _shared_additions(robot)
     plugin = {
         "filename": "gz_ros2_control-system",

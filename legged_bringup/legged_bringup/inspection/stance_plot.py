@@ -23,6 +23,7 @@ _CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 
 
 def stance_figure(robot: Robot) -> Figure:
+    """Three views of the collision shapes, the legs, the contacts and the centre of mass."""
     com = np.array([0, 0, robot.com_height])
     data = posed(robot, T_world_body=pin.SE3(np.eye(3), com))
     solids = [outline([(shape, link_pose(robot, data, shape.link))]) for shape in robot.shapes]

@@ -14,6 +14,7 @@ from legged_model.robot import Leg, Robot
 
 
 def summary(robot: Robot) -> dict[str, Any]:
+    """What `legged inspect --json` prints, in SI units."""
     names, speeds = robot.joint_names, speed_limits(robot).tolist()
     return {
         "name": robot.name,
@@ -43,6 +44,7 @@ def summary(robot: Robot) -> dict[str, Any]:
 
 
 def show(robot: Robot, console: Console) -> None:
+    """Print the facts, the tables of legs and joints, the warnings and the advice."""
     forward, sideways, turn = speed_limits(robot)
     facts = Table.grid(padding=(0, 2))
     for label, value in (

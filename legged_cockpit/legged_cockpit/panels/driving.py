@@ -23,6 +23,8 @@ REPEATS = 3  # of a last command, since `cmd_vel` is best effort
 
 @dataclass(frozen=True)
 class Stage:
+    """A forward speed that the keys can choose."""
+
     name: str
     speed: float  # m/s
 
@@ -55,6 +57,7 @@ class Driving:
 
     @property
     def wants_animal_gait(self) -> bool:
+        """Whether it moves on stages that are named for gaits, and so needs `horse`."""
         return self.is_moving and self.stages[0].name in ANIMAL_STAGES
 
     def is_held(self, page: Hashable) -> bool:
@@ -62,6 +65,7 @@ class Driving:
         return page in self._must_let_go
 
     def steer(self, page: Hashable, shares: Sequence[float], now: float) -> None:
+        """Take a page's forward, left and turn, from -1 to 1. `now` is in wall seconds."""
         if not any(shares):
             self._must_let_go.discard(page)
             if page == self.driver and self.is_moving:
@@ -75,6 +79,7 @@ class Driving:
             self._heard = now
 
     def follow_goal(self, page: Hashable, now: float) -> None:
+        """Make a page the driver of a goal, which lasts while the page is heard from."""
         if self.is_moving:
             self._must_let_go.add(self.driver)
         self._take_over(page)
@@ -92,6 +97,7 @@ class Driving:
         self._stop()
 
     def leave(self, page: Hashable) -> None:
+        """Forget a page that has closed, and stop if it was driving."""
         if page == self.driver:
             self._stop()
         self._must_let_go.discard(page)

@@ -28,6 +28,7 @@ COLORS = {
 
 
 def greeting(robot: Robot, stages: Sequence[Stage], namespace: str) -> dict[str, Any]:
+    """The `hello` message: the robot's sizes in SI units, and the choices that the page offers."""
     span = max(float(np.linalg.norm(leg.home[:2])) for leg in robot.legs)
     return {
         "kind": "hello",

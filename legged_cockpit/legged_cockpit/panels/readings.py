@@ -33,12 +33,15 @@ class Intent:
 
 
 class Readings:
+    """Gathers states between frames. A `wall` time is in seconds of the monotonic clock."""
+
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self.intent = Intent()
         self.restart()
 
     def restart(self) -> None:
+        """Forget the run so far."""
         self.state: BalanceState | None = None
         self._steps, self._speed = 0, 0.0
         self._lifted_at = np.full(len(self._robot.legs), math.inf)
@@ -77,6 +80,7 @@ class Readings:
         return list(landed)
 
     def note_collision(self) -> None:
+        """Have the next frame sound a bump."""
         self._collided = True
 
     def take(self, wall: float) -> dict[str, Any]:

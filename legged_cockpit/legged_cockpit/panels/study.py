@@ -15,6 +15,7 @@ LONGEST_FRAME = 0.1  # s: after a longer wait the pendulum runs slow rather than
 
 
 def cycle(request: Cycle) -> dict[str, Any]:
+    """The message with one stride of the stick figure."""
     shape = (request.height, request.stride, request.lift)
     poses = [solve_quadruped(request.gait, step / POSES, *shape) for step in range(POSES)]
     return {"kind": "cycle", "poses": [[vars(leg) for leg in pose.legs] for pose in poses]}
@@ -28,6 +29,7 @@ class PendulumStudy:
         self._watched = False
 
     def obey(self, request: Pendulum) -> None:
+        """Start, stop, push or tune the walker. A bad setting raises `InputError`."""
         walker, action = self._walker, request.action
         self._watched = action != "leave"
         if action in ("walk", "stand"):
@@ -45,6 +47,7 @@ class PendulumStudy:
                 walker.reset()  # it stands as it began: show the new stance
 
     def frame(self, seconds: float) -> dict[str, Any] | None:
+        """Run on by `seconds` and give the message to draw; None while nobody looks."""
         if not self._watched:
             return None
         walker = self._walker

@@ -56,6 +56,7 @@ class CockpitNode(RobotNode):
         print(f"Open the cockpit at {access.url}", flush=True)  # not logged: logs are kept
 
     def wind_down(self) -> bool:
+        """Whether the node may end now. If a page was driving, it first stops the robot."""
         if self._ended_at is None:
             if self._pilot.driving.driver is None:
                 return True
@@ -165,6 +166,7 @@ class CockpitNode(RobotNode):
 
 
 def main() -> None:
+    """Run the node until it is interrupted."""
     run_node(CockpitNode)
 
 

@@ -25,6 +25,8 @@ Reply = Callable[[bool, str], None]
 
 
 class Controls:
+    """The publishers and the service clients. With `stamped`, `cmd_vel` begins as TwistStamped."""
+
     def __init__(self, node: RobotNode, stamped: bool) -> None:
         self._node = node
         self._velocities = VelocityTopic(node, stamped)
@@ -36,6 +38,7 @@ class Controls:
         return [name for name, client in self._clients.items() if client.service_is_ready()]
 
     def call(self, service: str, reply: Reply, **fields: Any) -> None:
+        """Call one of `SERVICES` without waiting. `reply` gets its success and its message."""
         client = self._clients[service]
         if not client.service_is_ready():
             raise InputError(f"no node offers {service} now")
@@ -43,6 +46,7 @@ class Controls:
         answer.add_done_callback(lambda done: reply(done.result().success, done.result().message))
 
     def drive(self, velocity: Vector3) -> None:
+        """Publish forward and left in m/s, and the yaw rate in rad/s."""
         message = twist = Twist()
         twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
         if self._velocities.kind is TwistStamped:
@@ -51,6 +55,7 @@ class Controls:
         self._velocities.publish(message)
 
     def go_to(self, goal: pin.SE3, frame: str) -> None:
+        """Publish a goal, whose pose is in `frame`."""
         message = PoseStamped()
         put_pose(message.pose, goal)
         self._stamp(message, frame)

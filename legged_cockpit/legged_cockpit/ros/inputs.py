@@ -33,6 +33,8 @@ LARGEST = 1e12  # no stamp or coordinate is larger
 
 
 class Inputs:
+    """The newest states, plan, markers, transforms and diagnostics."""
+
     def __init__(self, node: RobotNode) -> None:
         self._node, self._odom = node, node.frame("odom")
         self._states = node.keep_newest(msg.BalanceState, "balance/state", STATES_KEPT)
@@ -51,6 +53,7 @@ class Inputs:
 
     @property
     def problems(self) -> list[str]:
+        """What `balance` has lately reported as not in order."""
         return self._problems if time.monotonic() < self._diagnosed_at + FORGET_AFTER else []
 
     def watch_markers(self, wanted: bool) -> None:
@@ -77,6 +80,7 @@ class Inputs:
             yield state, is_new
 
     def intent(self) -> Intent:
+        """Of the newest plan; blank once that is stale."""
         if self._plans:
             plan = deserialize_message(self._plans.pop(), msg.GaitPlan)
             speed = float(np.nan_to_num(np.hypot(*plan.velocity[:2])))
@@ -125,6 +129,7 @@ class Inputs:
 
 
 def shapes_of(packed: bytes) -> list[Shape]:
+    """The markers that we can draw, from a serialized MarkerArray."""
     markers = deserialize_message(packed, MarkerArray).markers
     return [_shape(each) for each in markers if each.action == Marker.ADD and each.type in KINDS]
 

@@ -30,6 +30,8 @@ PATIENCE = 3.0  # s for an answer, after which we ask again
 
 
 class RemoteParameters:
+    """The `controls` and `values` of the node `name`. Both are empty while it is away."""
+
     def __init__(self, node: BaseNode, name: str) -> None:
         self.controls: dict[str, Control] = {}
         self.values: dict[str, Value] = {}
@@ -56,6 +58,7 @@ class RemoteParameters:
             self._ask("list", self._on_names)
 
     def set(self, name: str, value: Value, reply: Reply) -> None:
+        """Ask without waiting. `reply` gets whether the node agreed, and its reason if not."""
         if not self.controls:
             raise InputError(f"the {self._name} node is not running")
         if name not in self.controls:

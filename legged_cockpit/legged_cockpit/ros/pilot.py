@@ -23,6 +23,8 @@ MOTIONLESS = ("stopped", "passive", "lying_down")  # modes in which a held stage
 
 
 class Pilot:
+    """Turns requests into velocities, goals, service calls and changes of parameters."""
+
     def __init__(self, node: RobotNode, inputs: Inputs, world: World, stamped: bool) -> None:
         self._node, self._inputs, self._world = node, inputs, world
         self.controls = Controls(node, stamped)
@@ -33,6 +35,7 @@ class Pilot:
         self._commanded_at = -math.inf
 
     def obey(self, page: Page, request: requests.Request, reply: Reply) -> None:
+        """Carry out a request. A refusal raises `InputError`, or comes later through `reply`."""
         now, driving, controls = time.monotonic(), self.driving, self.controls
         match request:
             case requests.Drive(forward=forward, left=left, turn=turn):

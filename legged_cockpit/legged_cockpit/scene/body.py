@@ -12,10 +12,13 @@ from legged_model.robot import Robot
 
 
 def wxyz_of(rotation: Array) -> Array:
+    """A rotation matrix as a quaternion, in viser's order."""
     return np.asarray(pin.Quaternion(rotation).coeffs()[[3, 0, 1, 2]])
 
 
 class Body:
+    """The robot under the frame `parent`, which is odom. `unread` lists meshes that were no use."""
+
     def __init__(self, scene: viser.SceneApi, parent: str, robot: Robot) -> None:
         self._model = model = robot.model
         self._data = model.createData()
@@ -33,6 +36,7 @@ class Body:
         self._pose(pin.SE3(np.eye(3), np.array([0.0, 0.0, robot.com_height])), robot.stance)
 
     def show(self, state: BalanceState) -> None:
+        """Move the trunk and the joints to the state's."""
         self._pose(pin.SE3(state.body_rotation, state.body_position), state.joint_positions)
 
     def _pose(self, body: pin.SE3, joint_positions: Array) -> None:

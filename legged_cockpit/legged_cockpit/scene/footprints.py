@@ -16,6 +16,8 @@ SHRINKING = 0.4  # the share of its life in which a print shrinks
 
 
 class Footprints:
+    """One mesh that holds every print, in the map frame."""
+
     def __init__(self, scene: viser.SceneApi, name: str, robot: Robot) -> None:
         count, length, leg = PRINTS_A_LEG * len(robot.legs), robot.leg_length, robot.legs[0]
         if leg.sole is None:
@@ -39,6 +41,7 @@ class Footprints:
         )
 
     def add(self, position: Vector3, normal: Vector3, yaw: float) -> None:
+        """A print at `position` (m), across a unit `normal` and turned by `yaw` (rad)."""
         tilt = pin.Quaternion.FromTwoVectors(np.array([0.0, 0.0, 1.0]), normal).matrix()
         slot = self._made % len(self._centres)
         self._centres[slot] = position
@@ -46,10 +49,12 @@ class Footprints:
         self._made += 1
 
     def clear(self) -> None:
+        """Remove every print, at the next `show`."""
         self._corners[:] = 0.0
         self._made, self._shown = 0, -1
 
     def show(self) -> None:
+        """Send the mesh to the pages, if it has changed."""
         if self._shown != self._made:
             self._shown, count = self._made, len(self._centres)
             age = (self._made - 1 - np.arange(count)) % count / count

@@ -18,6 +18,8 @@ TILE_STEPS = 4  # times that a terrain which repeats is drawn anew while the rob
 
 
 class Land:
+    """Drawn in the map frame. `ground` answers questions about the terrain that is shown."""
+
     def __init__(self, scene: viser.SceneApi, parent: str, leg_length: float) -> None:
         self._scene, self._parent, self._length = scene, parent, leg_length
         scene.configure_default_lights(enabled=False)
@@ -60,6 +62,7 @@ class Land:
         self.ground.distance(np.ones(3))
 
     def set_terrain(self, terrain: Terrain) -> None:
+        """It is drawn at the next `show`."""
         self.ground = Ground(terrain, self._length)
         self._tile: tuple[float, ...] | None = None
 
@@ -68,6 +71,7 @@ class Land:
         self._unmapped, self._tile = corners[: len(corners) // 3 * 3], None
 
     def show(self, around: Vector3) -> None:
+        """Keep the floor, and a terrain that repeats, under a point of the map."""
         terrain = self.ground.terrain
         x, y = np.round(around[:2] / self._section) * self._section
         self._floor.position = (x, y, terrain.floor)

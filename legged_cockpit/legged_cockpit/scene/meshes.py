@@ -22,6 +22,7 @@ GRAIN = 0.012  # in L: finer detail is left out of a larger one, for a phone's s
 
 
 def rgb_of(color: Any) -> Rgb:
+    """Bytes, from red, green and blue of 0 to 1."""
     red, green, blue = (round(255 * clamp(float(each), 0.0, 1.0)) for each in color[:3])
     return red, green, blue
 

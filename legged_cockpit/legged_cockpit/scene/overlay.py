@@ -49,6 +49,7 @@ class Overlay:
             handle.visible = path in shown
 
     def carry(self, com: Vector3) -> None:
+        """Move the centre of mass's markers to where it is now, in odom."""
         if self._com is not None:
             self._carrier.position = com - self._com
 

@@ -30,6 +30,8 @@ ARMS_LENGTH = 0.6  # in L, past the front feet: a wall this near has been walked
 
 
 class World:
+    """The land, the robot and its marks. `heading` is the robot's yaw in the map, in radians."""
+
     def __init__(self, scene: viser.SceneApi, robot: Robot) -> None:
         self._robot, length = robot, robot.leg_length
         self._map = scene.add_frame("/map", show_axes=False)
@@ -52,10 +54,12 @@ class World:
         self._at_wall = False
 
     def restart(self) -> None:
+        """Wipe the footprints, and have the view jump to the next state."""
         self._footprints.clear()
         self._time = -math.inf
 
     def add_footprints(self, state: BalanceState, legs: Sequence[int]) -> None:
+        """For the legs that have just landed, on the ground that is drawn."""
         ground = self.land.ground
         for leg in legs:
             point = self.T_map_odom.act(state.feet[leg])
@@ -65,6 +69,7 @@ class World:
             self._footprints.add(point, normal, self.heading)
 
     def follow(self, state: BalanceState) -> None:
+        """Ease the view toward the robot's place and heading."""
         pose = self.T_map_odom * pin.SE3(state.body_rotation, state.body_position)
         elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
         shares = -np.expm1(-elapsed / FOLLOW_TIMES)  # exact, so a restart jumps all the way
@@ -75,6 +80,7 @@ class World:
         self.view_heading -= math.expm1(-elapsed / TURN_TIME) * turn
 
     def show(self, state: BalanceState | None, has_goal: bool) -> None:
+        """Draw one frame."""
         self._map.position = -self._focus
         self._odom.position = self.T_map_odom.translation.copy()
         self._odom.wxyz = wxyz_of(self.T_map_odom.rotation)

@@ -14,6 +14,11 @@ TOKEN_BYTES = 16
 
 
 class AccessControl:
+    """Opens the listening `socket`, and admits requests by their host, origin and token.
+
+    Beyond loopback there is always a token.
+    """
+
     def __init__(self, host: str, port: int, require_token: bool = False) -> None:
         self.socket = _listening(host, port)
         self._address, self.port = self.socket.getsockname()[:2]
@@ -23,6 +28,7 @@ class AccessControl:
 
     @property
     def url(self) -> str:
+        """The address to open, with the token if there is one."""
         host = self._address
         if ipaddress.ip_address(host).is_unspecified:
             host = socket.gethostname()
@@ -31,9 +37,11 @@ class AccessControl:
 
     @property
     def cookie(self) -> str:
+        """The Set-Cookie header that stands for the token from then on."""
         return f"{self._cookie_name}={self.token}; Path=/; HttpOnly; SameSite=Lax"
 
     def is_token(self, text: str) -> bool:
+        """Compares in constant time. False if there is no token."""
         offered = text.encode(errors="replace")
         return self.token is not None and secrets.compare_digest(offered, self.token.encode())
 

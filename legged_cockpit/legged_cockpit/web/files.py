@@ -31,6 +31,7 @@ def served_files() -> dict[str, Path]:
 
 
 def file_response(file: Path) -> Response:
+    """One of `served_files`, under the content security policy that it needs."""
     policy = SCENE_POLICY if file == VISER_PAGE else PAGE_POLICY
     return response(HTTPStatus.OK, file.read_bytes(), TYPES[file.suffix], policy)
 
@@ -38,6 +39,7 @@ def file_response(file: Path) -> Response:
 def response(
     status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", policy: str = PAGE_POLICY
 ) -> Response:
+    """A whole answer, which no browser caches. `kind` is its media type."""
     headers = {
         "Content-Type": f"{kind}; charset=utf-8",
         "Content-Length": str(len(body)),

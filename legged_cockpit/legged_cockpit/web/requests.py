@@ -16,6 +16,8 @@ Value = bool | int | float | Name
 
 
 class Request(BaseModel):
+    """A message of JSON from a page. `kind` tells which of the subclasses it is."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, strict=True, frozen=True)
 
 
@@ -29,6 +31,8 @@ class Drive(Request):
 
 
 class Halt(Request):
+    """Stop, and give up any goal."""
+
     kind: Literal["halt"]
 
 
@@ -41,11 +45,15 @@ class Goal(Request):
 
 
 class Call(Request):
+    """Call a service that takes no argument."""
+
     kind: Literal["call"]
     service: Literal["stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"]
 
 
 class Choose(Request):
+    """Change the gait or the terrain."""
+
     kind: Literal["gait", "terrain"]
     name: Name
 
@@ -59,6 +67,8 @@ class Push(Request):
 
 
 class Tune(Request):
+    """Set a parameter of a node."""
+
     kind: Literal["tune"]
     node: Name
     name: Name
@@ -66,10 +76,14 @@ class Tune(Request):
 
 
 class Save(Request):
+    """Send back the parameters as a file."""
+
     kind: Literal["save"]
 
 
 class Cycle(Request):
+    """Send back a stride of `solve_quadruped`, with these arguments."""
+
     kind: Literal["cycle"]
     gait: Name
     height: float
@@ -78,6 +92,8 @@ class Cycle(Request):
 
 
 class Pendulum(Request):
+    """Act on the page's own pendulum walker."""
+
     kind: Literal["pendulum"]
     action: Literal["watch", "leave", "walk", "stand", "reset", "push", "tune"]
     push: tuple[Coordinate, Coordinate] = (0.0, 0.0)  # m/s
@@ -89,6 +105,7 @@ _READER: TypeAdapter[Request] = TypeAdapter(Annotated[_ANY, Field(discriminator=
 
 
 def read_request(text: str | bytes) -> Request:
+    """Raises `InputError`, naming the field, for anything that is not a valid request."""
     try:
         return _READER.validate_json(text)
     except ValidationError as error:

@@ -40,6 +40,8 @@ Event = tuple[Page, Request | Literal["opened", "closed"]]
 
 
 class Server:
+    """Listens from the moment that it is made. `events` queues what pages do, oldest first."""
+
     def __init__(self, access: AccessControl) -> None:
         self.events: deque[Event] = deque()
         self._access, self._files = access, served_files()
@@ -63,6 +65,8 @@ class Server:
         self.atomic: Callable[[], contextlib.AbstractContextManager[None]] = self._viser.atomic
 
     def send(self, page: Page, message: Mapping[str, Any], may_skip: bool = False) -> None:
+        """As JSON, from any thread. With `may_skip`, a page that has fallen behind misses it."""
+
         def write(text: str) -> None:
             if not (may_skip and page.transport.get_write_buffer_size() > BACKLOG):
                 broadcast([page], text)
@@ -71,6 +75,7 @@ class Server:
             self._loop.call_soon_threadsafe(write, json.dumps(message, separators=(",", ":")))
 
     def close(self) -> None:
+        """Stop serving, and end viser's thread."""
         with contextlib.redirect_stdout(io.StringIO()):
             self._viser.stop()
 

@@ -1,5 +1,4 @@
 """The search for one foothold, the room around it, and the swing that reaches it. Map frame.
-
 A `frame` has the foot's directions as its columns: ahead, outward, and up.
 """
 

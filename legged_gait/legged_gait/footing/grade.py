@@ -7,5 +7,6 @@ WALKABLE = ("FLAT", "INCLINE")
 
 
 def grade_of(normal_z: float) -> str:
+    """FLAT, INCLINE, WALL or OVERHANG, from the z of the ground's unit normal."""
     steeper = (name for name, limit in GRADES if normal_z >= math.cos(math.radians(limit)))
     return next(steeper, "OVERHANG")

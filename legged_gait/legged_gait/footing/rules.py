@@ -30,6 +30,7 @@ CLIMBING_MARGIN = 0.16
 
 
 def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
+    """The constants here in this robot's metres. One that `climbs` may stand on any surface."""
     length, soles, leg = robot.leg_length, robot.has_soles, robot.legs[0]
     half_length, half_width = (0.0, 0.0) if leg.sole is None else leg.sole.tolist()
     reach = min(each.reach + each.radius for each in robot.legs)

@@ -44,6 +44,7 @@ class Footing:
     def lay(
         self, plan: GaitPlan, ground: Ground, placement: Placement, feedback: Feedback | None
     ) -> GaitPlan:
+        """The flat `plan` with its footholds, lifts and body path moved on to the ground."""
         flat, steered = plan.steps, bool(feedback and feedback.steers_feet)
         footholds, lift, kept = self._recall(plan, steered)
         if self._laid is None:  # start from the surface under the robot, wherever that is

@@ -9,6 +9,8 @@ HYSTERESIS = 0.1  # share of a threshold
 
 
 class GaitSelector:
+    """Turns the gait that was asked for into a row of the table, with hysteresis in speed."""
+
     def __init__(self, table: dict[str, Gait]) -> None:
         self._table = table
         self.names = gait_names(table)
@@ -17,6 +19,7 @@ class GaitSelector:
         self._stage = 0
 
     def set_gait(self, name: str) -> None:
+        """Ask for one of `names`. Any other raises `InputError`."""
         if name not in self.names:
             raise unknown("gait", name, self.names)
         if name != self.request:
@@ -28,6 +31,7 @@ class GaitSelector:
         return self.request in self._table
 
     def choose(self, froude: float, recovering: bool) -> Gait:
+        """The gait for this Froude number, v² / (g L). `recovering` is from a push."""
         if recovering and self.request != "auto":
             return self.sturdiest
         if self.marches:

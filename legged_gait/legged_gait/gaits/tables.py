@@ -57,11 +57,13 @@ def gait_table(robot: Robot, gaits_file: str | Path | None = None) -> dict[str, 
 
 
 def gait_names(table: dict[str, Gait]) -> tuple[str, ...]:
+    """All that may be asked of a table: its rows, and the gaits that choose among them."""
     horse = ("horse",) if all(name in table for name in HORSE_GAITS) else ()
     return ("auto", "stand", *table, *horse)
 
 
 def available_gaits(robot: Robot) -> tuple[str, ...]:
+    """The names of a robot's built-in gaits, with `improvise` if it has legs enough."""
     improvise = ("improvise",) if len(robot.legs) >= IMPROVISING_LEGS else ()
     return gait_names(gait_table(robot)) + improvise
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from legged_gait.improvise.feet import Support
-from legged_gait.limits.outline import shape_corners
+from legged_gait.limits.outline import standing_hull
 from legged_gait.motion.placement import PlacedGround
 from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
@@ -39,11 +39,12 @@ class BodyMotion:
         self.normal = rotation[:, 2].copy()  # of the plane of the feet
         self.left = rotation[:, 1].copy()  # of the way that it should be heading
         self._travel, self._turn = velocity, np.zeros(3)
-        trunk, knees = _trunk_points(robot), _knee_points(robot)
+        (trunk, radii), knees = _trunk_balls(robot), _knee_points(robot)
         self._hull = np.vstack([trunk, knees])
         self._is_knee = np.arange(len(self._hull)) >= len(trunk)
+        belly = robot.com_height + np.min(trunk[:, 2] - radii)
         self._clearances = np.full(len(self._hull), KNEE_CLEARANCE * robot.leg_length)
-        self._clearances[: len(trunk)] = CLEARANCE * (robot.com_height + trunk[:, 2].min())
+        self._clearances[: len(trunk)] = CLEARANCE * belly + radii
 
     def steer(
         self,
@@ -106,11 +107,12 @@ def _up(normal: Vector3, conform: float) -> Vector3:
     return from_vector(angle * axis) @ normal
 
 
-def _trunk_points(robot: Robot) -> Array:
-    """The corners of every shape that is not in a leg, and the hips."""
+def _trunk_balls(robot: Robot) -> tuple[Array, Array]:
+    """Centres and radii that span every shape that is not in a leg, and the hips."""
     in_legs = {robot.model.getJointId(name) for leg in robot.legs for name in leg.joints}
     shapes = [s for s in robot.shapes if link_frame(robot, s.link).parentJoint not in in_legs]
-    return np.vstack([*shape_corners(robot, shapes), *(leg.hip for leg in robot.legs)])
+    hull, hips = standing_hull(robot, shapes), [leg.hip for leg in robot.legs]
+    return np.vstack([hull.points, hips]), np.pad(hull.radii, (0, len(hips)))
 
 
 def _knee_points(robot: Robot) -> Array:

@@ -68,9 +68,11 @@ class Feet:
 
     @property
     def stepping(self) -> Flags:
+        """The legs that have a step under way or about to begin."""
         return np.isfinite(self.touchdown)
 
     def land(self, time: float) -> None:
+        """End the steps whose touchdown has come by `time`, in seconds."""
         landed = self.touchdown <= time
         self.points[landed, 0] = self.points[landed, 1]
         self.normals[landed, 0] = self.normals[landed, 1]
@@ -121,6 +123,7 @@ class Feet:
         self.touchdown[leg] = max(swing.touchdown, swing.liftoff + least)
 
     def steps(self, heading: float) -> Steps:
+        """For a plan: at most one step a leg. `heading` is the yaw of every sole, in radians."""
         legs, holds = len(self.points), np.minimum(np.arange(STEPS_AHEAD + 1), 1)
         times = np.full((2, legs, STEPS_AHEAD), np.inf)
         times[0, :, 0], times[1, :, 0] = self.liftoff, self.touchdown

@@ -72,6 +72,10 @@ class ImprovisePlanner:
         feedback: Feedback | None,
         world: PlacedGround | None,
     ) -> GaitPlan:
+        """The plan at `time`, for a `command` of forward, left (m/s) and yaw rate (rad/s).
+
+        With no `world`, the ground is taken to be level.
+        """
         mapped, world = world is not None, world or self._level
         robot, body, feet, pace = self._robot, self._body, self._feet, self._pace
         elapsed = self._advance(time, feedback)

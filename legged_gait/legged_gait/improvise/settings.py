@@ -7,6 +7,8 @@ from legged_model.parameters import Settings, parameter
 
 @dataclass(frozen=True)
 class ImproviseSettings(Settings):
+    """How the body and the knees follow the ground in the `improvise` gait."""
+
     body_conform: float = parameter(
         1.0, "How far the body turns from level toward the plane of its feet.", (0.0, 1.0)
     )

@@ -42,6 +42,7 @@ class LegLimits:
 
 @functools.lru_cache(maxsize=8)
 def leg_limits(robot: Robot) -> LegLimits:
+    """Estimates from the build and the joints' speeds, lowered to the robot's preferences."""
     length, wishes, build = robot.leg_length, robot.preferences, _build(robot)
     foot_speed = _foot_speed(robot)
     radius = max(math.hypot(*leg.home[:2]) for leg in robot.legs)

@@ -1,14 +1,12 @@
 """How much room a robot takes."""
 
 import functools
-import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pinocchio as pin
 
-from legged_model.arrays import Array
+from legged_model.description import outline as hulls
 from legged_model.kinematics.forward import link_pose, posed
 from legged_model.robot import Robot, Shape
 
@@ -29,32 +27,20 @@ class Outline:
 
 @functools.lru_cache(maxsize=8)
 def outline(robot: Robot) -> Outline:
-    points = np.vstack([*(leg.home for leg in robot.legs), *shape_corners(robot, robot.shapes)])
-    radius = float(np.hypot(points[:, 0], points[:, 1]).max())
+    """From the collision shapes, at the stance."""
+    hull = standing_hull(robot, robot.shapes)
+    low, high = hull.box()
+    radius = float(np.max(np.hypot(hull.points[:, 0], hull.points[:, 1]) + hull.radii))
     return Outline(
         radius=radius,
         berth=radius + SWING_ROOM * robot.leg_length,
-        half_width=float(np.abs(points[:, 1]).max()),
-        height=float(points[:, 2].max() + robot.com_height),
+        half_width=float(max(high[1], -low[1])),
+        height=float(high[2] + robot.com_height),
         step=HIGHEST_STEP[robot.has_soles] * robot.leg_length,
     )
 
 
-def shape_corners(robot: Robot, shapes: Iterable[Shape]) -> list[Array]:
-    """For each shape, a few points on its surface that span it. Body frame, at the stance."""
+def standing_hull(robot: Robot, shapes: Iterable[Shape]) -> hulls.Outline:
+    """Some of a robot's shapes, as balls in the body frame, at the stance."""
     data = posed(robot)
-    return [_corners(shape, link_pose(robot, data, shape.link)) for shape in shapes]
-
-
-def _corners(shape: Shape, T_body_link: pin.SE3) -> Array:
-    if shape.vertices is not None:
-        points = shape.vertices
-    elif shape.kind == "box":
-        points = np.array(list(itertools.product((-1, 1), repeat=3))) * shape.size
-    else:
-        points = np.array([p for p in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(p)])
-        round_part = points if shape.kind == "sphere" else points[:, :2]
-        round_part /= np.maximum(np.linalg.norm(round_part, axis=1, keepdims=True), 1.0)
-        points *= (shape.size[0], shape.size[0], shape.size[-1])
-    pose = T_body_link * shape.T_link_shape
-    return np.asarray(points @ pose.rotation.T + pose.translation)
+    return hulls.outline((shape, link_pose(robot, data, shape.link)) for shape in shapes)

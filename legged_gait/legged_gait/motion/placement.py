@@ -28,9 +28,11 @@ class Placement:
         self.offset = np.zeros(3) if offset is None else offset
 
     def to_map(self, points: Array) -> Array:
+        """Points (..., 3) of the plan's frame, in the map."""
         return points @ self.rotation.T + self.offset
 
     def from_map(self, points: Array) -> Array:
+        """Points (..., 3) of the map, in the plan's frame."""
         return (points - self.offset) @ self.rotation
 
 
@@ -59,6 +61,7 @@ class Localisation:
             self.plan = _placement(T_map_odom)
 
     def localise(self, T_map_odom: pin.SE3) -> None:
+        """Take a localiser's word. Only its yaw and its translation count."""
         odom = _placement(T_map_odom)
         if self._odom is None:
             self.plan = odom

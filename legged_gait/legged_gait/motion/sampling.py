@@ -80,6 +80,7 @@ def path_at(
 
 
 def body_pose(plan: GaitPlan, time: float) -> tuple[Vector3, Rotation]:
+    """The body frame's position (m) and rotation in the plan's frame, at `time` (s)."""
     path = plan.path
     position, _, rotation = path_at(
         path.times, path.positions, path.velocities, path.orientations, float(time)
@@ -93,6 +94,7 @@ def foot_poses(plan: GaitPlan, time: float) -> tuple[Array, Array]:
 
 
 def foot_points(plan: GaitPlan, time: float) -> Array:
+    """(legs, 3): each foot's contact point in the plan's frame, in metres, at `time` (s)."""
     return foot_poses(plan, time)[0]
 
 

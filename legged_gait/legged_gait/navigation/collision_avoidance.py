@@ -23,6 +23,8 @@ REFINEMENTS = 6  # bisections that locate a drop
 
 
 class CollisionAvoidance:
+    """Takes off a command any speed from which the robot could not stop before a wall or a drop."""
+
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._outline = outline(robot)

@@ -40,6 +40,7 @@ class Navigator:
 
     @property
     def has_goal(self) -> bool:
+        """Whether a goal is set, and neither reached nor given up."""
         return self._goal is not None
 
     @property
@@ -48,12 +49,15 @@ class Navigator:
         return self._route.points[self._passed :] if self._route else np.zeros((0, 2))
 
     def set_goal(self, goal: Vector2, yaw: float | None) -> None:
+        """x and y in the map, in metres, and the heading to end with in radians, if any."""
         self._goal, self._yaw, self._route = goal, yaw, None
 
     def forget_route(self) -> None:
+        """Keep the goal, and find the way anew: the map has changed."""
         self._route = None
 
     def end(self, status: str = "") -> None:
+        """Give up the goal and the route, leaving this `status`."""
         self._goal, self._route, self.status = None, None, status
 
     def steer(self, time: float, pose: Vector3, ground: Ground | None) -> Vector3 | None:

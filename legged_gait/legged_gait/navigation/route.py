@@ -33,6 +33,7 @@ class Route:
 
 
 def find_route(ground: Ground | None, outline: Outline, start: Vector2, goal: Vector2) -> Route:
+    """By Dijkstra's search over a grid, or straight with no `ground`. Metres."""
     cell = CELL * outline.step
     if ground is None:
         return Route(np.array([start, goal]), "direct")

@@ -31,6 +31,7 @@ _ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
 
 
 def assemble(description: Description, overrides: Overrides) -> Robot:
+    """Find the legs and the stance, and complete the limits, gains and shapes."""
     joint_names = [joint.name for joint in description.joints if joint.moves]
     overrides.check_joint_names(joint_names)
     if overrides.srdf is not None:

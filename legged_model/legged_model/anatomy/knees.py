@@ -14,6 +14,8 @@ CLEARLY_BENT = 0.35  # rad at mid-range, from which the limits show the way a kn
 
 @dataclass(frozen=True, eq=False)
 class Knee:
+    """The joint that folds a leg, and the bones on either side. Metres and radians."""
+
     index: int  # in the chain
     pivot: int  # the hip joint that swings the thigh in the knee's plane
     ankle: int | None  # the joint that tips a sole in that plane
@@ -37,13 +39,16 @@ class Knee:
         return max(ranges, key=lambda ends: round(ends[1] - ends[0], 6))
 
     def room_on(self, side: int) -> float:
+        """The radians of travel on one side of straight; negative if there are none."""
         lower, upper = self.range_on(side)
         return upper - lower
 
     def usable_range(self, side: int) -> tuple[float, float]:
+        """The positions on that side of straight, or all of them if it has none there."""
         return self.range_on(side) if self.room_on(side) > 1e-3 else self.bounds
 
     def side_at(self, position: float) -> int:
+        """+1 if at this position it is bent toward positive angles, and -1 if not."""
         return 1 if np.sin(position - self.straight) >= 0 else -1
 
 

@@ -26,6 +26,7 @@ NAME_THE_FEET = "if it has legs, list their foot links under `feet` in a setting
 def find_legs(
     skeleton: Skeleton, feet: tuple[str, ...], up: Vector3 | None
 ) -> tuple[list[Limb], Vector3]:
+    """The legs, and the unit up axis in the root link's frame. `feet` and `up` may be stated."""
     if feet:
         legs = _legs_ending_in(skeleton, feet)
         up = _find_up(legs) if up is None else up

@@ -32,6 +32,7 @@ class Limb:
 
     @property
     def hip(self) -> Vector3:
+        """The origin of the first joint."""
         return np.array(self.chain.origins[0])
 
     @property
@@ -42,6 +43,7 @@ class Limb:
 
     @property
     def length(self) -> float:
+        """The sum of the bones, in metres."""
         return float(self.bones.sum())
 
     def tips(self) -> Array:
@@ -50,6 +52,7 @@ class Limb:
 
 
 def find_limbs(skeleton: Skeleton) -> list[Limb]:
+    """Every chain that ends in a free tip, leaving out fingers, toes and linkages."""
     bodies = set(range(len(skeleton.joints)))
     steps = [float(np.linalg.norm(p.translation)) for p in skeleton.model.jointPlacements[2:]]
     while True:

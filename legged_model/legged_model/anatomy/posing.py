@@ -32,6 +32,8 @@ Residuals = Callable[[Array, Pose], list[Array]]
 
 @dataclass(eq=False)
 class Poser:
+    """One leg while its stance is sought. Each method that poses it updates `positions`."""
+
     limb: Limb
     foot: Foot
     knee: Knee

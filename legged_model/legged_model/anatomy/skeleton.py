@@ -33,6 +33,7 @@ class Pose:
     translation: Array  # (batch, 3): how the last body has moved from the zero pose
 
     def point(self, at_zero: Vector3) -> Array:
+        """(batch, 3): where a point of the last body has gone from its place at the zero pose."""
         return self.rotation @ at_zero + self.translation
 
 
@@ -56,6 +57,7 @@ class Chain:
 
     @cached_property
     def samples(self) -> Array:
+        """(SAMPLES + 1, joints): mid-range, then fixed random positions within the bounds."""
         unit = np.random.default_rng(0).uniform(size=(SAMPLES, len(self)))
         return np.vstack([self.rest, self.lower + unit * (self.upper - self.lower)])
 
@@ -65,6 +67,7 @@ class Chain:
         return skews, skews @ skews
 
     def pose(self, positions: Array) -> Pose:
+        """Forward kinematics for one row of joint positions, or for a batch of rows."""
         angles = np.atleast_2d(positions)[:, :, None, None]
         skews, squares = self._generators
         turns = np.eye(3) + np.sin(angles) * skews + (1 - np.cos(angles)) * squares
@@ -79,6 +82,8 @@ class Chain:
 
 
 class Skeleton:
+    """A description that can be posed, before its legs are known. `held` fixes joints, in rad."""
+
     def __init__(self, description: Description, held: dict[str, float]) -> None:
         self.description = description
         self.joints = [joint for joint in description.joints if joint.moves]
@@ -92,10 +97,12 @@ class Skeleton:
         self.held = np.array([held.get(j.name, _held_position(j.bounds)) for j in self.joints])
 
     def link_poses(self, positions: Array) -> dict[str, pin.SE3]:
+        """T_root_link for each link, by name."""
         pin.framesForwardKinematics(self.model, self._data, configuration(positions))
         return {name: self._data.oMf[i].copy() for name, i in self._frames.items()}
 
     def centre_of_mass(self, positions: Array) -> Vector3:
+        """In the root link's frame, in metres."""
         return np.array(pin.centerOfMass(self.model, self._data, configuration(positions)))
 
     def zeroed(self, joints: Iterable[int]) -> dict[str, pin.SE3]:
@@ -105,6 +112,7 @@ class Skeleton:
         return self.link_poses(positions)
 
     def chain(self, joints: list[int]) -> Chain:
+        """These joints in series, with every other one held."""
         poses, members = self.zeroed(joints), [self.joints[i] for i in joints]
         bounds = np.array([joint.bounds or (-np.pi, np.pi) for joint in members])
         rest = bounds.mean(axis=1)
@@ -126,10 +134,12 @@ class Skeleton:
         return [name for name, owner in self.body_of.items() if owner in bodies]
 
     def outline(self, links: Iterable[str], poses: dict[str, pin.SE3]) -> Outline:
+        """The collision shapes of these links, placed by `poses`."""
         shapes = (shape for name in links for shape in self.description.links[name].shapes)
         return outline((shape, poses[shape.link]) for shape in shapes)
 
     def drawn_outline(self, links: Iterable[str], poses: dict[str, pin.SE3]) -> Outline:
+        """The visual shapes of these links, placed by `poses`."""
         solids = (solid_of(v) for name in links for v in self.description.links[name].visuals)
         return outline((shape, poses[shape.link]) for shape in solids if shape)
 

@@ -17,6 +17,8 @@ _RIMS = np.array([(np.cos(a), np.sin(a), end) for a in _ANGLES for end in (-1.0,
 
 @dataclass(frozen=True, eq=False)
 class Outline:
+    """Balls, in metres, in the frame in which the links' poses were given."""
+
     points: Array
     radii: Array  # zero but for spheres
     links: tuple[str, ...]  # the owner of each point

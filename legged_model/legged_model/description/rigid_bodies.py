@@ -9,6 +9,7 @@ TRUNK = 1  # the floating joint; moving joint i of the description is Pinocchio'
 
 
 def build_model(description: Description, T_body_base: pin.SE3) -> pin.Model:
+    """The floating base is the body frame, in which the root link lies at `T_body_base`."""
     model = pin.Model()
     model.name = description.name
     taken = {joint.name for joint in description.joints}

@@ -11,6 +11,8 @@ from legged_model.robot import Shape, Visual
 
 @dataclass(eq=False)
 class Link:
+    """A rigid part, in its own frame and in SI units."""
+
     name: str
     mass: float
     com: Vector3
@@ -22,6 +24,8 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Joint:
+    """What joins two links, in SI units. `axis` is a unit vector in the child's frame."""
+
     name: str
     kind: str  # revolute, continuous, prismatic or fixed
     parent: str
@@ -37,11 +41,14 @@ class Joint:
 
     @property
     def moves(self) -> bool:
+        """Whether it has a degree of freedom, and so a place in every joint array."""
         return self.kind != "fixed"
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
+    """A URDF as a tree of links and joints, before anything is known of legs."""
+
     name: str
     path: Path
     text: str

@@ -28,6 +28,7 @@ JOINT_KINDS = ("revolute", "continuous", "prismatic", "fixed")
 
 
 def read_description(path: Path, arguments: Mapping[str, str]) -> Description:
+    """Read a URDF, or a xacro file with these `arguments`. Raises `InputError` if it is no tree."""
     text, robot = read_urdf(path, arguments)
     if robot.tag != "robot":
         raise InputError(f"{path} is not a URDF: its root element is <{robot.tag}>, not <robot>")

@@ -69,6 +69,7 @@ class _Builder:
 
 
 def mammal(rng: Generator, mass: float) -> list[Part]:
+    """Four legs under the body, of three joints each. `mass` is in kg."""
     robot = _Builder.sized(rng, mass, 0.19)
     length, share = robot.length, rng.uniform(0.2, 0.45) / 4
     thigh, radius = rng.uniform(0.44, 0.55) * length, rng.uniform(0.04, 0.07) * length
@@ -93,6 +94,7 @@ def mammal(rng: Generator, mass: float) -> list[Part]:
 
 
 def sprawling(rng: Generator, mass: float) -> list[Part]:
+    """Four, six or eight legs that fan out sideways. `mass` is in kg."""
     robot = _Builder.sized(rng, mass, 0.2)
     rows, length = int(rng.integers(2, 5)), robot.length
     share = rng.uniform(0.3, 0.55) / (2 * rows)
@@ -118,6 +120,7 @@ def sprawling(rng: Generator, mass: float) -> list[Part]:
 
 
 def biped(rng: Generator, mass: float) -> list[Part]:
+    """Two legs of six joints with soles, and perhaps arms. `mass` is in kg."""
     robot = _Builder.sized(rng, mass, 0.2)
     length, share = robot.length, rng.uniform(0.3, 0.45) / 2
     thigh, ankle_height = rng.uniform(0.46, 0.54) * length, rng.uniform(0.07, 0.12) * length

@@ -10,6 +10,8 @@ from legged_model.arrays import Vector3
 
 @dataclass(frozen=True, eq=False)
 class Motor:
+    """A revolute joint. Its limits are in rad, N m and rad/s."""
+
     axis: Vector3
     bounds: tuple[float, float]
     effort: float

@@ -18,22 +18,27 @@ MAX_COORDINATE = 1e5  # m
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """A height function with obstacles on it. Arrays may be given flat, except `heights`.
+    """The shape of the ground: a height function, with obstacles on it.
 
-    The height is `floor` plus the grid, which is flat in each half of a cell. The diagonal runs
-    from a cell's lowest x and y to its highest, as in MuJoCo.
+    Everything is in the map frame, in metres and radians. `Terrain()` is an endless level floor.
+    The height is `floor` plus the grid of `heights`, which is flat in each half of a cell. The
+    diagonal runs from a cell's lowest x and y to its highest, as in MuJoCo.
+
+    Obstacles are rows of numbers, and may be given as one flat array. A box is turned by its roll,
+    pitch and yaw. A wall is an upright slab with round ends that rises from the floor. A value that
+    makes no sense raises `InputError`.
     """
 
-    name: str = "flat"
-    floor: float = 0.0
-    heights: Array = field(default_factory=lambda: np.zeros((0, 0)))  # [y, x], above the floor
-    origin: Vector2 = field(default_factory=lambda: np.zeros(2))  # of heights[0, 0]
-    cell: float = 1.0  # between samples
-    spheres: Array = field(default_factory=lambda: np.zeros(0))  # centre, radius
-    boxes: Array = field(default_factory=lambda: np.zeros(0))  # centre, size, roll, pitch, yaw
-    walls: Array = field(default_factory=lambda: np.zeros(0))  # x, y, x, y, radius, top z
-    repeats: bool = False  # the grid and what stands on it tile the plane
-    exit: Array = field(default_factory=lambda: np.zeros(0))  # x, y of the way out, or empty
+    name: str = "flat"  # for messages and plots
+    floor: float = 0.0  # m: the z of the level plane under everything
+    heights: Array = field(default_factory=lambda: np.zeros((0, 0)))  # m above the floor: [y, x]
+    origin: Vector2 = field(default_factory=lambda: np.zeros(2))  # m: x, y of heights[0, 0]
+    cell: float = 1.0  # m between the samples of `heights`
+    spheres: Array = field(default_factory=lambda: np.zeros(0))  # m: x, y, z, radius
+    boxes: Array = field(default_factory=lambda: np.zeros(0))  # centre, size (m), rpy (rad)
+    walls: Array = field(default_factory=lambda: np.zeros(0))  # m: x, y, x, y, radius, top z
+    repeats: bool = False  # whether the grid and what stands on it tile the plane
+    exit: Array = field(default_factory=lambda: np.zeros(0))  # m: x, y of a way out, or empty
 
     def __post_init__(self) -> None:
         for name, columns in (("spheres", 4), ("boxes", 9), ("walls", 6)):
@@ -51,16 +56,17 @@ class Terrain:
 
     @property
     def is_flat(self) -> bool:
-        """Whether there is nothing here that a blind robot does not already assume."""
+        """Whether it is only a level floor, which is what a robot with no map assumes."""
         return not (self.heights.size or self.obstacle_count)
 
     @property
     def obstacle_count(self) -> int:
+        """The number of spheres, boxes and walls together."""
         return len(self.spheres) + len(self.boxes) + len(self.walls)
 
     @property
     def extent(self) -> Vector2:
-        """The size of the grid along x and y: the period, if the terrain repeats."""
+        """The grid's size along x and y, in metres. If the terrain repeats, it is the period."""
         return np.array([self.cell * max(samples - 1, 0) for samples in self.heights.shape[::-1]])
 
     def _numbers(self, name: str) -> Array:

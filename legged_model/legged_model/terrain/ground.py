@@ -13,9 +13,12 @@ MAX_MEMBERS = 4_000_000  # so do solids that would fill the buckets with more en
 
 
 class Ground:
-    """Distances, normals and rays. Points are (..., 3) arrays in the terrain's frame.
+    """Answers questions about a `Terrain`: distances, normals, heights and rays.
 
-    A distance is exact up to `sight`, and no less than `sight` beyond it.
+    A point is x, y and z in metres, in the map frame. Give one, or an array of shape (..., 3), to
+    get as many answers. A question costs the same however large the terrain is, because only nearby
+    obstacles are looked at: a distance is exact up to `sight` metres, and no less than `sight`
+    beyond that.
     """
 
     def __init__(self, terrain: Terrain, sight: float) -> None:
@@ -40,22 +43,26 @@ class Ground:
         )
 
     def distance(self, points: ArrayLike) -> Array:
-        """To the nearest surface; negative inside the ground."""
+        """The distance from each point to the nearest surface, in metres; negative inside."""
         return self._nearest(points)[..., 0]
 
     def normal(self, points: ArrayLike) -> Array:
-        """The unit direction away from the nearest surface."""
+        """For each point, the unit vector that leads away from the nearest surface."""
         return self._nearest(points)[..., 1:]
 
     def height_below(self, points: ArrayLike) -> Array:
-        """Of the first surface under each point; the point's own if it is inside a solid."""
+        """The z of the first surface under each point, or the point's own if it is in a solid."""
         points = np.array(points, dtype=float, order="C")
         found = np.empty(points.shape[:-1])
         queries.height_below_each(self.index, points.reshape(-1, 3), found.reshape(-1))
         return found
 
     def ray(self, start: ArrayLike, direction: ArrayLike, limit: float) -> float:
-        """The distance to the first surface along `direction`; infinite if beyond `limit`."""
+        """The distance in metres from `start` to the first surface along `direction`.
+
+        It is infinite if there is none within `limit` metres. `direction` may have any length but
+        zero.
+        """
         direction = np.asarray(direction, dtype=float)
         x, y, z = np.asarray(start, dtype=float)
         u, v, w = direction / np.linalg.norm(direction)

@@ -240,6 +240,7 @@ def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
 
 @kernel
 def nearest_to_each(index: Index, points: Array, found: Array) -> None:
+    """Fill a row of `found` with what `nearest` gives for each row of `points`."""
     for k in range(len(points)):
         surface = nearest(index, points[k, 0], points[k, 1], points[k, 2])
         found[k, 0], found[k, 1], found[k, 2], found[k, 3] = surface
@@ -247,5 +248,6 @@ def nearest_to_each(index: Index, points: Array, found: Array) -> None:
 
 @kernel
 def height_below_each(index: Index, points: Array, found: Array) -> None:
+    """Fill `found` with what `height_below` gives for each row of `points`."""
     for k in range(len(points)):
         found[k] = height_below(index, points[k, 0], points[k, 1], points[k, 2])

@@ -13,6 +13,8 @@ SPHERE, BOX, CYLINDER = 0, 1, 2  # a cylinder is upright
 
 
 class Solids(NamedTuple):
+    """A row for each convex solid. Map frame, metres."""
+
     kinds: Indices
     centres: Array  # (solids, 3)
     halves: Array  # (solids, 3): half extents along the solid's own axes

@@ -68,6 +68,7 @@ class DynamicSimulator:
 
 
 def checked_push(delta_v: ArrayLike) -> Vector3:
+    """A change of velocity in m/s, as an array. Raises `InputError` if it can't be simulated."""
     change = np.array(delta_v, dtype=float)
     if change.shape != (3,) or not np.all(np.abs(change) <= MAX_PUSH):
         raise InputError(f"a push is three numbers within {MAX_PUSH:g} m/s, not {change.tolist()}")

@@ -31,51 +31,72 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """The real state, in the map frame. It is for tests: no controller may see it."""
+    """The real state of a simulated robot, which no sensor could give.
 
-    time: float
-    base_position: Vector3  # of base_link
-    base_rotation: Rotation
-    base_velocity: Vector3
-    body_position: Vector3  # of the body frame
-    body_rotation: Rotation
-    body_velocity: Vector3
-    angular_velocity: Vector3
-    com: Vector3
-    com_velocity: Vector3
-    joint_positions: Array
-    contacts: Flags
-    normal_forces: Array  # one a leg
-    feet: Array  # (legs, 3): a round foot's lowest point, or a sole's centre
-    center_of_pressure: Vector3  # NaN when nothing bears weight
-    fallen: bool
-    touched_wall: bool  # at any time since the start
+    It is for judging a controller or an estimator. Everything is in the map frame. The *body frame*
+    is fixed in the trunk, at the standing robot's centre of mass; the *base* is the URDF's root
+    link.
+    """
+
+    time: float  # s since the start
+    base_position: Vector3  # m, of the URDF's root link
+    base_rotation: Rotation  # 3 x 3, from the root link's axes to the map's
+    base_velocity: Vector3  # m/s, of the root link's origin
+    body_position: Vector3  # m, of the body frame
+    body_rotation: Rotation  # 3 x 3, from the body's axes to the map's
+    body_velocity: Vector3  # m/s, of the body frame's origin
+    angular_velocity: Vector3  # rad/s, of the trunk
+    com: Vector3  # m: the centre of mass of the whole robot
+    com_velocity: Vector3  # m/s
+    joint_positions: Array  # rad, in the order of Robot.joint_names
+    contacts: Flags  # for each leg, whether its foot touches the ground
+    normal_forces: Array  # N on each foot; zero in playback, and NaN in Gazebo
+    feet: Array  # m, (legs, 3): a round foot's lowest point, or a sole's centre
+    center_of_pressure: Vector3  # m, in MuJoCo while something bears weight; otherwise NaN
+    fallen: bool  # it is tilted past 60°, is under half its height, or lies on its trunk
+    touched_wall: bool  # whether it has touched a wall at any time since the start
 
     def map_to_odom(self, position: Vector3, rotation: Rotation) -> pin.SE3:
-        """What a perfect localiser would say, given the body frame's estimated pose in odom."""
+        """The transform T_map_odom that a perfect localiser would give.
+
+        `position` (m) and `rotation` are the body frame's estimated pose in odom. The transform
+        turns only about the vertical, and takes the estimated position to the true one.
+        """
         turn = yaw_rotation(yaw_of(self.body_rotation @ rotation.T))
         return pin.SE3(turn, self.body_position - turn @ position)
 
 
 class Simulator(Protocol):
-    """A robot in a world. It starts at its stance, facing along the map's x axis."""
+    """A robot in a world, stepped one tick at a time. `make_simulator` gives one.
 
-    terrain: Terrain
+    It starts at its stance, facing along the map's x axis. A control loop calls `sense`, works out
+    a command, and passes it to `advance`.
+    """
+
+    terrain: Terrain  # the ground that it stands on
 
     def sense(self) -> Sensors:
-        """What the robot's sensors read now."""
+        """Return what the robot's sensors read now, with their noise, bias and lost messages."""
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
-        """Run for one tick. The command takes effect at the next; None keeps the last one."""
+        """Run for one tick.
+
+        The command takes effect at the next tick, as on a real robot, and None keeps the last one.
+        Only kinematic playback reads the `plan`, and it reads nothing else.
+        """
 
     def push(self, delta_v: ArrayLike) -> None:
-        """Start a push at the centre of mass that changes its velocity, in the map frame."""
+        """Start a push at the centre of mass, which lasts 0.1 s.
+
+        `delta_v` is the change of velocity that it would give a free body: x, y and z in m/s, in
+        the map frame.
+        """
 
     def reset(self) -> None:
         """Put the robot back at its start. Time runs on."""
 
     def truth(self) -> Truth:
-        """The real state now."""
+        """Return the real state now."""
 
 
 def is_standing(robot: Robot, tilt_cosine: float, com_height: float) -> bool:

@@ -40,6 +40,7 @@ class SensorModel:
         )
 
     def loses_message(self) -> bool:
+        """Draws whether one message is lost."""
         loss = self._conditions.message_loss
         return loss > 0 and self._random.random() < loss
 

@@ -31,6 +31,8 @@ MOST_HEIGHTS = 2_000_000  # with the border
 
 
 class GroundModel:
+    """A terrain for Gazebo. Raises `InputError` for one that repeats too finely."""
+
     def __init__(self, terrain: Terrain, robot: Robot) -> None:
         self._terrain, self._slack = terrain, SLACK * robot.leg_length
         self._border = (outline(robot).berth + 2 * self._slack) * terrain.repeats
@@ -54,6 +56,7 @@ class GroundModel:
         return self._shift
 
     def add_to(self, world: Element, start: Vector2, friction: float, folder: Path) -> None:
+        """Write the model into `world`, under a robot at `start`, and its mesh into `folder`."""
         terrain = self._terrain
         self.follow(start)
         content = {"static": 1, "pose": _moved(*self._shift, 0.0)}

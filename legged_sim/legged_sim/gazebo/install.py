@@ -15,6 +15,8 @@ SYSTEM_PYTHON = "/usr/bin/python3"  # the one for which apt's bindings are built
 
 @dataclass(frozen=True)
 class Install:
+    """The programs of one installation of Gazebo."""
+
     gz: Path
     python: str  # has Gazebo's bindings, if any has
     bridge: Path | None  # ros_gz's

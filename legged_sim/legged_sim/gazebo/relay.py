@@ -28,6 +28,7 @@ class Inbox:
         self._awaited = 0
 
     def put(self, kind: str, sec: int, nanosec: int, message: object) -> None:
+        """Keep a message of the joints, the imu or the pose, if it is the newest of its kind."""
         stamp = sec * 10**9 + nanosec
         with self._changed:
             if stamp > self._times[kind]:  # a paused world repeats its joints
@@ -37,6 +38,7 @@ class Inbox:
                     self._changed.notify()
 
     def take(self, until: int, whole: bool = True) -> dict[str, list[Any]]:
+        """The messages by kind, once the joints of `until` are in. `whole` awaits the rest too."""
         with self._changed:
             self._awaited = until
             self._changed.wait_for(lambda: self._times["joints"] >= until)
@@ -47,9 +49,12 @@ class Inbox:
 
 
 class Link(Protocol):
+    """A way to talk to Gazebo: its own transport, or ROS through ros_gz."""
+
     inbox: Inbox
 
-    def is_connected(self) -> bool: ...
+    def is_connected(self) -> bool:
+        """Whether Gazebo now listens to what we publish."""
 
     def drive(self, names: list[str], targets: list[list[float]]) -> None:
         """`targets` are the positions, the velocities and the efforts."""
@@ -57,12 +62,15 @@ class Link(Protocol):
     def push(self, link: str, force: list[float]) -> None:
         """For one step of the physics."""
 
-    def step(self, count: int) -> None: ...
+    def step(self, count: int) -> None:
+        """Run so many steps of the physics, without waiting for them."""
 
-    def joints(self, message: Any) -> dict[str, tuple[float, float]]: ...
+    def joints(self, message: Any) -> dict[str, tuple[float, float]]:
+        """Each joint's position and velocity, by name."""
 
 
 def serve(link: Link) -> None:
+    """Answer each request on standard input, until it closes."""
     while not link.is_connected():
         time.sleep(POLL_PERIOD)
     link.inbox.take(0, whole=False)
@@ -89,6 +97,8 @@ def _xyz(vector: Any) -> list[float]:
 
 
 class TransportLink:
+    """A `Link` over Gazebo's own transport, to the model `name` in `world`."""
+
     def __init__(self, name: str, world: str) -> None:
         transport, self._types = bindings()
         types, model = self._types, f"/model/{name}"

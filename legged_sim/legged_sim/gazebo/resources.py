@@ -44,6 +44,7 @@ class Resources:
 
 
 def is_remote(uri: str) -> bool:
+    """Whether Gazebo would have to download it."""
     return uri.startswith(("http://", "https://"))
 
 

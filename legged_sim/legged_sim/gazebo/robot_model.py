@@ -28,6 +28,8 @@ STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit d
 
 
 class GazeboModel:
+    """A robot for Gazebo. `model` has the inertias that the conditions give it, rotors included."""
+
     def __init__(self, robot: Robot, conditions: Conditions, random: np.random.Generator) -> None:
         self._robot, self._friction = robot, conditions.friction
         self.model = model = pin.Model(robot.model)
@@ -53,6 +55,7 @@ class GazeboModel:
     def add_to(
         self, root: Element, name: str, pose: pin.SE3, gains: tuple[Array, Array], folder: Path
     ) -> None:
+        """Write the model into `root`, with its body frame at `pose`. `gains` are kp and kd."""
         robot = self._robot
         element = add(root, "model", {"pose": pose}, name=name, canonical_link=TRUNK_LINK)
         links = {joint: self._add_link(element, joint) for joint in (TRUNK, *self._joints())}

@@ -12,10 +12,12 @@ Element = ET.Element
 
 
 def new_sdf() -> Element:
+    """The root element of an empty file."""
     return Element("sdf", version="1.10")
 
 
 def save(root: Element, path: Path) -> Path:
+    """Write the tree, indented, and give back its path."""
     ET.indent(root)
     ET.ElementTree(root).write(path, encoding="utf-8")
     return path

@@ -22,6 +22,8 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Server:
+    """A paused Gazebo. Its processes end with `close`, with this object, or with this process."""
+
     def __init__(
         self, install: Install, file: Path, world: str, name: str, paths: Mapping[str, str]
     ) -> None:
@@ -42,6 +44,7 @@ class Server:
         self._relay = self._start(relay, environment, talks=True)
 
     def exchange(self, request: Mapping[str, object]) -> Any:
+        """Send the relay one tick's request and wait for its reply. See `relay.serve`."""
         relay, deadline = self._relay, time.monotonic() + PATIENCE
         assert relay.stdin and relay.stdout
         try:

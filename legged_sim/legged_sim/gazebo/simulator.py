@@ -77,15 +77,18 @@ class GazeboSimulator(DynamicSimulator):
             self._server.close()
 
     def sense(self) -> Sensors:
+        """See `Simulator.sense`."""
         values = np.concatenate((self._imu, self._q, self._dq))
         return self._sensors.read(self._ticks * self._tick, values, None)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        """See `Simulator.advance`."""
         self._command = self._transmit(command) or self._command
         self._run(self._push_force())
         self._ticks += 1
 
     def truth(self) -> Truth:
+        """See `Simulator.truth`."""
         return self._truth.describe(self._ticks * self._tick, self._q, self._dq)
 
     def _write_world(self, start: Vector3) -> tuple[Path, str]:

@@ -48,6 +48,7 @@ class Surface:
         self._buckets: dict[tuple[float, ...], Indices] = {}
 
     def column(self, point: Array) -> Column:
+        """Where the vertical line through a point's x and y meets the surfaces."""
         place = point[:2] + NUDGE
         if (key := tuple(place // BUCKET)) not in self._buckets:
             overlaps = (self._low <= key) & (self._high >= key)
@@ -63,6 +64,7 @@ class Surface:
         return Column(heights[order], self._upward[met], self._owners[met])
 
     def height_below(self, points: ArrayLike) -> Array:
+        """The z of the upward surface under each point, in metres."""
         return np.array([self._below(point)[0] for point in np.asarray(points)])
 
     def distance(self, points: ArrayLike) -> Array:

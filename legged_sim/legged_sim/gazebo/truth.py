@@ -17,6 +17,8 @@ TOUCHING = 0.005  # L
 
 
 class TruthKeeper:
+    """Follows the trunk's pose, from which it works out the twist."""
+
     def __init__(
         self, robot: Robot, model: pin.Model, ground: Ground | Surface, start: Vector3
     ) -> None:
@@ -26,12 +28,15 @@ class TruthKeeper:
 
     @property
     def position(self) -> Vector3:
+        """Of the body frame, in the map, in metres."""
         return np.array(self._pose.translation)
 
     def move(self, pose: pin.SE3, seconds: float) -> None:
+        """Take the new T_map_body, `seconds` after the last."""
         self._pose, self._twist = pose, pin.log6(self._pose.actInv(pose)) / seconds
 
     def describe(self, time: float, q: Array, dq: Array) -> Truth:
+        """The state at these joint positions and velocities."""
         robot, model, data, pose = self._robot, self._model, self._data, self._pose
         velocity = np.concatenate((self._twist.vector, dq))
         com = pin.centerOfMass(model, data, configuration(q, pose), velocity)

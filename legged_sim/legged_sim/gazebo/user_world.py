@@ -23,6 +23,8 @@ SEARCH = range(-3, 4)  # m along x and y, within which a refusal suggests anothe
 
 
 class UserWorld:
+    """An SDF world with the body frame's `start` in it. Raises `InputError` if there is no room."""
+
     def __init__(self, file: str, robot: Robot, conditions: Conditions) -> None:
         self.file, self._robot = WorldFile(file), robot
         world = self.file.expanded

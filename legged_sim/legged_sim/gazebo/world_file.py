@@ -17,6 +17,8 @@ _PLANE = {"geometry": {"plane": {"normal": (0, 0, 1), "size": (100, 100)}}}
 
 
 class WorldFile:
+    """`root` is the copy that Gazebo loads, and `expanded` is the world that we look at."""
+
     def __init__(self, file: str) -> None:
         self.path = path = Path(file).expanduser().absolute()
         self.resources = Resources(path)

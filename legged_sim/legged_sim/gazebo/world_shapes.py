@@ -24,6 +24,8 @@ LONGEST_CHAIN = 100  # of frames, each placed in the next; a longer one is a cir
 
 
 class Part(NamedTuple):
+    """One collision shape, in metres."""
+
     triangles: Array | None  # (n, 3, 3), anticlockwise from outside; None if we can't tell
     is_static: bool
 

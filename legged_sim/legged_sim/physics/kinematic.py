@@ -34,6 +34,7 @@ class KinematicSimulator:
         self.reset()
 
     def reset(self) -> None:
+        """See `Simulator.reset`."""
         robot = self._robot
         self._position = self._origin + np.array([0, 0, robot.com_height])
         self._rotation = np.eye(3)
@@ -46,12 +47,14 @@ class KinematicSimulator:
         self._com_velocity = np.zeros(3)
 
     def sense(self) -> Sensors:
+        """See `Simulator.sense`."""
         R_map_imu = self._rotation @ self._robot.T_body_imu.rotation
         force = self._imu_acceleration + np.array([0, 0, GRAVITY])
         values = (self._spin @ R_map_imu, force @ R_map_imu, self._joints, self._joint_rates)
         return self._sensors.read(self._ticks * self._tick, np.concatenate(values), self._contacts)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        """See `Simulator.advance`."""
         self._ticks += 1
         if plan is None:
             return
@@ -71,9 +74,11 @@ class KinematicSimulator:
             self._touched_wall |= self._is_in_a_wall()
 
     def push(self, delta_v: ArrayLike) -> None:
+        """See `Simulator.push`."""
         raise InputError("a push needs physics; use the simulator mujoco")
 
     def truth(self) -> Truth:
+        """See `Simulator.truth`."""
         robot, rotation = self._robot, self._rotation
         to_base = rotation @ robot.T_body_base.translation
         height = (self._com - self._feet.mean(axis=0)) @ self._up

@@ -59,6 +59,7 @@ def drive_limits(robot: Robot) -> tuple[Array, Array]:
 
 
 def foot_site(leg: int) -> str:
+    """The name of the site at a leg's `Leg.frame`."""
     return f"legged/foot{leg}"
 
 

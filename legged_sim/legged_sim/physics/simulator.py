@@ -53,6 +53,7 @@ class MujocoSimulator(DynamicSimulator):
         self.reset()
 
     def reset(self) -> None:
+        """See `Simulator.reset`."""
         model, data, robot = self.model, self.data, self._robot
         mujoco.mj_resetData(model, data)
         start = start_position(robot, self._ground, self._conditions)
@@ -83,12 +84,14 @@ class MujocoSimulator(DynamicSimulator):
         return float(-self.data.contact.dist.min(initial=0.0))
 
     def sense(self) -> Sensors:
+        """See `Simulator.sense`."""
         data = self.data
         values = (data.sensordata[:6], data.qpos[self._angles], data.qvel[self._dofs])
         contacts = None if self._conditions.foot_sensors == "none" else self._contacts()[0] > 0
         return self._sensors.read(self._ticks * self._tick, np.concatenate(values), contacts)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
+        """See `Simulator.advance`."""
         if arrived := self._transmit(command):
             self._apply(arrived)
         if self._pushes:
@@ -104,6 +107,7 @@ class MujocoSimulator(DynamicSimulator):
             self._contacts()
 
     def truth(self) -> Truth:
+        """See `Simulator.truth`."""
         data, tile = self.data, self._tile
         mujoco.mj_subtreeVel(self.model, data)
         loads, pressure, trunk_touches = self._contacts()

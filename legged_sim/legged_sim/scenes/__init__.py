@@ -23,11 +23,15 @@ _BUILDERS: dict[str, Callable[[Robot, int], Terrain]] = {
     "maze": maze,
     "cave": cave,
 }
-SCENES = tuple(_BUILDERS)
+SCENES = tuple(_BUILDERS)  # the names of the built-in terrains
 
 
 def load_terrain(name: str, robot: Robot, seed: int = 0) -> Terrain:
-    """One of `SCENES`, or the path of a YAML file or a heightmap image."""
+    """Build one of `SCENES`, or read a terrain from a YAML file or a heightmap image.
+
+    `name` is the scene's name or the file's path. A scene is sized for the `robot`, and the `seed`
+    chooses among the random ones: `rough`, `field`, `maze` and `cave`.
+    """
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     if name in _BUILDERS:

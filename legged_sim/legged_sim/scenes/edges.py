@@ -17,13 +17,13 @@ LANDING = 5  # treads
 
 
 def edge_distance(robot: Robot) -> float:
-    """The x of the edge in every scene here."""
+    """The x, in metres, at which a slope, a step or the stairs begin: L ahead of the toes."""
     toes = max(leg.contact_points[:, 0].max() for leg in robot.legs)
     return float(toes + RUN_UP * robot.leg_length)
 
 
 def slope_ahead(robot: Robot, degrees: float) -> Terrain:
-    """A ramp to level ground; downhill if negative."""
+    """Level ground, then a ramp of so many `degrees`, then level ground. Negative is downhill."""
     length, width = LENGTH * robot.leg_length, WIDTH * robot.leg_length
     angle = math.radians(degrees)
     near = np.array([edge_distance(robot), 0.0])
@@ -36,7 +36,7 @@ def slope_ahead(robot: Robot, degrees: float) -> Terrain:
 
 
 def step_ahead(robot: Robot, rise: float) -> Terrain:
-    """One step; down if negative."""
+    """Level ground with one step, of `rise` leg lengths. Negative is down."""
     return stairs_ahead(robot, [rise], LENGTH)
 
 
@@ -53,7 +53,10 @@ def staircase_end(robot: Robot) -> float:
 
 
 def stairs_ahead(robot: Robot, rises: list[float], tread: float) -> Terrain:
-    """A stair for each rise, which may be zero or negative. The last level runs on."""
+    """Level ground, then a stair for each of `rises`. The last level runs on.
+
+    Each rise, which may be zero or negative, and the `tread` are in leg lengths.
+    """
     scale = robot.leg_length
     levels = scale * np.cumsum([0.0, *rises])
     edges = edge_distance(robot) + scale * tread * np.arange(len(rises))
