@@ -29,6 +29,5 @@
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
     <pip_depend version_gte="0.7">daqp</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
-    <pip_depend version_gte="2.6">pydantic</pip_depend>
   </export>
 </package>

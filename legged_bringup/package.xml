@@ -38,7 +38,6 @@
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
-    <pip_depend version_gte="2.6">pydantic</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="13">rich</pip_depend>
     <pip_depend version_gte="1.11">scipy</pip_depend>

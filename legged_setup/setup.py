@@ -11,5 +11,5 @@ setup(
         ("share/legged_setup", ["package.xml"]),
         ("share/legged_setup/hook", ["hook/libraries.dsv"]),
     ],
-    entry_points={"console_scripts": ["install = legged_setup.install:main"]},
+    entry_points={"console_scripts": ["install = legged_setup.programs:install"]},
 )

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from legged_bench.figures import Result, Section
 from legged_model.errors import InputError
+from legged_model.files.reading import open_text
+from legged_model.files.writing import output_file, write_texts
 
 HEADING = """# Figures
 
@@ -51,7 +53,8 @@ def read_page(folder: Path) -> dict[str, str]:
     page = folder / "figures.md"
     if not page.exists():
         return {}
-    parts = MARK.split(page.read_text(encoding="utf-8-sig", errors="replace"))
+    with open_text(page) as file:
+        parts = MARK.split(file.read())
     if len(parts) == 1:
         raise InputError(f"{page} was not written by `legged bench`; choose another --output")
     return {name: text.strip() + "\n" for name, text in zip(parts[1::2], parts[2::2], strict=True)}
@@ -64,9 +67,10 @@ def write_section(
     texts = read_page(folder) | {section.name: section_text(section, results)}
     if section.plot:
         (folder / "images").mkdir(exist_ok=True)
-        section.plot(results, folder / "images" / f"{section.name}.png")
+        with output_file(folder / "images" / f"{section.name}.png") as draft:
+            section.plot(results, draft)
     body = [f"<!-- section: {name} -->\n{texts[name]}" for name in order if name in texts]
-    (folder / "figures.md").write_text("\n".join([HEADING, *body]), encoding="utf-8")
+    write_texts({folder / "figures.md": "\n".join([HEADING, *body])})
 
 
 def _measured(values: Sequence[float | bool]) -> str:

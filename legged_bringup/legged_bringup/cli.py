@@ -1,7 +1,9 @@
 """The `legged` command."""
 
 import importlib
+import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -37,6 +39,12 @@ def make_app(arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
+def _unwind(*_: object) -> None:
+    """Ctrl-C, once there may be drafts to remove. Libraries turn it into errors of any kind."""
+    sys.excepthook, sys.unraisablehook = lambda *_: None, lambda _: None
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     os.environ.update({**ONE_THREAD, **os.environ})
     from legged_model.errors import InputError
@@ -44,8 +52,12 @@ def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["--"]:
         del arguments[0]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
+    app = make_app(arguments)
+    signal.signal(signal.SIGINT, _unwind)
     try:
-        make_app(arguments)(arguments, prog_name="legged")
+        app(arguments, prog_name="legged")
     except InputError as error:
         print(f"legged: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 
 from legged_model.errors import InputError
+from legged_model.files.writing import replacing
 
 SOURCES = Path(__file__).parent / "interfaces"
 PACKAGES = ("tf2_msgs", "legged_msgs")
@@ -118,6 +119,5 @@ def mend_wheels() -> None:
         mended = re.sub(r'"/opt/python/[^"]*"', lambda _: includes, text)
         if mended != text:
             # A new file, because an installer may have linked this one to its cache.
-            replacement = file.with_suffix(".new")
-            replacement.write_text(mended)
-            replacement.replace(file)
+            with replacing(file) as draft:
+                draft.write_text(mended)

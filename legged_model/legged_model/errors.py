@@ -19,3 +19,12 @@ def listed(kind: str, names: Iterable[str]) -> str:
     """For messages: "link a" or "links a, b"."""
     names = list(names)
     return f"{kind}{'s' if len(names) > 1 else ''} {', '.join(names)}"
+
+
+def apart(*values: float) -> list[str]:
+    """For messages: short numbers, yet with the digits that tell different ones apart."""
+    for digits in range(2, 18):
+        texts = [f"{each:.{min(digits + len(f'{abs(each):.0f}'), 17)}g}" for each in values]
+        if len(set(texts)) >= len(set(values)):
+            break
+    return texts

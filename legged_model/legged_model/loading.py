@@ -12,6 +12,7 @@ from legged_model.errors import InputError
 from legged_model.files.packages import find_resource, is_there
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
+from legged_model.settings.ranges import check_dynamics, check_geometry
 
 YAML_SUFFIXES = (".yaml", ".yml")
 PathLike = str | os.PathLike[str]
@@ -34,6 +35,7 @@ def load_robot(
 def gather_overrides(
     robot: PathLike, xacro_args: Mapping[str, str], srdf: PathLike | None, champ: PathLike | None
 ) -> Overrides:
+    """The first half of `load_robot`: all that the arguments and the settings files state."""
     path = _locate(robot)
     overrides = Overrides(path)
     if path.suffix.lower() in YAML_SUFFIXES or path.is_dir() or champ is not None:
@@ -46,7 +48,12 @@ def gather_overrides(
 
 
 def build_robot(overrides: Overrides) -> Robot:
-    return assemble(read_description(overrides.description, overrides.arguments), overrides)
+    """The second half of `load_robot`."""
+    description = read_description(overrides.description, overrides.arguments)
+    check_geometry(overrides, description)
+    robot = assemble(description, overrides)
+    check_dynamics(overrides, robot)
+    return robot
 
 
 def _read_settings(path: Path, champ: PathLike | None) -> Overrides:

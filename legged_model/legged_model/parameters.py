@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, apart, unknown
 
 Value = TypeVar("Value", float, int, bool, str)
 
@@ -31,8 +31,8 @@ class Parameter:
         if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{self.name} must be finite, not {value}")
         if self.bounds and not self.bounds[0] <= cast(float, value) <= self.bounds[1]:
-            low, high = self.bounds
-            raise InputError(f"{self.name} must be from {low:g} to {high:g}, not {value}")
+            low, high, _ = apart(*self.bounds, cast(float, value))
+            raise InputError(f"{self.name} must be from {low} to {high}, not {value}")
 
 
 def parameter(

@@ -57,18 +57,23 @@ class _LiveSettings(NamedTuple):
 
 
 class BaseNode(Node):
+    """Run one with `run_node`."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self._warned_at: dict[str, float] = {}
         self._live: list[_LiveSettings] = []
+        self.exit_status: int | None = None  # set it to end at once, with no `wind_down`
         self.add_on_set_parameters_callback(self._on_parameters)
         self._frame_prefix = self.fixed("frame_prefix", "", "Put before the name of every frame.")
 
     def frame(self, name: str) -> str:
+        """The TF frame of that name, for this robot."""
         return self._frame_prefix + name
 
     def clock_time(self) -> float:
+        """In seconds, on the node's clock: simulated with `use_sim_time`."""
         return float(self.get_clock().now().nanoseconds * 1e-9)
 
     def every(self, period: float, callback: Callable[[], None]) -> None:
@@ -182,11 +187,7 @@ class RobotNode(BaseNode):
 
 def run_node(make_node: Callable[[], BaseNode]) -> None:
     """The `main` of a node. It ends on SIGINT or SIGTERM, and with status 2 on bad input."""
-    signalled: list[float] = []
-
-    def note_signal(*_: object) -> None:
-        signalled.append(time.monotonic())
-
+    signalled: list[int] = []
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # while it starts, there is nothing to wind down
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -195,16 +196,20 @@ def run_node(make_node: Callable[[], BaseNode]) -> None:
         print(f"legged: {error}", file=sys.stderr)
         sys.exit(2)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, note_signal)
+        signal.signal(number, lambda number, _: signalled.append(number))
     executor = Executor()
     executor.add_node(node)
     gc.freeze()  # a full collection over all that was imported would take several ticks
     try:
-        while not signalled:  # with no timeout, the events executor of rclpy 9.1 hangs
+        # With no timeout, the events executor of rclpy 9.1 hangs.
+        while not signalled and node.exit_status is None:
             executor.spin_until_future_complete(rclpy.Future(), SIGNAL_PERIOD)
-        while not node.wind_down() and time.monotonic() < signalled[0] + LONGEST_WIND_DOWN:
+        deadline = time.monotonic() + LONGEST_WIND_DOWN
+        while node.exit_status is None and not node.wind_down() and time.monotonic() < deadline:
             executor.spin_once(timeout_sec=SIGNAL_PERIOD)
     finally:
         executor.shutdown()
         node.destroy_node()
         rclpy.try_shutdown()
+    if node.exit_status:
+        sys.exit(node.exit_status)

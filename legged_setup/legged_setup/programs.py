@@ -2,23 +2,28 @@
 
 import importlib
 import os
+import signal
 from collections.abc import Callable
-
-from legged_setup.requirements import missing_libraries_named
 
 # Our matrices are small, so more threads only fight the other nodes. NumPy reads this once.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
+def run_program(module: str) -> None:
+    """Call the module's `main`. Until that says otherwise, Ctrl-C ends it at once, and quietly."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.environ.update({**ONE_THREAD, **os.environ})
+    from legged_setup.requirements import missing_libraries_named  # slow enough to be interrupted
+
+    with missing_libraries_named():
+        importlib.import_module(module).main()
+
+
 def _main_of(module: str) -> Callable[[], None]:
-    def main() -> None:
-        os.environ.update({**ONE_THREAD, **os.environ})
-        with missing_libraries_named():
-            importlib.import_module(module).main()
-
-    return main
+    return lambda: run_program(module)
 
 
+install = _main_of("legged_setup.install")
 legged = _main_of("legged_bringup.cli")
 gait = _main_of("legged_gait.ros.gait_node")
 balance = _main_of("legged_balance.ros.balance_node")

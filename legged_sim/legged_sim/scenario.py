@@ -82,7 +82,7 @@ class Scenario:
         for push in self.pushes:
             checked_push(push.delta_v)
             if not 0 <= push.at < self.seconds:
-                raise InputError(f"a push at {push.at:g} s is outside a run of {self.seconds:g} s")
+                raise InputError(f"a push at {push.at} s is outside a run of {self.seconds} s")
 
     @property
     def period(self) -> float:

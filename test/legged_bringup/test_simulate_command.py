@@ -56,7 +56,6 @@ def test_the_stabilizer_is_what_survives_a_push():
         ("--set payload=heavy", "payload takes"),
         ("--plot run.doc", "valid: .png"),
         ("--plot absent/run.png", "folder"),
-        ("--terrain map.png --plot map.png", "overwrite"),
     ],
 )
 def test_bad_input_names_its_cause(options, words):

@@ -95,6 +95,7 @@ def test_a_user_adds_a_gait_in_yaml(tmp_path, encoding):
     [
         ("duty", "dutty", "line 5.*dutty"),
         ("0.6", "1.6", "duty"),
+        ("[0.2, 0]", "[0.2, no]", "left.1: expected a number"),
         ("[0.2, 0]", "[0.2]", "needs 2 touchdowns"),
         ("amble", "auto", "reserved"),
         ("[0.2, 0]", "[" * 50 + "]" * 50, "nest"),

@@ -78,6 +78,10 @@ REFUSED = {
     "line 10: both .* decimal mark": lambda rows: with_cell(rows, "1,234"),
     "line 10: it has 5 cells": lambda rows: [*rows[:9], rows[9][:5], *rows[10:]],
     "time goes back": lambda rows: [rows[0], *rows[:0:-1]],
+    "from 1800000001 to 1800000000 s": lambda rows: [
+        rows[0],
+        *2 * [[1.8e9 + float(row[0]), *row[1:]] for row in rows[1:]],
+    ],
     "lacks the column gyro_x": lambda rows: [[row[0], *row[2:]] for row in rows],
     "2 columns are called": lambda rows: [[*row, row[1]] for row in rows],
     "no two readings": lambda rows: rows[:1],

@@ -40,7 +40,8 @@ def test_the_bag_outlives_its_recorder_and_the_disk_and_the_robot_walks_on(tmp_p
         while not second.has_ended:
             sim.run(0.1, FORWARD)
         assert sim.run(1.0, FORWARD)[0] > 0.3 and sim.is_up
-        assert "recording stopped" in second.output
+        (message,) = second.output.splitlines()
+        assert "recording stopped" in message and second.popen.returncode == 1
         plans = sim.node.get_publishers_info_by_topic("/gait/plan")[0]
     for path in (killed, full):
         last, hashes = recorded(path)

@@ -91,6 +91,10 @@ def test_champ_files_in_both_layouts(ros_2, tmp_path):
         assert abs(data.oMi[int(leg.joint_indices[2]) + 2].translation[0]) > 0.3
     alone = load_robot(tmp_path / "config/gait/gait.yaml")
     np.testing.assert_array_equal(homes(alone), homes(robot))
+    for key, value in (("swing_height", 40), ("nominal_height", 300), ("stance_duration", True)):
+        written(tmp_path, yaml.safe_dump(gait | {key: value}), "config/gait/gait.yaml")
+        with pytest.raises(InputError, match=f"gait.yaml.*: {key}: .*(in m|is s)$"):
+            load_robot(urdf, champ=tmp_path / "config")
 
 
 @pytest.mark.parametrize(
@@ -116,7 +120,25 @@ def test_champ_files_in_both_layouts(ros_2, tmp_path):
         ("srdf: gone.srdf", "no file"),
         ("feet: [", "not valid YAML"),
         ("feet: " + "[" * 1000, "nest"),
-        ("up: &a [0, 0, 1]\nforward: *a", "alias"),
+        ("height: yes", "height: expected a number.*unit is m"),
+        ("joints: {'*': {direction: on}}", "direction: expected a number"),
+        ("forward: [true, 0, 0]", "forward.0: expected a number"),
+        ("height: 300", "robot.yaml: height: 300 m is out of all proportion"),
+        ("foot_radius: 22", "foot_radius: 22 m"),
+        ("sole: [200, 100]", "sole: 200 m"),
+        ("gait: {step_height: 40}", "step_height: 40 m .* give .* in m"),
+        ("gait: {stance_duration: 250}", "stance_duration: 250 s"),
+        ("gait: {max_forward_speed: 500}", "max_forward_speed: 500 m/s"),
+        ("gait: {max_sideways_speed: 50}", "max_sideways_speed: 50 m/s"),
+        ("gait: {max_turn_rate: 45}", "max_turn_rate: 45 rad/s"),
+        ("gait: {com_offset: 0.9}", "com_offset: 0.9 m"),
+        ("joints: {front_left_knee: {lower: -150, upper: -10}}", "lower of front_left_knee.* rad"),
+        ("joints: {'*': {effort: 40000}}", "effort of .* N m"),
+        ("joints: {'*': {velocity: 360}}", "velocity of .* rad/s"),
+        ("joints: {'*': {kp: 500000}}", "kp of .* N m/rad"),
+        ("joints: {'*': {kd: 5000}}", "kd of .* N m s/rad"),
+        ("joints: {'*': {trim: 90}}", "trim: .*unit is rad"),
+        ("stance: {front_left_knee: -100}", "-100 rad, outside"),
     ],
     ids=lambda value: value[:20],
 )

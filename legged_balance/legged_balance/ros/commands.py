@@ -9,25 +9,35 @@ from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_msgs import msg
 from legged_ros.conversions import floats, streamed_positions
+from legged_ros.interlock import COMMANDS, SIMULATED_FRAME, Interlock, marked
 from legged_ros.node import RobotNode
 
 
 class Commands:
+    """Publishes `joint_command`, and `joint_trajectory` in the servos' own angles."""
+
     def __init__(self, node: RobotNode) -> None:
-        self._robot = node.robot
-        self._commands = node.create_publisher(msg.JointCommand, "joint_command", 1)
+        self._robot, simulated = node.robot, node.get_parameter("simulated").value
+        self._interlock = Interlock(node, COMMANDS, simulated)
+        qos = marked(1) if simulated else 1
+        self._commands = node.create_publisher(msg.JointCommand, "joint_command", qos)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
         self._message = msg.JointCommand(name=list(node.robot.joint_names))
+        self._message.header.frame_id = SIMULATED_FRAME if simulated else ""
 
     def follow_plan(self, stamp: Time | None) -> None:
+        """Later commands name the plan with this stamp, or none."""
         self._message.has_plan, self._message.plan_stamp = stamp is not None, stamp or Time()
 
     def send(self, command: JointCommand, stamp: Time, passive: bool) -> None:
+        """`stamp` is that of the reading which `command` answers."""
         message, robot = self._message, self._robot
         message.header.stamp = stamp
         message.position, message.velocity = floats(command.positions), floats(command.velocities)
         message.effort = floats(command.efforts)
         message.kp, message.kd = floats(command.kp), floats(command.kd)
+        if not self._interlock.is_clear():
+            return
         self._commands.publish(message)
         # A servo can't be told to go limp, so a passive robot's servos are told nothing.
         if not passive and self._trajectories.get_subscription_count():
@@ -35,7 +45,8 @@ class Commands:
             self._trajectories.publish(streamed_positions(robot.joint_names, angles))
 
     def repeat(self) -> None:
-        if self._message.position:
+        """Send the last command again, for a simulator that missed it."""
+        if self._message.position and self._interlock.is_clear():
             self._commands.publish(self._message)
 
 

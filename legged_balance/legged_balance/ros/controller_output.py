@@ -10,6 +10,7 @@ from legged_balance.output.ros2_control.targets import Targets, points_take_effo
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_ros.conversions import floats, streamed_positions
+from legged_ros.interlock import Interlock
 from legged_ros.node import RobotNode
 
 
@@ -21,6 +22,8 @@ class ControllerOutput:
         self._controllers = controllers
         self._targets = Targets(node.robot, controllers, sends_efforts)
         self.are_servos = self._targets.are_servos
+        simulated = node.get_parameter("simulated").value
+        self._interlock = Interlock(node, [each.topic for each in controllers], simulated)
         kinds = {True: JointTrajectory, False: Float64MultiArray}
         self._publishers = [
             node.create_publisher(kinds[each.takes_trajectories], each.topic, 1)
@@ -44,4 +47,5 @@ class ControllerOutput:
                     message.points[0].effort = floats(target.efforts)
             else:
                 message = Float64MultiArray(data=floats(target.positions))
-            publisher.publish(message)
+            if self._interlock.is_clear():
+                publisher.publish(message)

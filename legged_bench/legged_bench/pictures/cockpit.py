@@ -15,6 +15,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from legged_bench.trials.cockpit import StandInPage, running_graph
+from legged_model.files.writing import output_file
 
 WINDOW = (1120, 690)
 FRAME_TIME = 0.06  # s of the robot's: three balance states
@@ -58,7 +59,8 @@ def film(
         if data.tell() <= LARGEST:
             break
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(data.getvalue())
+    with output_file(file) as draft:
+        draft.write_bytes(data.getvalue())
     print(f"{file}: {len(frames)} frames, {data.tell() / 1e6:.2f} MB")
 
 

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from legged_cockpit.scene.meshes import robot_meshes
 from legged_model.arrays import Array
+from legged_model.files.writing import output_file
 from legged_model.kinematics.forward import posed
 from legged_model.terrain.mesh import terrain_mesh
 from legged_sim.results import Run
@@ -52,7 +53,8 @@ def _draw(result: Run, times: list[float], window: tuple[float, ...], path: Path
         axes.add_collection(PolyCollection(polygons, color=colours[order], linewidth=0.2))
     floor = _shaded(trimesh.creation.box(), STONE)[1][0]
     axes.axhspan(bottom, result.terrain.floor, color=floor, linewidth=0)
-    figure.savefig(path, dpi=100)
+    with output_file(path) as draft:
+        figure.savefig(draft, dpi=100)
 
 
 def _shaded(mesh: trimesh.Trimesh, colour: tuple[float, ...]) -> tuple[Array, Array]:

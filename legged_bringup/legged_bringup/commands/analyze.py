@@ -1,7 +1,8 @@
 """`legged analyze`: balance from a bag or a CSV file."""
 
-import io
+import itertools
 import json
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -16,12 +17,12 @@ from legged_balance.balancer import Balancer
 from legged_balance.state import BalanceState
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
-from legged_logs.output.files import REPORT_START, SERIES_START, free_name, written
-from legged_logs.output.series import SeriesWriter
-from legged_logs.output.summary import summary, summary_text
+from legged_logs.output.series import SERIES_START, SeriesWriter
+from legged_logs.output.summary import REPORT_START, summary, summary_text
 from legged_logs.reading import open_log
 from legged_logs.reading.log import Log
 from legged_model.errors import InputError
+from legged_model.files.writing import output_file
 
 QUIET_TIME = 5.0  # s between lines of progress, where there is no terminal for a bar
 
@@ -42,20 +43,25 @@ def analyze(
     With none of --report, --csv and --json, the report goes to a new file in this folder.
     """
     if not (report or csv or as_json):
-        report = free_name(f"{log.resolve().stem}-report", ".html")
+        endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+        names = (Path(f"{log.resolve().stem}-report{ending}.html") for ending in endings)
+        report = next(itertools.filterfalse(os.path.lexists, names))
     if report and csv and report.resolve() == csv.resolve():
         raise InputError(f"--report and --csv are both {csv}; give two names")
     with ExitStack() as stack:
         source = stack.enter_context(open_log(log, robot, imu_topic, joints_topic))
-        page = report and stack.enter_context(written(report, REPORT_START))
-        table = csv and stack.enter_context(written(csv, SERIES_START))
-        findings = _with_progress(source, SeriesWriter(table, source.robot).add if table else None)
+        page = report and stack.enter_context(output_file(report, REPORT_START))
+        with ExitStack() as export:
+            on_state = None
+            if csv:
+                draft = export.enter_context(output_file(csv, SERIES_START))
+                table = export.enter_context(draft.open("w", encoding="utf-8"))
+                on_state = SeriesWriter(table, source.robot).add
+            findings = _with_progress(source, on_state)
         if page:
             from legged_logs.output.report import report as report_of  # matplotlib loads slowly
 
-            page.write(report_of(findings, log.resolve().name))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
+            page.write_text(report_of(findings, log.resolve().name), encoding="utf-8")
     facts = summary(findings)
     print(json.dumps(facts, indent=2) if as_json else summary_text(facts), flush=True)
     for path in filter(None, (report, csv)):

@@ -1,9 +1,7 @@
 """`legged inspect`: what was understood of a robot."""
 
 import contextlib
-import io
 import json
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -15,8 +13,8 @@ from legged_bringup.inspection.gazebo import ROUTES, gazebo_files
 from legged_bringup.inspection.ros2_control import KINDS, controllers_text, urdf_block
 from legged_bringup.inspection.summary import show, summary
 from legged_model.errors import InputError, unknown
+from legged_model.files.writing import output_file, write_texts
 from legged_model.loading import YAML_SUFFIXES, build_robot, gather_overrides
-from legged_model.robot import Robot
 from legged_model.settings.saving import settings_text
 
 PICTURES = (".png", ".svg", ".pdf", ".jpg")
@@ -54,26 +52,32 @@ def inspect(
             raise InputError(f"cannot write {path}: {unknown('suffix', path.suffix, suffixes)}")
     overrides = gather_overrides(robot, _pairs(xacro_args or []), srdf, champ)
     loaded = build_robot(overrides)
+    texts: dict[Path, str] = {}
     if ros2_control is not None:
         kind = controller or "position"
-        text, block = controllers_text(loaded, kind, per_leg), urdf_block(loaded, kind)
-        _write_new({ros2_control: text, ros2_control.with_suffix(".xml"): block})
+        texts[ros2_control] = controllers_text(loaded, kind, per_leg)
+        texts[ros2_control.with_suffix(".xml")] = urdf_block(loaded, kind)
     if gazebo is not None:
         # Efforts come with soft gains, on which a biped topples before `stand_up`.
         kind = controller or ("position" if loaded.has_soles else "effort")
-        texts = gazebo_files(loaded, overrides, gazebo, through, kind, per_leg)
+        texts |= gazebo_files(loaded, overrides, gazebo, through, kind, per_leg)
         with contextlib.suppress(OSError):  # the first file's failure says why
             gazebo.mkdir(parents=True)
-        _write_new(texts)
     if save is not None:
-        _write(save, settings_text(loaded, overrides, save.parent).encode(), "xb")
-    if plot is not None:
-        _write(plot, _picture(loaded, plot.suffix[1:].lower()), "wb")
+        if save in texts:
+            raise InputError(f"two outputs are both {save}; give two names")
+        texts[save] = settings_text(loaded, overrides, save.parent)
+    with contextlib.ExitStack() as stack:
+        if plot is not None:
+            from legged_bringup.inspection.stance_plot import stance_figure
+
+            stance_figure(loaded).savefig(stack.enter_context(output_file(plot)), dpi=110)
+        write_texts(texts, replaces=None)
+    for path in filter(None, (*texts, plot)):
+        print(f"wrote {path}", file=sys.stderr)
     if as_json:
         print(json.dumps(summary(loaded), indent=2))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
         show(loaded, Console(width=None if sys.stdout.isatty() else 120))
 
 
@@ -82,28 +86,3 @@ def _pairs(arguments: list[str]) -> dict[str, str]:
         if ":=" not in argument:
             raise InputError(f"a xacro argument is written NAME:=VALUE, not {argument!r}")
     return dict(argument.split(":=", 1) for argument in arguments)
-
-
-def _write_new(texts: dict[Path, str]) -> None:
-    # One that exists goes first, so that its refusal leaves nothing half written.
-    for each in sorted(texts, key=os.path.lexists, reverse=True):
-        _write(each, texts[each].encode(), "xb")
-
-
-def _picture(robot: Robot, kind: str) -> bytes:
-    from legged_bringup.inspection.stance_plot import stance_figure
-
-    picture = io.BytesIO()
-    stance_figure(robot).savefig(picture, format=kind, dpi=110)
-    return picture.getvalue()
-
-
-def _write(path: Path, content: bytes, mode: str) -> None:
-    try:
-        with path.open(mode) as file:
-            file.write(content)
-    except FileExistsError:
-        raise InputError(f"{path} exists and may hold your edits; give a new name") from None
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; give another path") from None
-    print(f"wrote {path}", file=sys.stderr)

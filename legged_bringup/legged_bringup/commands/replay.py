@@ -15,7 +15,7 @@ from legged_logs.replay.keys import HELP, single_keys
 from legged_logs.replay.playhead import Playhead
 from legged_logs.replay.programme import programme_of
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
-from legged_model.errors import InputError
+from legged_model.errors import InputError, apart
 
 
 def replay(
@@ -38,7 +38,9 @@ def replay(
             robot = robot or str(opened.save_description(programme.pace, Path(folder)))
             odom = "" if programme.needs_estimator else opened.first(programme.pace).header.frame_id
         if not 0 <= start <= duration:
-            raise InputError(f"--start must be from 0 to {duration:.2f} s, not {start:g}")
+            raise InputError(
+                "--start must be from 0 to {} s, not {}".format(*apart(duration, start))
+            )
         graph = replay_graph(
             Arguments(robot=robot, viewer=viewer, port=port, namespace=odom.rpartition("/")[0]),
             PlayerOptions(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -14,6 +15,7 @@ from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
+from legged_model.files.writing import output_file
 from legged_model.parameters import Settings
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
 from legged_sim.results import Run
@@ -84,8 +86,8 @@ def simulate(
         raise unknown("actuation", actuation, ACTUATIONS)
     if velocity is not None and goal is not None:
         raise InputError("give --velocity or --goal, not both")
-    if plot is not None:
-        _check_plot(plot, terrain)
+    if plot is not None and plot.suffix.lower() not in PLOT_FORMATS:
+        raise unknown("plot format", plot.suffix, PLOT_FORMATS)
     loaded = load_robot(robot)
     ground = load_terrain(terrain, loaded, seed)
     if velocity is None and goal is None and ground.exit.size:
@@ -118,21 +120,13 @@ def simulate(
         **_settings(values | dict(map(_assignment, assignments or ()))),
     )
     every = 1 + int(scenario.seconds / scenario.period / MOST_SAMPLES)
-    result = run(dataclasses.replace(scenario, trace_every=every))
-    print(json.dumps(_summary(result)) if as_json else _describe(result))
-    if plot is not None:
-        from legged_bringup.inspection.run_plot import plot_run
+    with output_file(plot) if plot else nullcontext() as draft:  # it refuses before the run
+        result = run(dataclasses.replace(scenario, trace_every=every))
+        print(json.dumps(_summary(result)) if as_json else _describe(result))
+        if draft:
+            from legged_bringup.inspection.run_plot import plot_run
 
-        plot_run(result, plot)
-
-
-def _check_plot(plot: Path, terrain: str) -> None:
-    if plot.suffix.lower() not in PLOT_FORMATS:
-        raise unknown("plot format", plot.suffix, PLOT_FORMATS)
-    if not plot.parent.is_dir() or plot.is_dir():
-        raise InputError(f"cannot write the plot {plot}: name a file in a folder that exists")
-    if plot.resolve() == Path(terrain).resolve():
-        raise InputError(f"the plot would overwrite the terrain {plot}; give it another name")
+            plot_run(result, draft)
 
 
 def _assignment(text: str) -> tuple[str, object]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from legged_bringup.doctor.samples import Finding, JointSample
 from legged_model.arrays import Array
-from legged_model.errors import listed
+from legged_model.errors import apart, listed
 from legged_model.robot import Robot
 
 PAST_LIMIT = 0.1  # rad; a robot that lies on its hard stops reads a little past them
@@ -81,6 +81,6 @@ def _check_values(robot: Robot, stream: Sequence[JointSample]) -> Iterator[Findi
         yield Finding("error", "units", f"an angle is {largest:.0f}, as in {unit}; send radians")
         return
     for i in np.flatnonzero((q < limits.lower - PAST_LIMIT) | (q > limits.upper + PAST_LIMIT)):
-        bounds = f"{limits.lower[i]:.2f} to {limits.upper[i]:.2f}"
-        fault = f"{robot.joint_names[i]} reads {q[i]:.2f} rad, outside its limits of {bounds}"
+        at, low, high = apart(q[i], limits.lower[i], limits.upper[i])
+        fault = f"{robot.joint_names[i]} reads {at} rad, outside its limits of {low} to {high}"
         yield Finding("error", "limits", f"{fault}; check its sign and its zero")

@@ -1,18 +1,14 @@
 """Reads a ROS parameter file, and checks it before any node starts."""
 
+import contextlib
 import fnmatch
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import RootModel
-
 from legged_bringup.graph.spec import NodeSpec
 from legged_model.errors import InputError, unknown
-from legged_model.files.yaml_file import read_yaml
-
-MAX_BYTES = 1_000_000
-KEY = "ros__parameters"
+from legged_model.files.yaml_file import ROS_KEY, read_ros_parameters
 
 Values = dict[str, Any]
 
@@ -26,9 +22,11 @@ def read_params_file(
     """
     found: dict[str, Values] = {node.name: {} for node in nodes}
     unused: dict[str, None] = {}
-    document = read_yaml(path, RootModel[dict[str, Values]], MAX_BYTES).root
+    entries = read_ros_parameters(path)
     try:
-        for section, name, value in _entries(document):
+        for section, name, value in entries:
+            if not section:
+                raise InputError(f"expected `NODE: {ROS_KEY}: NAME: VALUE`, not `{name}`")
             matched = [node for node in nodes if _matches(section, namespace, node.name)]
             takers = [node for node in matched if not node.settings or name in _names(node)]
             if not matched:
@@ -41,18 +39,6 @@ def read_params_file(
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return found, list(unused)
-
-
-def _entries(value: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str, Any]]:
-    """The section, the name and the value of each parameter."""
-    if isinstance(value, dict):
-        for key, each in value.items():
-            yield from _entries(each, (*keys, str(key)))
-    elif KEY in keys[1:-1]:
-        split = keys.index(KEY)
-        yield "/".join(key.strip("/") for key in keys[:split]), ".".join(keys[split + 1 :]), value
-    elif value is not None:
-        raise InputError(f"expected `NODE: {KEY}: NAME: VALUE`, not `{': '.join(keys)}`")
 
 
 def _matches(section: str, namespace: str, name: str) -> bool:
@@ -68,15 +54,8 @@ def _checked(node: NodeSpec, name: str, value: Any) -> Any:
     for each in (each for kind in node.settings for each in kind.parameters()):
         if each.name == name:
             if isinstance(each.default, float) and isinstance(value, str):
-                value = _number(value)
+                with contextlib.suppress(ValueError):  # PyYAML takes 1e-3 for text
+                    value = float(value)
             each.check(value)
             return type(each.default)(value)  # ROS refuses 1 where it expects 1.0
     return value
-
-
-def _number(text: str) -> float | str:
-    """PyYAML takes 1e-3 for text, where ROS takes it for a number."""
-    try:
-        return float(text)
-    except ValueError:
-        return text

@@ -13,6 +13,7 @@ from collections.abc import Iterable
 import yaml
 
 from legged_bringup.graph import Graph, NodeSpec
+from legged_model.files.writing import write_texts
 
 POLL_PERIOD = 0.05  # s
 LYING_DOWN_TIME = 20.0  # s for a node that stops first
@@ -68,10 +69,8 @@ def command_line(graph: Graph, node: NodeSpec) -> list[str]:
     if not node.is_ros_node:
         return list(node.command)
     arguments, path = graph.context.arguments, graph.context.folder / f"{node.name}.yaml"
-    values = {name: _quoted(value) for name, value in node.parameters.items()}
-    path.write_text("/**:\n  ros__parameters:\n", encoding="utf-8")
-    with path.open("a", encoding="utf-8") as file:
-        file.writelines(f"    {name}: {value}\n" for name, value in values.items())
+    lines = (f"    {name}: {_quoted(value)}\n" for name, value in node.parameters.items())
+    write_texts({path: "/**:\n  ros__parameters:\n" + "".join(lines)})
     rules = {"__node": node.name, "__ns": f"/{arguments.namespace}", **arguments.remappings}
     remaps = [word for old, new in rules.items() for word in ("-r", f"{old}:={new}")]
     return [*node.command, "--ros-args", "--params-file", str(path), *remaps]

@@ -6,6 +6,7 @@ import numpy as np
 
 from legged_bringup.inspection.effort import standing_torques, stepping_torques
 from legged_gait.limits.legs import speed_limits
+from legged_model.errors import apart
 from legged_model.robot import Robot
 
 STEPPING_RESERVE = 0.85  # of the effort limit: the rest accelerates the leg
@@ -26,9 +27,10 @@ def _strength(robot: Robot) -> Iterator[str]:
     ):
         worst = int(np.argmax(torques / robot.limits.effort))
         if torques[worst] > reserve * robot.limits.effort[worst]:
+            needs, has = apart(torques[worst], robot.limits.effort[worst])
             yield (
-                f"too weak to {verb}: {robot.joint_names[worst]} needs {torques[worst]:.3g} N m "
-                f"and has {robot.limits.effort[worst]:.3g}. If it is stronger, set its `effort`; "
+                f"too weak to {verb}: {robot.joint_names[worst]} needs {needs} N m "
+                f"and has {has}. If it is stronger, set its `effort`; "
                 f"otherwise lighten the robot, or try a `height` above {robot.leg_length:.3f}"
             )
             return

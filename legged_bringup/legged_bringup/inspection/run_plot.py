@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from legged_model.errors import InputError
 from legged_sim.results import Run
 
 DETAIL = 4.0  # s: the end of a run, in which single steps can be told apart
@@ -26,10 +25,7 @@ def plot_run(run: Run, path: Path) -> None:
     _from_above(axes["Z"], run)
     axes["F"].sharex(axes["M"])
     axes["S"].sharex(axes["M"])
-    try:
-        figure.savefig(path, dpi=100)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot write the plot {path}: {error}") from error
+    figure.savefig(path, dpi=100)
 
 
 def _legend_above_lines(axes: Axes) -> None:

@@ -59,6 +59,8 @@ class MotorDriver:
         self.joints_topic.publish(joints)  # last, because it starts the controller's tick
 
     def _on_command(self, message: JointCommand) -> None:
+        if message.header.frame_id == "simulated":  # meant for a simulator nearby
+            return
         rows = (message.position, message.velocity, message.effort, message.kp, message.kd)
         names = list(message.name)
         if set(self._motors.names) <= set(names) and all(len(row) == len(names) for row in rows):

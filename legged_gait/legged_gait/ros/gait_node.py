@@ -23,6 +23,7 @@ from legged_gait.warm_up import warm_up
 from legged_msgs import msg
 from legged_msgs.srv import SetGait
 from legged_ros.conversions import se3_of, streamed_positions
+from legged_ros.interlock import PLANS, Interlock
 from legged_ros.node import NEWEST, RobotNode, run_node
 from legged_ros.stream_clock import StreamClock
 from legged_ros.velocity_topic import VelocityTopic
@@ -50,6 +51,7 @@ class GaitNode(RobotNode):
         self._steering = Steering(generator)
         self._origin, self._mode, self._ending = Time(), "", False
 
+        self._interlock = Interlock(self, PLANS, options.simulated)
         self._plans = self.create_publisher(msg.GaitPlan, "gait/plan", 1)
         self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
@@ -109,6 +111,8 @@ class GaitNode(RobotNode):
         plan = self._generator.update(time, feedback)
         message = plan_message(plan, self.frame("odom"))
         message.origin_stamp = self._origin
+        if not self._interlock.is_clear():
+            return
         self._plans.publish(message)
         if self._trajectories.get_subscription_count():
             positions = self._motion.positions(plan, time)

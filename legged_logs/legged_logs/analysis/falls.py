@@ -45,10 +45,11 @@ class Fall:
 
 
 def tilt(state: BalanceState) -> float:
+    """Of the body from upright, in rad."""
     return math.acos(min(max(state.body_rotation[2, 2], -1.0), 1.0))
 
 
-class FallWatch:
+class FallDetector:
     """A robot that was never seen standing has not fallen."""
 
     def __init__(self, robot: Robot) -> None:
@@ -58,6 +59,7 @@ class FallWatch:
         self.is_up = False
 
     def falls(self, state: BalanceState) -> bool:
+        """Whether a fall ends with this state, which is the next."""
         robot = self._robot
         height = ((state.com - state.feet) @ state.body_rotation[:, 2]).max() / robot.com_height
         if height > STANDING:
@@ -79,8 +81,9 @@ class FallWatch:
 def explain(robot: Robot, states: Sequence[BalanceState], known: Iterable[Clue]) -> Fall:
     """`states` end with the fall. `known` are the slips, gaps and remarks so far."""
     last = states[-1]
-    states = [each for each in states if last.time - each.time <= LOOK_BACK * robot.time_scale]
-    clues = [clue for clue in known if clue.time >= states[0].time]
+    since = last.time - LOOK_BACK * robot.time_scale
+    states = [each for each in states if each.time >= since]
+    clues = [clue for clue in known if since <= clue.time <= last.time]
     clues += filter(None, (find(robot, states) for find in (_push, _limit, _lost, _tipping)))
     manner = "collapsed"
     if tilt(last) > UPRIGHT:

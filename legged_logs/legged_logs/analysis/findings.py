@@ -2,17 +2,22 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from typing import TypeVar
 
 from legged_balance.state import BalanceState
-from legged_logs.analysis.falls import Clue, Fall, FallWatch, explain
+from legged_logs.analysis.falls import Clue, Fall, FallDetector, explain
 from legged_logs.analysis.footfalls import Footfalls, Slip, Step
 from legged_logs.analysis.gaits import GaitFinder, Stretch
+from legged_logs.analysis.gaps import Gap
 from legged_logs.analysis.tallies import MarginCounts, Odometer, Overview
 from legged_model.robot import Robot
 
 CLOSE_UP_TICK, CLOSE_UP_SIZE = 0.04, 700  # sqrt(L / g) between states, and how many: 3 slow strides
+SETTLING = 2.0  # sqrt(L / g) after a gap, in which a new estimate's own error looks like a slip
 # Every one is counted, and this many are kept.
 MOST_STEPS, MOST_LISTED, MOST_FALLS = 4000, 200, 5
+
+Kept = TypeVar("Kept")
 
 
 class Findings:
@@ -22,7 +27,7 @@ class Findings:
         self.robot = robot
         self.start = self.duration = 0.0  # `start` is the first stamp
         self.notes: list[str] = []
-        self.counts: Counter[str] = Counter()  # of readings, steps, slips and falls
+        self.counts: Counter[str] = Counter()  # of readings, steps, slips, falls and gaps
         self.steps: list[Step] = []
         self.slips: list[Slip] = []
         self.falls: list[Fall] = []
@@ -32,25 +37,27 @@ class Findings:
         self.close_up_steps: Sequence[Step] = ()
         self.remarks: list[Clue] = []
         self.restarts: list[float] = []
+        self.gaps: list[Gap] = []
         self.overview, self.margins = Overview(), MarginCounts(robot.leg_length)
         self.odometer = Odometer(robot.leg_length)
         self._recent: deque[BalanceState] = deque(maxlen=CLOSE_UP_SIZE)
         self._recent_steps: deque[Step] = deque(maxlen=MOST_LISTED)
         self._recent_slips: deque[Slip] = deque(maxlen=MOST_LISTED)
         self._recent_remarks: deque[Clue] = deque(maxlen=MOST_LISTED)
-        self._watch, self._gaits = FallWatch(robot), GaitFinder(robot)
+        self._detector, self._gaits = FallDetector(robot), GaitFinder(robot)
         self._footfalls: Footfalls | None = None
+        self._settled_at = 0.0
 
     def add(self, state: BalanceState) -> None:
-        self.duration = state.time
+        """The next state, whose time counts from the first reading."""
         self.overview.add(state)
         recent = self._recent
         if not recent or state.time - recent[-1].time >= CLOSE_UP_TICK * self.robot.time_scale:
             recent.append(state)
-        if self._watch.falls(state):
+        if self._detector.falls(state):
             self.finish()
             self._note_fall(state)
-        if not self._watch.is_up:
+        if not self._detector.is_up:
             self.finish()
             return
         self.margins.add(state)
@@ -61,19 +68,27 @@ class Findings:
             if isinstance(found, Step) and (stretch := self._gaits.add(found, state.com)):
                 self._note_stretch(stretch)
 
-    def remark(self, text: str) -> None:
-        """Something that happened now, and that the states do not show."""
-        self._recent_remarks.append(Clue(self.duration, text))
-        if len(self.remarks) < MOST_LISTED:
-            self.remarks.append(self._recent_remarks[-1])
+    def remark(self, time: float, text: str) -> None:
+        """Something that the states do not show."""
+        self._recent_remarks.append(Clue(time, text))
+        _keep(self.remarks, self._recent_remarks[-1])
 
-    def restart(self) -> None:
-        """The states that follow are in a new frame."""
+    def skip(self, gap: Gap) -> None:
+        """No figure spans a gap, and the states that follow it are in a new frame."""
         self.finish()
         self._recent.clear()
-        self._watch = FallWatch(self.robot)
-        if len(self.restarts) < MOST_LISTED:
-            self.restarts.append(self.duration)
+        self.counts["gaps"] += 1
+        _keep(self.gaps, gap)
+        self._settled_at = gap.end + SETTLING * self.robot.time_scale
+        self.remark(gap.end, str(gap))
+
+    def restart(self, time: float) -> None:
+        """The robot was put elsewhere, and the states that follow are in a new frame."""
+        self.finish()
+        for recent in (self._recent, self._recent_slips, self._recent_remarks):
+            recent.clear()
+        self._detector = FallDetector(self.robot)
+        _keep(self.restarts, time)
 
     def finish(self) -> None:
         """The robot has stopped walking, or the log has ended."""
@@ -87,15 +102,15 @@ class Findings:
         if isinstance(found, Step):
             self.counts["steps"] += 1
             self._recent_steps.append(found)
-            self.steps += [found] * (len(self.steps) < MOST_STEPS)
-        else:
+            _keep(self.steps, found, MOST_STEPS)
+        elif found.time >= self._settled_at:
             self.counts["slips"] += 1
             self._recent_slips.append(found)
-            self.slips += [found] * (len(self.slips) < MOST_LISTED)
+            _keep(self.slips, found)
 
     def _note_stretch(self, stretch: Stretch) -> None:
-        if stretch not in self.stretches[-1:] and len(self.stretches) < MOST_LISTED:
-            self.stretches.append(stretch)
+        if stretch not in self.stretches[-1:]:
+            _keep(self.stretches, stretch)
         if self.longest is None or stretch.samples >= self.longest.samples:
             self.longest = stretch
             self.close_up, self.close_up_steps = tuple(self._recent), tuple(self._recent_steps)
@@ -110,3 +125,8 @@ class Findings:
             ]
             known = [*slips, *self._recent_remarks]
             self.falls.append(explain(self.robot, [*self._recent, state], known))
+
+
+def _keep(kept: list[Kept], found: Kept, most: int = MOST_LISTED) -> None:
+    if len(kept) < most:
+        kept.append(found)

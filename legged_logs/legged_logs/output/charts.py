@@ -1,7 +1,6 @@
 """The report's pictures, each as the text of an SVG element."""
 
 import io
-import itertools
 import math
 import warnings
 from collections.abc import Sequence
@@ -45,6 +44,7 @@ States = Sequence[BalanceState]
 
 
 def footfalls(findings: Findings, steps: Sequence[Step], start: float, end: float) -> str:
+    """A bar for each stance from `start` to `end` (s), and a cross for each slip."""
     figure, (axes,) = _rows([0.6 + 0.24 * len(findings.robot.legs)], start, end)
     for leg in range(len(findings.robot.legs)):
         swings = [time for s in steps if s.leg == leg for time in (s.lifted, s.landed)]
@@ -57,15 +57,16 @@ def footfalls(findings: Findings, steps: Sequence[Step], start: float, end: floa
     for fall in findings.falls:  # the feet mean nothing while it lies there
         until = min([time for time in findings.restarts if time > fall.time] + [findings.duration])
         axes.axvspan(fall.time, until, color="white", alpha=0.85, linewidth=0)
-        axes.axvline(fall.time, color=TROUBLE)
-    return _svg(figure)
+    return _svg(_with_events(figure, findings))
 
 
 def path(findings: Findings) -> str:
-    """From above. Each restart of the robot begins at the origin again."""
+    """From above. After a restart or a gap, it begins at the origin again."""
     states = findings.overview.states
     com = _column(states, "com")
-    com[np.searchsorted(_column(states, "time"), findings.restarts, "right") - 1] = math.nan
+    breaks = [*findings.restarts, *(gap.start for gap in findings.gaps)]
+    firsts = np.searchsorted(_column(states, "time"), breaks, "right")
+    com = np.insert(com, firsts, math.nan, axis=0)
     spans = np.nanmax(com, axis=0) - np.nanmin(com, axis=0) + 2 * findings.robot.leg_length
     figure = Figure((WIDTH, min(max(WIDTH * spans[1] / spans[0], 2.8), 5.5)), layout="constrained")
     axes = figure.subplots()
@@ -125,13 +126,12 @@ def against_polygon(states: States) -> str:
 
 
 def timeline(findings: Findings) -> str:
+    """The margins, the speed and the tilt through the whole log."""
     states = findings.overview.states
     figure, rows = _rows([2.0, 1.2, 1.4], 0.0, findings.duration)
     _margins(rows[0], states, np.array(findings.overview.lowest_margins))
     _motion(rows[1], rows[2], states)
-    for axes, fall in itertools.product(rows, findings.falls):
-        axes.axvline(fall.time, color=TROUBLE)
-    return _svg(figure)
+    return _svg(_with_events(figure, findings))
 
 
 def before_fall(robot: Robot, fall: Fall) -> str:
@@ -151,6 +151,16 @@ def before_fall(robot: Robot, fall: Fall) -> str:
             rows[0].text(clue.time, -0.8, str(number), color=TROUBLE, weight="bold", ha="center")
             free_from = clue.time + NUMBER_ROOM * (times[-1] - times[0])
     return _svg(figure)
+
+
+def _with_events(figure: Figure, findings: Findings) -> Figure:
+    """Hatches over each gap, and draws a line at each fall."""
+    for axes in figure.axes:
+        for gap in findings.gaps:
+            axes.axvspan(gap.start, gap.end, fc="white", ec=FAINT, hatch="/", lw=0, zorder=3)
+        for fall in findings.falls:
+            axes.axvline(fall.time, color=TROUBLE)
+    return figure
 
 
 def _rows(heights: Sequence[float], start: float, end: float) -> tuple[Figure, list[Axes]]:

@@ -9,8 +9,15 @@ import matplotlib.style
 
 from legged_logs.analysis.findings import MOST_STEPS, Findings
 from legged_logs.output import charts
-from legged_logs.output.files import REPORT_START
-from legged_logs.output.summary import LOW, MARGIN_TITLES, printable, summary, verdict
+from legged_logs.output.summary import (
+    LOW,
+    MARGIN_TITLES,
+    REPORT_START,
+    gap_lines,
+    printable,
+    summary,
+    verdict,
+)
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 CLOSE_UP_STRIDES = 3
@@ -23,6 +30,7 @@ LEGEND = (
 
 
 def report(findings: Findings, log_name: str) -> str:
+    """The whole page."""
     facts = summary(findings)
     with matplotlib.style.context(["default", charts.STYLE]):
         parts = (_falls, _gait, _balance, _margins, _path, _slips, _notes)
@@ -38,6 +46,7 @@ def report(findings: Findings, log_name: str) -> str:
 <p>{facts["duration"]:.1f} s and {facts["readings"]} readings of the IMU and the joints.
 Times count from the first reading, stamped {facts["start"]:.3f}.</p>
 <p class="verdict{" fell" * facts["fell"]}">{_text(verdict(facts))}</p>
+{"".join(f"<p>Gap: {_text(line)}.</p>" for line in gap_lines(facts))}
 <div class="tiles">{_tiles(facts)}</div>
 {sections}
 </main></body></html>

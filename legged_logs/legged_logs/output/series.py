@@ -18,9 +18,12 @@ COLUMNS = (
     *MARGINS,
     "zmp_valid",
 )
+SERIES_START = ",".join(COLUMNS[:5])  # by which an old export is known
 
 
 class SeriesWriter:
+    """Writes the header at once, and a row for each `add`: SI units, in the odom frame."""
+
     def __init__(self, file: TextIO, robot: Robot) -> None:
         self._file = file
         # A fixed word comes first, so that no name from a URDF can start a spreadsheet's formula.

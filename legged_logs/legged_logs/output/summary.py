@@ -1,12 +1,16 @@
 """The findings as JSON, and as a few lines of text."""
 
+import dataclasses
 from typing import Any
 
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.gaits import IRREGULAR, Stretch
+from legged_logs.analysis.gaps import Gap
 from legged_logs.analysis.tallies import MARGINS
 
 VERSION = 1
+REPORT_START = "<!doctype html>\n<!-- legged analyze"  # by which an old report is known
+GAPS_SHOWN = 5
 LOW = 0.05  # the share of the time that a margin is under its "low" value
 MARGIN_TITLES = dict(zip(MARGINS, ("Centre of mass", "ZMP", "Capture point")))
 
@@ -51,19 +55,30 @@ def summary(findings: Findings) -> dict[str, Any]:
         ],
         "remarks": [{"time": each.time, "text": each.text} for each in findings.remarks],
         "notes": findings.notes,
+        "gap_count": findings.counts["gaps"],
+        "gaps": [dataclasses.asdict(gap) for gap in findings.gaps],
     }
     return dict(_rounded(result))
 
 
 def verdict(facts: dict[str, Any]) -> str:
+    """Whether it fell and why, from a `summary`."""
     if not facts["fell"]:
-        return "No fall."
+        return "No fall outside the gaps in the log." if facts["gaps"] else "No fall."
     fall, count = facts["falls"][0], facts["fall_count"]
     more = f" It fell {count} times in all." if count > 1 else ""
     return f"It {fall['manner']} at {fall['time']:.2f} s. First sign: {fall['cause']}.{more}"
 
 
+def gap_lines(facts: dict[str, Any]) -> list[str]:
+    """The first gaps of a `summary`, in words."""
+    lines = [f"{Gap(**gap)}; the figures leave that out" for gap in facts["gaps"][:GAPS_SHOWN]]
+    more = facts["gap_count"] - len(lines)
+    return [*lines, f"and {more} more"] if more else lines
+
+
 def summary_text(facts: dict[str, Any]) -> str:
+    """A `summary`, for a terminal."""
     rows = [
         ("Robot", facts["robot"]),
         ("Log", f"{facts['duration']:.2f} s, {facts['readings']} readings"),
@@ -81,6 +96,7 @@ def summary_text(facts: dict[str, Any]) -> str:
     rows += [("Slips", str(facts["slip_count"] or "none")), ("Outcome", verdict(facts))]
     for fall in facts["falls"][:1]:
         rows += [("", f"{clue['time']:8.2f} s  {clue['text']}") for clue in fall["clues"]]
+    rows += [("Gap", line) for line in gap_lines(facts)]
     rows += [("Note", note) for note in facts["notes"]]
     return "\n".join(f"{title:9}{printable(text)}" for title, text in rows)
 

@@ -20,6 +20,7 @@ MOST_NAMES = 1000  # of diagnostics and joints that are remembered
 
 
 def sensor_topics(bag: Bag, imu: str | None, joints: str | None) -> tuple[str, str]:
+    """Of the IMU and of the joints: those given, or else the obvious ones."""
     imu = bag.choose(IMU, "imu/data", imu, "--imu-topic")
     joints = joints or bag.beside(imu, JOINTS, "joint_states")
     return imu, bag.choose(JOINTS, "joint_states", joints, "--joints-topic")
@@ -64,7 +65,7 @@ class BagLog:
                 if origin not in (None, _seconds(message.origin_stamp)):
                     yield Restart()
                 origin = _seconds(message.origin_stamp)
-            if merger.hears_imu and merger.hears_joints and (sensors := merger.take()):
+            if merger.hears_imu and (sensors := merger.take()):
                 yield sensors
         self._check_joints(unheard)
 

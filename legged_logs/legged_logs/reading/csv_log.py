@@ -1,6 +1,5 @@
 """A CSV file of joint angles and IMU readings, as loggers and spreadsheets save it."""
 
-import codecs
 import csv
 import itertools
 import math
@@ -15,9 +14,11 @@ from legged_balance.sensing.merger import LATEST, SensorMerger
 from legged_balance.signals import Sensors
 from legged_logs.reading.csv_columns import Column, Layout, find_layout, is_header, with_units
 from legged_logs.reading.log import SHORTEST_TICK
+from legged_logs.reading.plausibility import SLOWEST_TICK
 from legged_model import load_robot
 from legged_model.arrays import Array
-from legged_model.errors import InputError, listed
+from legged_model.errors import InputError, apart, listed
+from legged_model.files.reading import note_input, open_text
 
 DELIMITERS = ",;\t| "
 MAX_LINE = 1_000_000  # characters
@@ -39,11 +40,8 @@ class CsvLog:
 
     def entries(self) -> Iterator[Sensors]:
         try:
-            with self.path.open("rb") as probe:
-                wide = probe.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            # Only names and numbers are read, so a stray byte in a title or a note does no harm.
-            with self.path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace") as f:
-                yield from self._readings(self._lines(f))
+            with open_text(note_input(self.path)) as file:
+                yield from self._readings(self._lines(file))
         except OSError as error:
             raise InputError(f"cannot read {self.path}: {error.strerror}") from None
         except (InputError, csv.Error) as error:
@@ -82,8 +80,9 @@ class CsvLog:
             if not math.isfinite(time):
                 raise InputError("the time is missing; fill it in or remove the row")
             if time < latest - LATEST:
+                before, after = apart(latest, time)
                 raise InputError(
-                    f"the time goes back from {latest:g} to {time:g} s; sort the rows by time, "
+                    f"the time goes back from {before} to {after} s; sort the rows by time, "
                     "or give each run a file of its own"
                 )
             latest = max(latest, time)
@@ -97,6 +96,8 @@ class CsvLog:
                 merger.add_joints(time, layout.joints, positions.tolist(), velocities.tolist())
             if sensors := merger.take(hurry=True):
                 yield sensors
+            elif time - merger.time > SLOWEST_TICK / 2 and np.isnan(row[1:]).all():
+                yield merger.take_at(time)  # time passes in empty rows too
 
     def _numbers(
         self, rows: Iterator[list[str]], titles: Sequence[str], layout: Layout

@@ -16,6 +16,7 @@ from rosbags.rosbag2 import Reader
 
 from legged_logs.recording.mcap_ending import COPY_SIZE, copy_whole_records, is_cut_short
 from legged_model.errors import InputError
+from legged_model.files.reading import note_input
 from legged_model.files.yaml_file import read_yaml
 
 STORAGE_SUFFIXES = (".mcap", ".db3", ".bag")
@@ -36,7 +37,9 @@ class _Metadata(BaseModel):
 def readable_parts(path: Path, spare: Path, notes: list[str]) -> list[Path]:
     """The bag's own files, or mended copies of them in the folder `spare`."""
     files = _files_of(path, notes) if path.is_dir() else [path]
-    files = [file for file in files if Path(_plain_name(file)).suffix in STORAGE_SUFFIXES]
+    files = [
+        note_input(file) for file in files if Path(_plain_name(file)).suffix in STORAGE_SUFFIXES
+    ]
     if not files:
         raise InputError(f"{path} is not a bag: it has no {', '.join(STORAGE_SUFFIXES)} file")
     parts, failures = [], []
@@ -91,7 +94,7 @@ def _mended(file: Path, spare: Path, notes: list[str]) -> Path:
         copy_whole_records(part, whole := spare / f"whole_{part.name}")
         return whole
     if (log := part.with_name(f"{part.name}-wal")).is_file():  # SQLite's newest rows are in it
-        shutil.copyfile(log, spare / log.name)
+        shutil.copyfile(note_input(log), spare / log.name)
         part = shutil.copyfile(part, spare / part.name)
         with closing(sqlite3.connect(part)) as database:
             database.execute("PRAGMA journal_mode = DELETE")

@@ -19,6 +19,7 @@ from rosbags.typesys.store import Typestore
 
 from legged_logs.recording.destination import make_folder
 from legged_logs.recording.sealed_file import SealedFile
+from legged_model.files.writing import replacing
 from legged_ros.release import is_before
 
 CLOCK_JUMP = 100_000_000  # ns backwards
@@ -74,15 +75,12 @@ class BagWriter:
         self._storage.write(topic, self._last, data)
 
     def commit(self) -> None:
+        """Put all that was written on the disk."""
         if self._storage.chunk.msgs:
             self._storage.close_chunk()
         self._file.commit()
-        draft = self._path / "metadata.yaml.tmp"
-        try:
+        with replacing(self._path / "metadata.yaml") as draft:
             draft.write_text(_yaml({"rosbag2_bagfile_information": self._metadata()}), "utf-8")
-            draft.replace(self._path / "metadata.yaml")
-        finally:
-            draft.unlink(missing_ok=True)
 
     def close(self) -> None:
         """Adds the index, which makes seeking quick."""
@@ -93,6 +91,7 @@ class BagWriter:
             self.abandon()
 
     def abandon(self) -> None:
+        """Leave the bag as it was at the last commit."""
         self._file.abandon()
 
     def _metadata(self) -> dict[str, Any]:

@@ -88,8 +88,8 @@ class PlayerNode(BaseNode):
 
     def _end(self) -> None:
         if self._options.at_end == "exit":
-            raise SystemExit(0)
-        if self._options.at_end == "loop":
+            self.exit_status = 0
+        elif self._options.at_end == "loop":
             self._sought = 0.0
         else:
             self._set(paused=True)

@@ -76,12 +76,11 @@ class RecorderNode(BaseNode):
                 self._bag.commit()
             except OSError as error:
                 self._give_up(error)
-                raise SystemExit(1) from None
 
     def _give_up(self, error: OSError) -> None:
         if self._bag:
             self._bag.abandon()
-        self._bag = None
+        self._bag, self.exit_status = None, 1
         self.get_logger().error(
             f"recording stopped: {error.strerror}. {self._path} holds the run until now"
         )

@@ -14,7 +14,7 @@ from legged_model.anatomy.posing import Poser
 from legged_model.anatomy.skeleton import Skeleton
 from legged_model.anatomy.stance import find_stance
 from legged_model.arrays import Array, Vector3
-from legged_model.errors import InputError, listed
+from legged_model.errors import InputError, apart, listed
 from legged_model.numerics.vectors import across, unit
 from legged_model.settings.overrides import Overrides
 
@@ -59,9 +59,11 @@ def _check_stance_limits(skeleton: Skeleton, overrides: Overrides) -> None:
         position = overrides.stance.get(joint.name)
         lower, upper = joint.bounds or (-math.pi, math.pi)
         if position is not None and not lower - 1e-3 <= position <= upper + 1e-3:
+            at, low, high = apart(position, lower, upper)
+            units = "m" if joint.kind == "prismatic" else "rad"
             raise InputError(
-                f"the stance puts {joint.name!r} at {position:g}, outside its limits "
-                f"{lower:g} to {upper:g}; change the stance or the limits"
+                f"the stance puts {joint.name!r} at {at} {units}, outside its limits "
+                f"{low} to {high}; change the stance or the limits"
             )
 
 

@@ -1,60 +1,29 @@
 """From a file on disk to XML: size limits, encodings and xacro."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from legged_model.errors import InputError, unknown
-from legged_model.files.packages import package_folders
+from legged_model.files.packages import find_resource, package_folders
+from legged_model.files.reading import note_input, read_text
 
 MAX_FILE_BYTES = 8_000_000  # the largest real description seen is 0.3 MB
 MAX_MACRO_CALLS = 20_000  # a few lines of xacro can otherwise expand for ever
 MAX_NESTING = 100
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _XACRO_ARGUMENT = re.compile(
     r"""(?:\$\(arg\s+|:arg\s[^>]*?name\s*=\s*["']|\.arg\(["'])([^\s"')]+)"""
 )
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)["']""")
-
-
-def read_text(path: Path) -> str:
-    """The text, by its byte-order mark or XML declaration, or else as UTF-8."""
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a file; give the path of the file itself")
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over the size limit of {MAX_FILE_BYTES / 1e6:g} MB")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None:
-        declared = _DECLARED_ENCODING.match(data)
-        encoding = declared[1].decode() if declared else "utf-8"
-        if encoding.lower().startswith("utf-16"):  # it was just read as single bytes, so it is not
-            encoding = "utf-8"
-    try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"{path} is not {encoding} text ({error}); save it as UTF-8") from None
 
 
 def read_xml_text(path: Path) -> str:
     """The text with no encoding in its declaration: it would be wrong once written out again."""
-    text = read_text(path).lstrip()
+    text = read_text(path, MAX_FILE_BYTES, "strict").lstrip()
     return re.sub(r"\A<\?xml[^>]*encoding[^>]*\?>", '<?xml version="1.0"?>', text)
 
 
@@ -97,6 +66,8 @@ def read_urdf(path: Path, arguments: Mapping[str, str]) -> tuple[str, ElementTre
         root = parse_xml(text, path)
     elif arguments:
         raise InputError(f"{path} is not xacro, so it takes no arguments; remove them")
+    for texture in root.iter("texture"):  # once it is found, no picture is written over it
+        find_resource(texture.get("filename", ""), path.parent, levels=2)
     return text, root
 
 
@@ -147,9 +118,12 @@ def _xacro_adapted(folder: Path, known_arguments: set[str]) -> Iterator[None]:
             raise InputError(f"the xacro file is over the limit of {MAX_MACRO_CALLS} macro calls")
         return call_macro(*arguments)
 
-    with (
-        patch.object(xacro.substitution_args, "_eval_find", find),
-        patch.object(xacro, "parse", parse_any_encoding),
-        patch.object(xacro, "handle_macro_call", count_macro),
-    ):
+    replaced = xacro.substitution_args._eval_find, parse, call_macro
+    xacro.substitution_args._eval_find = find
+    xacro.parse, xacro.handle_macro_call = parse_any_encoding, count_macro
+    try:
         yield
+    finally:
+        xacro.substitution_args._eval_find, xacro.parse, xacro.handle_macro_call = replaced
+        while xacro.all_includes:  # the YAML files that it loaded are among them
+            note_input(folder / xacro.all_includes.pop())

@@ -6,6 +6,8 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+from legged_model.files.reading import note_input
+
 SEARCH_LEVELS = 6  # folders above the description that may hold its package or a sibling
 
 
@@ -58,4 +60,4 @@ def find_resource(uri: str, near: Path, levels: int = 1) -> Path | None:
     else:
         path = unquote(rest) if scheme == "file" else uri
         candidates = [folder / path for folder in above[:levels]]
-    return next((path for path in candidates if is_there(path) and path.is_file()), None)
+    return next((note_input(p) for p in candidates if is_there(p) and p.is_file()), None)

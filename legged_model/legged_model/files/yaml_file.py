@@ -1,29 +1,85 @@
 """Reads a user's YAML file into a pydantic model. A fault is reported with its line and key."""
 
+import difflib
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, RootModel, ValidationError, WrapValidator
 
 from legged_model.errors import InputError
+from legged_model.files.reading import read_text
 
-MAX_NESTING = 8
+MAX_NESTING = 32  # with aliases written out
+MAX_EXPANSION = 500_000  # characters that aliases may add to a file
+MAX_PARAMETER_BYTES = 1_000_000
+ROS_KEY = "ros__parameters"
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
-Schema = TypeVar("Schema", bound=BaseModel)
+Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_yaml(path: Path, schema: type[Schema], max_bytes: int) -> Schema:
-    """Aliases, repeated keys, deep nesting and anything but a regular file are refused."""
-    text = _text(path, max_bytes)
+class Strict(BaseModel):
+    """The base of a file's sections: a misspelt key, NaN and infinity are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def number(unit: str = "") -> WrapValidator:
+    """Goes last in a number's `Annotated`. It refuses `yes` and `on`, and names the unit."""
+
+    def check(value: object, validate: Callable[[object], object]) -> object:
+        try:
+            if not isinstance(value, bool):
+                return validate(value)
+            cause = "expected a number, and YAML reads this as true or false"
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"]
+        raise ValueError(f"{cause}; its unit is {unit}" if unit else cause)
+
+    return WrapValidator(check)
+
+
+def read_ros_parameters(path: Path) -> Iterator[tuple[str, str, Any]]:
+    """The node with its namespace, the dotted name and the value of each parameter in a file.
+
+    A value outside any `ros__parameters` has no node, and all of its keys as its name.
+    """
+
+    def walk(value: object, *keys: str) -> Iterator[tuple[str, str, Any]]:
+        if isinstance(value, dict):
+            for key, each in value.items():
+                yield from walk(each, *keys, str(key))
+        elif ROS_KEY in keys[1:-1]:
+            at = keys.index(ROS_KEY)
+            yield "/".join(key.strip("/") for key in keys[:at]), ".".join(keys[at + 1 :]), value
+        elif value is not None:
+            yield "", ": ".join(keys), value
+
+    return walk(read_yaml(path, RootModel[dict[str, Any]], MAX_PARAMETER_BYTES).root)
+
+
+def read_yaml(path: Path, schema: type[Model], max_bytes: int) -> Model:
+    """Repeated keys, deep nesting, and aliases that expand too far are refused."""
+    text = read_text(path, max_bytes)
     try:
-        _check_nesting(text, path)
+        _check_size(text, path)
         loader = _Loader(text)
         root = loader.get_single_node()
         if root is None:
             raise InputError(f"{path} is empty; its keys are {', '.join(schema.model_fields)}")
-        _check_keys(root, path)
+        uses = Counter(_nodes(root, path))
+        if isinstance(root, yaml.MappingNode):  # a key of its own may hold what aliases repeat
+            root.value = [
+                (key, value)
+                for key, value in root.value
+                if uses[value] == 1
+                or key.value == "<<"
+                or ROS_KEY in text[value.start_mark.index : value.end_mark.index]
+                or difflib.get_close_matches(str(key.value), schema.model_fields, cutoff=0.8)
+            ]
         return schema.model_validate(loader.construct_document(root))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -37,43 +93,45 @@ def read_yaml(path: Path, schema: type[Schema], max_bytes: int) -> Schema:
         raise InputError(f"{path} is not valid YAML: {str(error).splitlines()[0]}") from None
 
 
-def _text(path: Path, max_bytes: int) -> str:
-    try:
-        if not path.is_file():
-            raise InputError(f"there is no file {path}")
-        if path.stat().st_size > max_bytes:
-            raise InputError(f"{path} is over the limit of {max_bytes} bytes")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}") from None
-    # What matters in these files is ASCII, so a comment in another encoding does no harm.
-    wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-
-
-def _check_nesting(text: str, path: Path) -> None:
-    depth = 0
+def _check_size(text: str, path: Path) -> None:
+    """Measures the file with its aliases written out, and builds nothing."""
+    anchors: dict[str | None, tuple[int, int]] = {}  # the size and the depth of what each marks
+    opened: list[list[Any]] = [[None, 0, 0]]  # the anchor, size and depth of each open collection
+    added = 0
     for event in yaml.parse(text, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING or isinstance(event, yaml.AliasEvent):
+        anchor, size, depth = getattr(event, "anchor", None), len(getattr(event, "value", "")), 0
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors[anchor] = (MAX_EXPANSION + 1, 0)  # from inside, it would expand for ever
+            opened.append([anchor, 0, 0])
+            anchor = None
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, size, depth = opened.pop()
+        elif isinstance(event, yaml.AliasEvent):
+            size, depth = anchors.get(anchor, (0, 0))
+            added += size + 1
+        anchors[anchor] = (size, depth)
+        opened[-1][1:] = opened[-1][1] + size + 1, max(opened[-1][2], depth + 1)
+        if len(opened) + depth > MAX_NESTING or added > MAX_EXPANSION:
             line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError(
-                f"{path}, line {line}: use no aliases, and nest at most {MAX_NESTING} deep"
+                f"{path}, line {line}: nest at most {MAX_NESTING} deep; "
+                f"aliases may add {MAX_EXPANSION} characters, and none may be inside its anchor"
             )
 
 
-def _check_keys(node: yaml.Node, path: Path) -> None:
+def _nodes(node: yaml.Node, path: Path) -> Iterator[yaml.Node]:
+    """Each value, as often as it is used. A key that is given twice is refused."""
+    yield node
     if isinstance(node, yaml.SequenceNode):
         for item in node.value:
-            _check_keys(item, path)
+            yield from _nodes(item, path)
     elif isinstance(node, yaml.MappingNode):
         seen = set()
         for key, value in node.value:
-            if (name := str(key.value)) in seen:
+            if (name := str(key.value)) in seen and name != "<<":
                 raise InputError(f"{path}, line {key.start_mark.line + 1}: {name} is given twice")
             seen.add(name)
-            _check_keys(value, path)
+            yield from _nodes(value, path)
 
 
 def _describe(error: ValidationError, root: yaml.Node, schema: type[BaseModel], path: Path) -> str:
@@ -88,7 +146,7 @@ def _describe(error: ValidationError, root: yaml.Node, schema: type[BaseModel], 
         elif isinstance(node, yaml.SequenceNode) and part in range(len(node.value)):
             node = node.value[part]
             line = node.start_mark.line
-    message = fault["msg"]
+    message = fault["msg"].removeprefix("Value error, ")
     if fault["type"] in ("extra_forbidden", "model_type"):
         location = fault["loc"][:-1] if fault["type"] == "extra_forbidden" else fault["loc"]
         message = f"expected the keys {', '.join(_model_at(schema, location).model_fields)}"

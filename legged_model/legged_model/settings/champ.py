@@ -6,14 +6,31 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from legged_model.description.files import read_text
+from legged_model.description.files import read_xml_text
 from legged_model.errors import InputError
-from legged_model.files.yaml_file import read_yaml
+from legged_model.files.yaml_file import number, read_yaml
 from legged_model.settings.overrides import Knees, Overrides
-from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
+from legged_model.settings.schema import (
+    MAX_BYTES,
+    Duration,
+    Length,
+    Offset,
+    Schema,
+    Speed,
+    TurnRate,
+)
 
 FILES = ("gait", "joints", "links")
 _KNEES: dict[str, Knees] = {">>": "backward", "><": "inward", "<<": "forward", "<>": "outward"}
+_KEYS = {
+    "foot_depth": "nominal_height",
+    "step_height": "swing_height",
+    "stance_duration": "stance_duration",
+    "max_forward_speed": "max_linear_velocity_x",
+    "max_sideways_speed": "max_linear_velocity_y",
+    "max_turn_rate": "max_angular_velocity_z",
+    "com_offset": "com_x_translation",
+}
 _Names = Annotated[tuple[str, ...], Field(min_length=3)]
 
 
@@ -29,15 +46,15 @@ class _EitherLayout(Schema):
 class _Gait(_EitherLayout):
     knee_orientation: Literal[">>", "><", "<<", "<>"] = ">>"
     pantograph_leg: bool = False
-    odom_scaler: float = 1.0
-    max_linear_velocity_x: NotNegative | None = None
-    max_linear_velocity_y: NotNegative | None = None
-    max_angular_velocity_z: NotNegative | None = None
+    odom_scaler: Annotated[float, number()] = 1.0
+    max_linear_velocity_x: Speed | None = None
+    max_linear_velocity_y: Speed | None = None
+    max_angular_velocity_z: TurnRate | None = None
     com_x_translation: Offset = 0.0
-    swing_height: Positive | None = None
-    stance_depth: float = 0.0
-    stance_duration: Positive | None = None
-    nominal_height: Positive | None = None
+    swing_height: Length | None = None
+    stance_depth: Offset = 0.0
+    stance_duration: Duration | None = None
+    nominal_height: Length | None = None
 
 
 class _Legs(_EitherLayout):
@@ -52,6 +69,7 @@ class _Legs(_EitherLayout):
 
 
 def is_champ(path: Path) -> bool:
+    """Whether the path is CHAMP's folder or one of its files, by its name alone."""
     return path.is_dir() or path.name in [f"{name}.yaml" for name in FILES]
 
 
@@ -69,22 +87,15 @@ def with_champ(overrides: Overrides, path: Path) -> Overrides:
         key for key in ("odom_scaler", "stance_depth")
         if getattr(gait, key) != _Gait.model_fields[key].default
     ]  # fmt: skip
-    preferences = dataclasses.replace(
-        overrides.preferences,
-        step_height=gait.swing_height,
-        stance_duration=gait.stance_duration,
-        max_forward_speed=gait.max_linear_velocity_x,
-        max_sideways_speed=gait.max_linear_velocity_y,
-        max_turn_rate=gait.max_angular_velocity_z,
-        com_offset=gait.com_x_translation,
-    )
+    stated = {ours: getattr(gait, theirs) for ours, theirs in _KEYS.items()}
     return dataclasses.replace(
         overrides,
         feet=overrides.feet or tuple(chain[-1] for chain in links.chains()),
         leg_joints=tuple(chain[:3] for chain in joints.chains()),
-        foot_depth=gait.nominal_height,
+        foot_depth=stated.pop("foot_depth"),
         knees=overrides.knees or _KNEES[gait.knee_orientation],
-        preferences=preferences,
+        preferences=dataclasses.replace(overrides.preferences, **stated),
+        origins={ours: f"{files['gait']}: {theirs}" for ours, theirs in _KEYS.items()},
         notes=(
             *overrides.notes,
             *(f"CHAMP's {key} is not needed, and is ignored" for key in unused),
@@ -99,7 +110,7 @@ def description_near(path: Path) -> Path:
     for folder in list(file.resolve().parents)[:4]:
         near = [*folder.glob("*.urdf"), *folder.glob("urdf/*.urdf")]
         near += folder.glob("*_description/urdf/*.urdf")
-        if found := [urdf for urdf in near if joint in read_text(urdf)]:
+        if found := [urdf for urdf in near if joint in read_xml_text(urdf)]:
             if len(found) == 1:
                 return found[0]
             break

@@ -15,6 +15,8 @@ Knees = Literal["forward", "backward", "inward", "outward"]
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
+    """In SI units. Directions are in the root link's frame. None or empty leaves a guess."""
+
     description: Path
     arguments: Mapping[str, str] = field(default_factory=dict)  # for xacro
     srdf: Path | None = None
@@ -33,6 +35,8 @@ class Overrides:
     preferences: Preferences = field(default_factory=Preferences)
     leg_joints: tuple[tuple[str, ...], ...] = ()  # CHAMP's: front left, front right, hind...
     notes: tuple[str, ...] = ()  # warnings from reading the settings
+    settings_file: Path | None = None
+    origins: Mapping[str, str] = field(default_factory=dict)  # the file and key of what CHAMP gave
 
     @property
     def reposes_legs(self) -> bool:
@@ -40,12 +44,14 @@ class Overrides:
         return any(wish is not None for wish in (self.height, self.foot_depth, self.knees))
 
     def of_joint(self, joint: str, key: str) -> float | None:
+        """What is stated under `joints`, for that joint or else for all."""
         for name in (joint, EVERY_JOINT):
             if key in self.joints.get(name, {}):
                 return self.joints[name][key]
         return None
 
     def check_joint_names(self, valid: list[str]) -> None:
+        """Refuse a joint that the description lacks."""
         by_joint = [name for name in self.joints if name != EVERY_JOINT]
         for name in (*self.stance, *by_joint, *(n for leg in self.leg_joints for n in leg)):
             if name not in valid:

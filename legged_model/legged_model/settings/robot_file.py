@@ -11,42 +11,54 @@ from legged_model.arrays import Vector3
 from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.errors import InputError
 from legged_model.files.packages import find_resource
-from legged_model.files.yaml_file import read_yaml
+from legged_model.files.yaml_file import number, read_yaml
 from legged_model.numerics.vectors import unit
 from legged_model.robot import Preferences
 from legged_model.settings.champ import with_champ
 from legged_model.settings.overrides import Knees, Overrides
-from legged_model.settings.schema import MAX_BYTES, NotNegative, Offset, Positive, Schema
+from legged_model.settings.schema import (
+    MAX_BYTES,
+    NOT_NEGATIVE,
+    POSITIVE,
+    Duration,
+    Length,
+    Offset,
+    Schema,
+    Speed,
+    TurnRate,
+)
 
 VERSION = 1
-Angle = Annotated[float, Field(gt=-1e3, lt=1e3)]
-Direction = tuple[Angle, Angle, Angle]
+_AS_WRITTEN = ("srdf_pose", "feet", "foot_radius", "sole", "imu_link", "height", "knees", "stance")
+Angle = Annotated[float, Field(gt=-1e3, lt=1e3), number("rad")]
+Component = Annotated[float, Field(gt=-1e3, lt=1e3), number()]
+Direction = tuple[Component, Component, Component]
 
 
 class _Joint(Schema):
     lower: Angle | None = None
     upper: Angle | None = None
-    effort: Positive | None = None
-    velocity: Positive | None = None
-    kp: Positive | None = None
-    kd: NotNegative | None = None
-    trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi)] | None = None
-    direction: float | None = None
+    effort: Annotated[float, POSITIVE, number("N m")] | None = None
+    velocity: Annotated[float, POSITIVE, number("rad/s")] | None = None
+    kp: Annotated[float, POSITIVE, number("N m/rad")] | None = None
+    kd: Annotated[float, NOT_NEGATIVE, number("N m s/rad")] | None = None
+    trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi), number("rad")] | None = None
+    direction: Annotated[float, number()] | None = None
 
     @field_validator("direction")
     @classmethod
     def _is_a_sign(cls, value: float) -> float:
         if abs(value) != 1:
-            raise ValueError(f"must be 1 or -1, not {value:g}")
+            raise ValueError(f"must be 1 or -1, not {value}")
         return value
 
 
 class _Gait(Schema):
-    step_height: Positive | None = None
-    stance_duration: Positive | None = None
-    max_forward_speed: NotNegative | None = None
-    max_sideways_speed: NotNegative | None = None
-    max_turn_rate: NotNegative | None = None
+    step_height: Length | None = None
+    stance_duration: Duration | None = None
+    max_forward_speed: Speed | None = None
+    max_sideways_speed: Speed | None = None
+    max_turn_rate: TurnRate | None = None
     com_offset: Offset = 0.0
     servo_mode: Literal["auto", "dynamic", "kinematic"] = "auto"
 
@@ -59,12 +71,12 @@ class _File(Schema):
     srdf_pose: str | None = None
     champ: str | None = None
     feet: tuple[str, ...] = ()
-    foot_radius: Positive | None = None
-    sole: tuple[Positive, Positive] | None = None
+    foot_radius: Length | None = None
+    sole: tuple[Length, Length] | None = None
     forward: Direction | None = None
     up: Direction | None = None
     imu_link: str | None = None
-    height: Positive | None = None
+    height: Length | None = None
     knees: Knees | None = None
     stance: dict[str, Angle] = Field(default_factory=dict)
     joints: dict[str, _Joint] = Field(default_factory=dict)
@@ -90,24 +102,20 @@ def read_overrides(path: Path) -> Overrides:
             for name, value in file.xacro_args.items()
         },
         srdf=None if file.srdf is None else _file("srdf", file.srdf, path),
-        srdf_pose=file.srdf_pose,
-        feet=file.feet,
-        foot_radius=file.foot_radius,
-        sole=file.sole,
         forward=_unit("forward", file.forward, path),
         up=_unit("up", file.up, path),
-        imu_link=file.imu_link,
-        height=file.height,
-        knees=file.knees,
-        stance=file.stance,
         joints={name: joint.model_dump(exclude_none=True) for name, joint in file.joints.items()},
         preferences=Preferences(**file.gait.model_dump()),
+        settings_file=path,
+        **{key: getattr(file, key) for key in _AS_WRITTEN},
     )
     if file.champ is None:
         return overrides
     merged = with_champ(overrides, path.parent / Path(file.champ).expanduser())
     own = file.gait.model_dump(exclude_unset=True)
-    return dataclasses.replace(merged, preferences=dataclasses.replace(merged.preferences, **own))
+    preferences = dataclasses.replace(merged.preferences, **own)
+    origins = {key: origin for key, origin in merged.origins.items() if key not in own}
+    return dataclasses.replace(merged, preferences=preferences, origins=origins)
 
 
 def _file(key: str, name: str, settings: Path) -> Path:

@@ -2,20 +2,23 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
+
+from legged_model.files.yaml_file import Strict, number
 
 MAX_BYTES = 200_000
-Positive = Annotated[float, Field(gt=0, lt=1e6)]
-NotNegative = Annotated[float, Field(ge=0, lt=1e6)]
-Offset = Annotated[float, Field(gt=-1, lt=1)]  # m
+POSITIVE, NOT_NEGATIVE = Field(gt=0), Field(ge=0)
+Length = Annotated[float, POSITIVE, number("m")]
+Offset = Annotated[float, number("m")]
+Duration = Annotated[float, POSITIVE, number("s")]
+Speed = Annotated[float, NOT_NEGATIVE, number("m/s")]
+TurnRate = Annotated[float, NOT_NEGATIVE, number("rad/s")]
 
 
-class Schema(BaseModel):
-    """A misspelt key is an error. A key whose lines are all commented out is left out."""
+class Schema(Strict):
+    """A key whose lines are all commented out is left out."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
-    )
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -27,4 +30,5 @@ class Schema(BaseModel):
 
     @classmethod
     def own_keys(cls, data: dict[Any, Any]) -> dict[Any, Any]:
+        """The part of the section's `data` that holds its keys."""
         return data

@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 from PIL import Image, ImageOps
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
 from legged_model.arrays import Array
 from legged_model.errors import InputError
-from legged_model.files.yaml_file import read_yaml
+from legged_model.files.reading import note_input
+from legged_model.files.yaml_file import Strict, number, read_yaml
 from legged_model.terrain.description import MAX_COORDINATE, MAX_SAMPLES, Terrain
 
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -20,23 +21,12 @@ MAX_PIXELS = MAX_SAMPLES - 2  # a side; a border is added
 BARE_IMAGE_WIDTH, BARE_IMAGE_HEIGHT = 40.0, 1.0  # L, for an image that comes with no YAML file
 
 
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):  # YAML reads `yes` and `on` so, and pydantic would take them as 1
-        raise ValueError("expected a number")
-    return value
+Number = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), number("m")]
+Length = Annotated[float, Field(gt=0, le=MAX_COORDINATE), number("m")]
+Angle = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), number("rad")]
 
 
-Number = Annotated[
-    float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), BeforeValidator(_not_a_flag)
-]
-Length = Annotated[float, Field(gt=0, le=MAX_COORDINATE), BeforeValidator(_not_a_flag)]
-
-
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class _Heightmap(_Entry):
+class _Heightmap(Strict):
     image: str
     width: Length  # along x
     height: Length  # of white above black
@@ -44,26 +34,26 @@ class _Heightmap(_Entry):
     repeat: bool = False
 
 
-class _Sphere(_Entry):
+class _Sphere(Strict):
     center: tuple[Number, Number, Number]
     radius: Length
 
 
-class _Box(_Entry):
+class _Box(Strict):
     center: tuple[Number, Number, Number]
     size: tuple[Length, Length, Length]
-    rpy: tuple[Number, Number, Number] = (0.0, 0.0, 0.0)
+    rpy: tuple[Angle, Angle, Angle] = (0.0, 0.0, 0.0)
 
 
-class _Wall(_Entry):
+class _Wall(Strict):
     start: tuple[Number, Number]
     end: tuple[Number, Number]
     radius: Length
     height: Length  # above the floor
 
 
-class _TerrainFile(_Entry):
-    version: Literal[1] = 1
+class _TerrainFile(Strict):
+    version: Annotated[Literal[1], number()] = 1
     floor: Number = 0.0
     heightmap: _Heightmap | None = None
     spheres: list[_Sphere] = Field(default_factory=list)
@@ -73,7 +63,7 @@ class _TerrainFile(_Entry):
 
 
 def read_terrain(path: Path, leg_length: float) -> Terrain:
-    """An image on its own has no scale, so it is sized by `leg_length`."""
+    """In the map frame. An image on its own has no scale, so `leg_length` (m) sizes it."""
     if path.suffix.lower() in IMAGE_SUFFIXES:
         width, height = BARE_IMAGE_WIDTH * leg_length, BARE_IMAGE_HEIGHT * leg_length
         file = _TerrainFile(heightmap=_Heightmap(image=path.name, width=width, height=height))
@@ -118,7 +108,7 @@ def _brightness(path: Path) -> Array:
             raise FileNotFoundError("there is no such file")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the limit below is far lower than Pillow's
-            opened = Image.open(path, formats=("PNG", "JPEG", "PPM", "BMP", "TIFF"))
+            opened = Image.open(note_input(path), formats=("PNG", "JPEG", "PPM", "BMP", "TIFF"))
         with opened:
             if max(opened.size) > MAX_PIXELS:
                 raise ValueError(f"it is over {MAX_PIXELS} pixels a side; scale it down")

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from legged_model.files.packages import is_there, package_folders
+from legged_model.files.reading import note_input
 
 PATH_VARIABLE = "GZ_SIM_RESOURCE_PATH"
 OLDER_VARIABLES = ("SDF_PATH", "IGN_GAZEBO_RESOURCE_PATH", "GAZEBO_MODEL_PATH")
@@ -33,13 +34,13 @@ class Resources:
         for each in folders:
             for path in (each / rest, each / unquote(rest)):
                 if is_there(path):
-                    return path
+                    return note_input(path)
         if scheme in ("model", "package"):
             package, _, inside = rest.partition("/")
             for each in package_folders(package, self._near):
                 if is_there(each / inside):
                     self._folders.append(each.parent)
-                    return each / inside
+                    return note_input(each / inside)
         return None
 
 
@@ -61,4 +62,4 @@ def _downloaded(uri: str) -> Path | None:
     versions = [each.name for each in found if each.name.isdecimal()]
     version = rest[0] if rest and rest[0] != "tip" else max(versions, key=int, default="tip")
     path = model.joinpath(version, *rest[2:])
-    return path if is_there(path) else None
+    return note_input(path) if is_there(path) else None

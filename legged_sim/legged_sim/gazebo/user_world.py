@@ -76,6 +76,6 @@ class UserWorld:
             lack, fix = "no static ground", f"add a ground plane, or {fix}"
         for dx, dy in sorted(itertools.product(SEARCH, SEARCH), key=np.linalg.norm):
             if self._level(feet + np.array([dx, dy, 0])) is not None:
-                fix = f"there is room at start_x {x + dx:g} and start_y {y + dy:g}"
+                fix = f"there is room at start_x {x + dx:.9g} and start_y {y + dy:.9g}"
                 break
-        return InputError(f"{self.file.path} has {lack} at ({x:g}, {y:g}); {fix}")
+        return InputError(f"{self.file.path} has {lack} at ({x:.9g}, {y:.9g}); {fix}")

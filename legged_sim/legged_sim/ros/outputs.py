@@ -26,6 +26,7 @@ from legged_ros.conversions import (
     transform_message,
 )
 from legged_ros.encore import Encore
+from legged_ros.interlock import marked
 from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_ros.terrain_message import terrain_message
 from legged_sim.common.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
@@ -36,6 +37,8 @@ TRUTHS_KEPT = 50  # for the balance states that are on their way
 
 
 class SensorOutput:
+    """Publishes simulated sensors as a robot's driver would, on topics that start with `prefix`."""
+
     def __init__(self, node: RobotNode, prefix: str = "") -> None:
         robot = node.robot
         self._imu = Imu()
@@ -45,8 +48,8 @@ class SensorOutput:
         self._imu.linear_acceleration_covariance[::4] = ACCELEROMETER_NOISE**2
         self._joints = JointState(name=list(robot.joint_names))
         self._contacts = msg.FootContacts(name=[leg.foot for leg in robot.legs])
-        self._imu_topic = node.create_publisher(Imu, f"{prefix}imu/data", 10)
-        self._joints_topic = node.create_publisher(JointState, f"{prefix}joint_states", 10)
+        self._imu_topic = node.create_publisher(Imu, f"{prefix}imu/data", marked(10))
+        self._joints_topic = node.create_publisher(JointState, f"{prefix}joint_states", marked(10))
         self._contacts_topic = node.create_publisher(msg.FootContacts, f"{prefix}foot_contacts", 10)
 
     def send(self, sensors: Sensors, stamp: Time) -> None:

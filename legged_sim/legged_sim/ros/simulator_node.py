@@ -16,6 +16,7 @@ from legged_model.errors import InputError, unknown
 from legged_msgs import msg
 from legged_msgs.srv import Push, SetTerrain
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_ros.interlock import COMMANDS, PLANS, SENSORS, Interlock
 from legged_ros.node import NEWEST, RobotNode, run_node
 from legged_sim.conditions import TICK, Conditions
 from legged_sim.ros.lockstep import Lockstep
@@ -36,6 +37,8 @@ class SimulatorNode(RobotNode):
         self._options = options = self.declare_settings(SimulatorOptions)
         self._conditions = self.declare_settings(Conditions)
         self._set_pace(self.declare_settings(PaceSettings, self._set_pace))
+        # With the controller's topics, so that the world stands still while that is held.
+        self._interlock = Interlock(self, (*SENSORS, *COMMANDS, *PLANS), simulated=True)
         owns_clock = bool(self.get_parameter("use_sim_time").value)
         self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
         played_back = options.sim == "kinematic"
@@ -129,6 +132,8 @@ class SimulatorNode(RobotNode):
             self._run()
 
     def _run(self) -> None:
+        if not self._interlock.is_clear():
+            return
         wall = time.monotonic()
         if self._held_until:
             if wall >= self._held_until:
@@ -150,6 +155,8 @@ class SimulatorNode(RobotNode):
         self._publish()
 
     def _publish(self) -> None:
+        if not self._interlock.is_clear():
+            return
         stamp = stamp_of(self._time)
         is_fix_due = self._ticks % TICKS_A_FIX == TICKS_A_REPORT - 1
         is_report_due = self._ticks % TICKS_A_REPORT == 0

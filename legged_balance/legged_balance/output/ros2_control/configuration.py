@@ -3,19 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import RootModel
-
 from legged_model.errors import InputError, listed, unknown
-from legged_model.files.yaml_file import read_yaml
+from legged_model.files.yaml_file import ROS_KEY, read_ros_parameters
 from legged_model.robot import Robot
 
-MAX_BYTES = 1_000_000
-KEY = "ros__parameters"
+KEY = ROS_KEY
 TRAJECTORY = "joint_trajectory_controller/JointTrajectoryController"
 FORWARD = "forward_command_controller/ForwardCommandController"
 POSITION_GROUP = "position_controllers/JointGroupPositionController"  # a forward one
@@ -26,6 +23,8 @@ Values = dict[str, Any]
 
 @dataclass(frozen=True)
 class JointController:
+    """A controller of ros2_control that `balance` sends to. Gains are in SI units, by joint."""
+
     name: str
     takes_trajectories: bool  # if not, a plain array
     joints: tuple[str, ...]
@@ -44,8 +43,9 @@ def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointCon
     """Those that drive the robot's joints. `names`, with commas between, chooses among them."""
     path = Path(file).expanduser()
     nodes: dict[str, Values] = {}
-    for node, key, value in _entries(read_yaml(path, RootModel[Values], MAX_BYTES).root):
-        nodes.setdefault(node, {})[key] = value
+    for node, key, value in read_ros_parameters(path):
+        if node:
+            nodes.setdefault(node.rpartition("/")[2], {})[key] = value
     manager = nodes.pop("controller_manager", {})
     wanted = [name.strip() for name in names.split(",") if name.strip()]
     found, refusals = [], []
@@ -67,6 +67,7 @@ def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointCon
 
 
 def warnings_of(controllers: Sequence[JointController]) -> list[str]:
+    """What the user should know of these controllers before the robot moves."""
     risks = {
         "no cmd_timeout, so the driver needs a watchdog for when `balance` dies": [
             each.name for each in controllers if not each.times_out
@@ -76,16 +77,6 @@ def warnings_of(controllers: Sequence[JointController]) -> list[str]:
         ],
     }
     return [f"{', '.join(names)}: {risk}" for risk, names in risks.items() if names]
-
-
-def _entries(value: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[str, str, Any]]:
-    """The node, without its namespace, the dotted name and the value of each parameter."""
-    if isinstance(value, dict):
-        for key, each in value.items():
-            yield from _entries(each, (*keys, str(key)))
-    elif KEY in keys[1:-1]:
-        split = keys.index(KEY)
-        yield keys[split - 1].rpartition("/")[2], ".".join(keys[split + 1 :]), value
 
 
 def _texts(value: object) -> tuple[str, ...]:
@@ -118,8 +109,8 @@ def _controller(name: str, kind: object, values: Values, robot: Robot) -> JointC
 
 def _number(values: Values, key: str) -> float:
     try:
-        number = float(values.get(key, 0.0))  # PyYAML takes 1e-3 for text
-    except (TypeError, ValueError, OverflowError):
+        number = float(str(values.get(key, 0.0)))  # PyYAML takes 1e-3 for text, and yes for 1
+    except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:
         raise InputError(f"needs a number of 0 or more for {key}, not {values[key]!r}")

@@ -1,0 +1,79 @@
+"""A simulation beside a real robot's driver, in either order of starting."""
+
+import time
+
+import pytest
+
+pytest.importorskip("rclpy", reason="needs ROS 2: use ./run pytest")
+
+import rclpy
+from sensor_msgs.msg import Imu, JointState
+from trajectory_msgs.msg import JointTrajectory
+
+from legged_msgs.msg import GaitPlan, JointCommand
+from legged_ros.interlock import SIMULATED_FRAME
+from legged_setup.interpreter import python_module
+from support.graph import Probe, Simulation
+
+pytestmark = pytest.mark.ros
+NODES = "nodes:=simulator,gait,balance"
+OUTPUTS = {
+    "joint_command": JointCommand,
+    "joint_trajectory": JointTrajectory,
+    "gait/plan": GaitPlan,
+    "gait/joint_trajectory": JointTrajectory,
+    "joint_states": JointState,
+}
+
+
+def start_driver(probe):
+    """It listens first, and is slow to offer its sensors. Gives what it hears."""
+    heard = [probe.listen(kind, topic) for topic, kind in OUTPUTS.items()]
+    time.sleep(0.1)
+    probe.node.create_publisher(Imu, "imu/data", 1)
+    return heard
+
+
+def assert_refused(probe, process, sign):
+    process.may_end = True
+    probe.until(lambda: process.has_ended, "its end")
+    assert process.popen.returncode == 2 and "Traceback" not in process.output
+    assert sign in process.output and "ROS_DOMAIN_ID" in process.output
+
+
+def test_no_node_starts_beside_a_driver():
+    with Probe() as probe:
+        heard = start_driver(probe)
+        nodes = ("sim.ros.simulator_node", "gait.ros.gait_node", "balance.ros.balance_node")
+        simulated = ("--ros-args", "-p", "simulated:=true")
+        for process in [probe.start(*python_module(f"legged_{n}"), *simulated) for n in nodes]:
+            process.may_end = True
+        for process in probe.processes:
+            assert_refused(probe, process, "publishes /imu/data")
+            assert process.output.count("\n") == 1
+        assert not any(heard)
+
+
+@pytest.mark.parametrize("sign", ["`balance` node", "controller manager"])
+def test_the_rest_of_a_real_graph_is_a_sign_too(sign):
+    with Probe() as probe:
+        name = "balance" if "balance" in sign else "controller_manager"
+        node = rclpy.create_node(name, context=probe.node.context)
+        node.create_publisher(JointCommand, "joint_command", 1)
+        words = ("--ros-args", "-p", "sim:=kinematic")
+        simulator = probe.start(*python_module("legged_sim.ros.simulator_node"), *words)
+        assert_refused(probe, simulator, sign)
+        node.destroy_node()
+
+
+def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_hears_nothing():
+    with Simulation(NODES, "lockstep:=false", namespace="sim") as sim:
+        sim.node.create_publisher(JointState, "/joint_states", 1)
+        with sim.own_subscriptions():
+            commands = sim.listen(JointCommand, "joint_command")
+            sim.run(0.5)
+        assert sim.is_up and commands[-1].header.frame_id == SIMULATED_FRAME
+        sim.run(0.2)
+        heard = start_driver(sim)
+        assert_refused(sim, sim.graph, "publishes /sim/imu/data")
+        assert sum(map(len, heard)) == 0
