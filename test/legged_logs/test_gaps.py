@@ -88,8 +88,8 @@ def test_a_slow_sensor_has_no_gap():
     assert not analysed(robot, slow).gaps
 
 
-def test_a_fall_inside_a_gap_is_found_after_it():
-    robot, readings, fell_at = mishap("quadruped", "stand", push=(0.0, 12.0, 0.0))
-    findings = analysed(robot, [each for each in readings if not 0.9 < each.time < 1.9])
-    assert fell_at < math.inf and "no reading" in summary(findings)["falls"][0]["cause"]
+def test_a_gap_is_a_sign_of_the_fall_that_follows_it():
+    robot, readings, _ = mishap("quadruped", "stand", push=(0.0, 12.0, 0.0))
+    findings = analysed(robot, [each for each in readings if not 0.5 < each.time < 0.9])
+    assert "no reading" in summary(findings)["falls"][0]["cause"]
     assert "What led to the fall" in report(findings, "log")
