@@ -4,53 +4,98 @@ import numpy as np
 import pinocchio as pin
 import pytest
 
-from legged_balance.estimation.dynamics import Dynamics
-from legged_balance.swing.tracker import FootGoals
-from legged_balance.whole_body import force_qp as whole_body
+from legged_balance.estimation.dynamics import BodyState, RigidBodyModel, robot_arrays
+from legged_balance.mpc.model import mpc_model
+from legged_balance.whole_body.force_qp import inverse_dynamics
 from legged_bench.trials.robots import named_robot
+from legged_model.kinematics.forward import configuration
+from legged_model.kinematics.legs import LegKinematics
 
 UP = np.array([0.0, 0.0, 1.0])
+STEP = 1e-4  # s
 
 
 @pytest.fixture(params=["quadruped", "biped", "spider"])
-def moving(request):
-    robot, random = named_robot(request.param), np.random.default_rng(0)
+def robot(request):
+    return named_robot(request.param)
+
+
+@pytest.fixture
+def moving(robot):
+    """The terms of a robot in some pose and motion, and its configuration."""
+    random = np.random.default_rng(0)
     rotation = np.ascontiguousarray(pin.exp3(0.3 * random.normal(size=3)))
     positions = robot.stance + 0.1 * random.normal(size=len(robot.stance))
-    velocity = np.r_[0, 0, 0, random.normal(size=3 + len(positions))]
-    dynamics = Dynamics(robot)
-    terms = dynamics.evaluate(rotation, velocity[3:6], positions, velocity[6:], UP)
-    return robot, dynamics, terms, np.r_[0, 0, 0, pin.Quaternion(rotation).coeffs(), positions]
+    body = BodyState(np.zeros(3), rotation, np.zeros(3), random.normal(size=3))
+    terms = RigidBodyModel(robot).evaluate(body, positions, random.normal(size=len(positions)), UP)
+    return terms, configuration(positions, pin.SE3(rotation, np.zeros(3)))
 
 
-def test_foot_jacobians_and_drift_match_finite_differences(moving):
-    robot, _, terms, configuration = moving
+def foot_poses(robot, start, motion):
     data = robot.model.createData()
+    pin.framesForwardKinematics(robot.model, data, pin.integrate(robot.model, start, motion))
+    return [data.oMf[leg.frame].copy() for leg in robot.legs]
 
-    def centres(seconds):
-        moved = pin.integrate(robot.model, configuration, terms.velocity * seconds)
-        pin.framesForwardKinematics(robot.model, data, moved)
-        return np.array([data.oMf[leg.frame].translation for leg in robot.legs])
 
-    before, now, after = centres(-1e-4), centres(0), centres(1e-4)
-    assert terms.feet.jacobians[:, :3] @ terms.velocity == pytest.approx(
-        (after - before) / 2e-4, abs=1e-5
+def test_each_column_of_the_foot_jacobians_matches_finite_differences(robot, moving):
+    terms, start = moving
+    feet, axes = terms.feet, terms.feet.drift.shape[1]
+    for column, motion in enumerate(STEP * np.eye(robot.model.nv)):
+        poses = (foot_poses(robot, start, sign * motion) for sign in (-1, 0, 1))
+        for leg, (before, now, after) in enumerate(zip(*poses)):
+            turn = pin.log3(after.rotation @ before.rotation.T)
+            material = now.actInv(feet.points[leg])  # of the foot, at its point of contact
+            centre = np.r_[after.translation - before.translation, turn] / (2 * STEP)
+            contact = np.r_[after.act(material) - before.act(material), turn] / (2 * STEP)
+            assert feet.jacobians[leg, :, column] == pytest.approx(centre[:axes], abs=1e-7)
+            assert feet.contact_jacobians[leg, :, column] == pytest.approx(contact[:axes], abs=1e-7)
+    assert feet.velocities == pytest.approx(feet.contact_jacobians[:, :3] @ terms.velocity)
+
+
+def test_the_feet_s_drift_matches_finite_differences(robot, moving):
+    terms, start = moving
+    before, now, after = (
+        np.array([pose.translation for pose in foot_poses(robot, start, terms.velocity * seconds)])
+        for seconds in (-STEP, 0, STEP)
     )
-    assert terms.feet.drift[:, :3] == pytest.approx((after - 2 * now + before) / 1e-8, abs=1e-4)
+    drift = (after - 2 * now + before) / STEP**2
+    assert terms.feet.drift[:, :3] == pytest.approx(drift, abs=1e-4)
 
 
-def test_the_torques_give_the_accelerations_that_were_asked_for(moving):
-    robot, dynamics, terms, configuration = moving
+def test_the_torques_give_the_accelerations_that_were_asked_for(robot, moving):
+    terms, start = moving
     legs, axes = terms.feet.drift.shape
     standing = np.arange(legs) % 2 == 0
     wanted = np.where(standing[:, None], 0.0, np.ones((legs, axes)))
-    goals, level = FootGoals(0 * wanted, 0 * wanted, wanted), np.tile(np.eye(3), (legs, 1, 1))
-    effect = whole_body.response(dynamics.layout, terms, standing, goals, level, robot.weight)
+    level = np.tile(np.eye(3), (legs, 1, 1))
+    effect = inverse_dynamics(robot_arrays(robot), terms, standing, wanted, level)
     wrench = np.array([0.05, 0, 2 / legs, 0, 0, 0])[:axes]
-    base, torque = whole_body.evaluate(effect, np.tile(wrench, legs // 2))
+    base, torque = (each @ np.r_[np.tile(wrench, legs // 2), 1] for each in effect)
     pushed = (robot.weight * wrench @ terms.feet.contact_jacobians[standing]).sum(axis=0)
     forces = np.r_[np.zeros(6), torque] + pushed
-    result = pin.aba(robot.model, robot.model.createData(), configuration, terms.velocity, forces)
+    result = pin.aba(robot.model, robot.model.createData(), start, terms.velocity, forces)
     assert result[:6] == pytest.approx(base, abs=1e-6)
     feet = terms.feet.jacobians @ result + terms.feet.drift
     assert feet[:, :3] == pytest.approx(wanted[:, :3], abs=0.05 * np.abs(base).max())
+
+
+def test_the_mpc_s_model_gives_the_trunk_s_spin_from_the_momentum_and_the_feet(robot):
+    """The body and the feet are moved a little, and the joints follow by inverse kinematics."""
+    random, legs, kinematics = np.random.default_rng(1), len(robot.legs), LegKinematics(robot)
+    velocity, spin, feet = (random.normal(size=size) for size in (3, 3, (legs, 3)))
+    home = foot_poses(robot, configuration(robot.stance), np.zeros(robot.model.nv))
+
+    def joints(seconds):
+        body = pin.SE3(pin.exp3(spin * seconds), velocity * seconds)
+        points = [body.actInv(pose.translation + way * seconds) for pose, way in zip(home, feet)]
+        soles = np.tile(body.rotation.T, (legs, 1, 1))
+        return kinematics.solve(np.array(points), robot.stance, soles)
+
+    motion = np.r_[velocity, spin, (joints(STEP) - joints(-STEP)) / (2 * STEP)]
+    data, model = robot.model.createData(), mpc_model(robot)
+    momentum = pin.computeCentroidalMomentum(robot.model, data, configuration(robot.stance), motion)
+    unit = robot.mass * robot.speed_scale
+    predicted = model.per_angular @ momentum.angular / (unit * robot.leg_length)
+    predicted += model.per_linear @ momentum.linear / unit
+    predicted += np.einsum("lij,lj->i", model.per_foot, feet) / robot.speed_scale
+    assert predicted / robot.time_scale == pytest.approx(spin, abs=0.01)

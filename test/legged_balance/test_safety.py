@@ -7,66 +7,28 @@ import numpy as np
 import pytest
 
 from legged_balance import Controller, Sensors
-from legged_balance.balancer import Balancer
-from legged_balance.mpc import solver
+from legged_balance.mpc import controller as mpc
 from legged_bench.trials.robots import named_robot
-from legged_model.terrain import Terrain
-from legged_sim import Conditions, make_simulator
-
-TICK = 0.004
-
-
-class Rig:
-    """A robot and its controller. Every command is checked: finite, in limits, and no jump."""
-
-    def __init__(self, name="quadruped", speed=0.0, actuation="impedance", **conditions):
-        self.robot = named_robot(name)
-        self.simulator = make_simulator(
-            "mujoco", self.robot, Terrain("flat"), Conditions(**conditions), 0, actuation
-        )
-        self.controller = Controller(self.robot, actuation)
-        self.controller.set_velocity(speed, 0, 0)
-        self.balancer, self.command = self.controller.balancer, None
-
-    def run(self, seconds, corrupt=lambda sensors: sensors, step=None):
-        limits = self.robot.limits
-        for _ in range(round(seconds / TICK)):
-            command = (step or self.controller.step)(corrupt(self.simulator.sense()))
-            assert all(np.isfinite(values).all() for values in vars(command).values())
-            assert np.all((limits.lower <= command.positions) & (command.positions <= limits.upper))
-            assert np.all(np.abs(command.efforts) <= limits.effort)
-            if self.command:
-                assert np.abs(command.positions - self.command.positions).max() < 0.3
-            self.command = command
-            self.simulator.advance(command)
-        return self.simulator.truth()
-
-    def says(self, level):
-        return " ".join(d.message for d in self.balancer.diagnostics() if d.level == level)
-
-    def is_damping(self):
-        return not (self.command.kp.any() or self.command.efforts.any()) and self.command.kd.all()
+from support.rig import TICK, Rig
 
 
 @pytest.mark.parametrize("name", ["quadruped", "biped", "spider"])
 def test_it_stops_walking_lies_down_and_gets_up_smoothly(name):
     rig = Rig(name, speed=0.3)
     rig.run(1)
-    assert rig.balancer.lie_down()[0]
+    assert rig.controller.lie_down()[0]
     lying = rig.run(6)
-    assert rig.balancer.mode == "passive"
+    assert rig.controller.mode == "passive"
     assert lying.com[2] < 0.85 * rig.robot.com_height
-    rig.controller.set_velocity(0, 0, 0)
-    assert rig.balancer.stand_up()[0]
+    assert rig.controller.stand_up()[0]
     speeds = [np.linalg.norm(rig.run(0.05).com_velocity) for _ in range(70)]
     assert max(speeds) < 0.3 * rig.robot.speed_scale
-    assert rig.balancer.mode == "active"
+    assert rig.controller.mode == "active"
     assert rig.run(0.5).com[2] == pytest.approx(rig.robot.com_height, rel=0.05)
 
 
 def test_a_passive_robot_moves_only_when_asked():
-    rig = Rig()
-    rig.controller.balancer = rig.balancer = Balancer(rig.robot, "impedance", start_passive=True)
+    rig = Rig(given={"start": "passive"})
     rig.controller.set_velocity(1, 0, 0)
     rig.run(1)
     assert rig.is_damping() and rig.controller.plan.gait == "stand"
@@ -75,13 +37,13 @@ def test_a_passive_robot_moves_only_when_asked():
 def test_the_emergency_stop_latches_until_reset():
     rig = Rig(speed=0.3)
     rig.run(1)
-    rig.balancer.emergency_stop()
+    rig.controller.emergency_stop()
     rig.run(0.05)
     assert rig.is_damping() and "emergency stop" in rig.says("error")
-    assert not rig.balancer.stand_up()[0]
+    assert not rig.controller.stand_up()[0]
     rig.run(1)
     assert rig.is_damping()
-    assert rig.balancer.reset()[0] and rig.balancer.mode == "passive"
+    assert rig.controller.reset()[0] and rig.controller.mode == "passive"
 
 
 @pytest.mark.parametrize(
@@ -97,7 +59,7 @@ def test_a_bad_sensor_is_ridden_out_briefly_and_stops_the_robot_within_100_ms(fa
     rig = Rig(speed=0.3)
     rig.run(0.6)
     rig.run(0.02, lambda sensors: replace(sensors, **fault))
-    assert not rig.run(0.4).fallen and rig.balancer.mode == "active"
+    assert not rig.run(0.4).fallen and rig.controller.mode == "active"
     rig.run(0.1, lambda sensors: replace(sensors, **fault))
     assert rig.is_damping() and "stale" in rig.says("error")
 
@@ -141,7 +103,7 @@ def test_a_fall_is_a_damped_stop():
     rig.simulator.push((0, 6, 0))
     for _ in range(400):
         rig.simulator.advance(command := rig.controller.step(rig.simulator.sense()))
-    assert rig.balancer.mode == "stopped" and not command.kp.any()
+    assert rig.controller.mode == "stopped" and not command.kp.any()
     assert rig.controller.balance.strategy == "fallen"
 
 
@@ -168,7 +130,7 @@ def test_a_robot_in_the_air_stops_stepping_and_holds_its_stance():
 def test_a_failed_qp_gives_a_safe_command_and_a_diagnostic(monkeypatch):
     rig = Rig()
     rig.run(0.3)
-    monkeypatch.setattr(solver, "solve_qp", lambda *problem: None)
+    monkeypatch.setattr(mpc, "solve_qp", lambda *problem: None)
     assert not rig.run(0.3).fallen
     assert "MPC failed" in rig.says("warning")
 
@@ -189,5 +151,7 @@ def test_with_no_sensors_it_walks_open_loop_and_says_so():
 def test_bad_arguments_list_the_valid_ones():
     with pytest.raises(ValueError, match="impedance, position"):
         Controller(named_robot("biped"), "torque")
+    with pytest.raises(ValueError, match="active, passive"):
+        Controller(named_robot("biped"), start="asleep")
     with pytest.raises(ValueError, match="load_robot"):
         Controller("biped")

@@ -99,6 +99,16 @@ def test_fast_joints_share_ticks(feed):
     assert feed.times == [1.0, 1.004, 1.008]
 
 
+@pytest.mark.parametrize("rate", [50, 250, 280, 281, 300, 333, 400, 500, 559, 1000, 2000])
+@pytest.mark.parametrize("jitter", [0.0, 0.1])
+def test_control_runs_as_near_its_greatest_rate_as_the_sensors_allow(feed, rate, jitter):
+    feed.merger, random = SensorMerger(ROBOT, 1 / 280), np.random.default_rng(0)
+    for time in 1 + (np.arange(2 * rate) + random.uniform(-jitter, jitter, 2 * rate)) / rate:
+        feed.imu(time)
+        feed.joints(time)
+    assert len(feed.ticks) / 2 == pytest.approx(min(rate, 280), rel=0.01)
+
+
 def test_a_bad_value_is_bridged_and_a_lost_joint_is_not(feed):
     feed.joints(1.0)
     feed.joints(1.004, angles=np.where(np.arange(12) == 3, math.nan, ANGLES))

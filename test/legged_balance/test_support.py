@@ -49,10 +49,10 @@ def test_worked_capture_point():
 def test_the_zmp_of_a_pendulum_of_a_flywheel_and_of_free_fall():
     com, no_torque = np.array([1.0, 0, 0.85]), np.zeros(3)
     pushed = zero_moment_point(com, np.array([2.0, 0, 9.81 + 1]), no_torque, 0.0, 9.81)
-    assert pushed == pytest.approx([1 - 0.85 * 2 / 10.81, 0])
+    assert pushed[1] and pushed[0] == pytest.approx([1 - 0.85 * 2 / 10.81, 0])
     spun = zero_moment_point(com, np.array([0, 0, 10.0]), np.array([1.0, 2.0, 0]), 0.0, 9.81)
-    assert spun == pytest.approx([0.8, 0.1])
-    assert zero_moment_point(com, np.zeros(3), no_torque, 0.0, 9.81) is None
+    assert spun[1] and spun[0] == pytest.approx([0.8, 0.1])
+    assert not zero_moment_point(com, np.zeros(3), no_torque, 0.0, 9.81)[1]
 
 
 @pytest.mark.parametrize(

@@ -54,10 +54,10 @@ def test_a_bad_argument_gets_one_message_and_status_2(word, hint, monkeypatch, c
     assert hint in message and message.count("\n") == 1
 
 
-def test_hardware_is_gentle_and_outlives_its_display(build):
+def test_hardware_is_not_called_simulated_and_outlives_its_display(build):
     graph, nodes = build(sim="none")
     assert "simulator" not in nodes
-    assert nodes["gait"].parameters["max_froude"] <= 0.05
+    assert not nodes["gait"].parameters.get("simulated")
     assert not nodes["balance"].parameters["use_sim_time"]
     assert graph.is_vital(nodes["balance"]) and not graph.is_vital(nodes["markers"])
 

@@ -1,5 +1,4 @@
 import dataclasses
-import math
 
 import pytest
 from log_samples import analysed, as_text, command, facts, mishap, table, trot
