@@ -1,4 +1,4 @@
-"""Everything that the `balance` node does, without ROS. `Balancer.step` is one tick.
+"""Everything that the `balance` node does, without ROS. `Balancer.tick` reads top to bottom:
 
     Sensors -> validate -> estimate -> choose the mode -> swing and MPC -> whole-body QP -> limit
                sensing/    estimation/  modes/             swing/, mpc/     whole_body/      output/
@@ -7,6 +7,7 @@ Each stage is an object that alone changes its own state, and returns a value fo
 The mode is the `Supervisor`'s.
 """
 
+import logging
 import typing
 
 import numpy as np
@@ -71,7 +72,19 @@ class Balancer:
         self._state: BalanceState | None = None
 
     def step(self, sensors: Sensors) -> JointCommand | None:
-        """One tick. None when only watching, and while passive with the joints unknown."""
+        """One `tick`. If that raises, the robot stops."""
+        try:
+            return self.tick(sensors)
+        except Exception as error:  # whatever a replaced part raises, the joints need a command
+            if self._watching:
+                raise
+            if self.mode != "stopped":
+                logging.getLogger("legged").exception("the controller failed, and stops the robot")
+            self._supervisor.stop(f"the controller failed: {error!r}")
+            return self.tick(Sensors(self.validator.clock.stamp))
+
+    def tick(self, sensors: Sensors) -> JointCommand | None:
+        """None when only watching, and while passive with the joints unknown."""
         settings, supervisor, self._state = self.settings, self._supervisor, None
 
         # 1. Validate.
@@ -86,7 +99,9 @@ class Balancer:
             return None
 
         # 3. Choose the mode, and with it the behaviour that drives the joints.
-        plan = self._plans.current(reading, settings.plan_timeout, lambda: self.state.feedback())
+        plan = self._plans.current(
+            reading, settings.plan_timeout, estimate.state.ground, lambda: self.state.feedback()
+        )
         swings, before, self._state = self._swings.swings, supervisor.behaviour, None
         health = self._monitor.check(reading, estimate, plan, supervisor.mode, swings.swinging)
         stepping, arrived = plan.gait != "stand", self._postures.arrived
@@ -115,9 +130,6 @@ class Balancer:
 
         # 6. Limit.
         self._command = self._limiter.limit(command, reading)
-        if self._command is None:
-            supervisor.stop("the controller's command was not finite")
-            return self.step(Sensors(self.validator.clock.stamp))
         self._intent = self._intent_of(behaviour, plan)
         return self._command
 

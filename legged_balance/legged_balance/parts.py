@@ -11,6 +11,7 @@ from legged_balance.estimation.estimator import RobotState
 from legged_balance.mpc.problem import MpcWeights, WeightSchedule
 from legged_balance.sensing.validator import Reading
 from legged_balance.swing.footholds import FootholdRule, Step
+from legged_gait.plan import GaitPlan
 from legged_model.errors import InputError
 from legged_model.robot import Robot
 
@@ -18,6 +19,7 @@ __all__ = [
     "BodyEstimator",
     "BodyState",
     "FootholdRule",
+    "GaitPlan",
     "LegOdometry",
     "MpcWeights",
     "Reading",

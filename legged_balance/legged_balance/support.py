@@ -22,7 +22,7 @@ def support_polygon(contacts: ArrayLike) -> Array:
 
 def stability_margin(point: ArrayLike, polygon: ArrayLike) -> float:
     """The distance from `point` to the polygon's edge, positive inside; -inf with no support."""
-    x, y = _point(point, "point")
+    x, y = checked_point(point, "point")
     corners = support_polygon(polygon)
     return signed_margin(x, y, corners) + 0.0 if len(corners) else -math.inf
 
@@ -31,7 +31,9 @@ def capture_point(position: ArrayLike, velocity: ArrayLike, height: float) -> Ve
     """Where to step to come to rest: position + velocity * sqrt(height / g)."""
     if not isinstance(height, (int, float, np.number)) or not 0 < height < math.inf:
         raise InputError(f"height must be a positive number of metres, not {height!r}")
-    return capture_point_of(_point(position, "position"), _point(velocity, "velocity"), height)
+    return capture_point_of(
+        checked_point(position, "position"), checked_point(velocity, "velocity"), height
+    )
 
 
 @jitable
@@ -61,7 +63,8 @@ def _points(values: ArrayLike, name: str) -> Array:
     return np.ascontiguousarray(points[:, :2])
 
 
-def _point(value: ArrayLike, name: str) -> Vector2:
+def checked_point(value: ArrayLike, name: str) -> Vector2:
+    """Its x and y. Raises `InputError`, which calls it `name`, if it is no point."""
     points = _points([value], name)  # type: ignore[arg-type]
     if len(points) != 1:
         raise InputError(f"{name} must be finite (x, y) coordinates, not {value!r}")

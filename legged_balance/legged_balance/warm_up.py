@@ -27,9 +27,10 @@ def warm_up(robot: Robot, actuation: Actuation) -> None:
     still = Sensors(0.0, robot.stance, None, np.zeros(3), at_rest, np.ones(len(robot.legs)))
     ticks = max(round(DURATION * robot.time_scale / TICK), 50)
     for tick in range(ticks):
-        if tick == ticks - 2:
+        if tick == ticks - 3:
             balancer.settings = BalanceSettings(stabilizer=False)
-        elif tick == ticks - 1:
-            balancer.request("emergency_stop")
+        elif tick >= ticks - 2:
+            balancer.request("emergency_stop" if tick == ticks - 2 else "reset")
+            balancer.request("stand_up")
         balancer.step(dataclasses.replace(still, time=tick * TICK))
         balancer.set_plan(generator.update(tick * TICK, balancer.state.feedback()))

@@ -1,39 +1,41 @@
 """Runs the planner once, so that no kernel is first compiled or loaded while a robot walks."""
 
 import functools
+import itertools
 
 import numpy as np
 
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
+from legged_gait.limits.outline import outline
 from legged_gait.motion.joints import JointMotion
 from legged_gait.motion.sampling import body_pose, foot_points
 from legged_gait.plan import Feedback, GaitPlan
 from legged_model.robot import Robot
-from legged_model.terrain import Terrain
+from legged_model.terrain import Ground, Terrain
 
-UPDATES = 2  # of each gait
+MOST_UPDATES = 50  # of each gait, which ends sooner once it has planned a step
 
 
 @functools.lru_cache(maxsize=8)
 def warm_up(robot: Robot) -> None:
     """Plans in every gait, blind and on a map."""
-    generator, motion = GaitGenerator(robot), JointMotion(robot)
-    plan = generator.update(0.0, None)
-    generator.set_velocity(0.1 * robot.speed_scale, 0.0, 0.0)
-    for gait in generator.gaits:
+    generator, length, shape = GaitGenerator(robot), robot.leg_length, outline(robot)
+    far = shape.berth + 5 * length
+    boulder = np.array([0.0, far - 0.2 * length, robot.com_height, far - shape.berth])
+    terrain = Terrain(spheres=boulder)  # near enough on the left to be steered clear of
+    for known, gait in itertools.product((None, terrain), generator.gaits):
+        generator.reset()
+        generator.set_terrain(known)
         generator.set_gait(gait)
-        plan = _walk(generator, plan)
-    far = 5 * robot.leg_length
-    generator.set_terrain(Terrain(spheres=np.array([far, far, 0.0, robot.leg_length])))
-    plan = _walk(generator, plan)
-    generator.set_gait("auto")
+        generator.set_velocity(0.1 * robot.speed_scale, 0.0, 0.0)
+        plan = _walk(generator, generator.update(0.0, None))
     generator.set_goal(far, 0.0)
-    plan = _walk(generator, plan)
-    motion.positions(plan, plan.time)
+    JointMotion(robot).positions(_walk(generator, plan), plan.time)
+    Ground(terrain, robot.leg_length).ray(np.ones(3), np.ones(3), far)  # only some steps need it
 
 
 def _walk(generator: GaitGenerator, plan: GaitPlan) -> GaitPlan:
-    for update in range(UPDATES):
+    for update in range(MOST_UPDATES):
         time = plan.time + PLAN_PERIOD
         feedback = Feedback(
             time=time,
@@ -48,4 +50,6 @@ def _walk(generator: GaitGenerator, plan: GaitPlan) -> GaitPlan:
             steers_feet=update % 2 == 0,
         )
         plan = generator.update(time, feedback)
+        if update and (np.isfinite(plan.steps.touchdown).any() or plan.gait == "stand"):
+            break
     return plan

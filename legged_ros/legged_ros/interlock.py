@@ -1,17 +1,19 @@
 """Keeps a simulation from sending anything while a real robot shares its topics."""
 
+import functools
 import sys
 import time
 from collections.abc import Iterator, Sequence
 
 from rclpy.duration import Duration
 from rclpy.qos import QoSProfile
+from sensor_msgs.msg import Imu, JointState
 
 from legged_model.errors import InputError
-from legged_ros.node import BaseNode
+from legged_ros.node import SENSOR, BaseNode
 from legged_setup.requirements import BAD_INPUT
 
-SENSORS = ("joint_states", "imu/data")
+SENSORS = {"joint_states": JointState, "imu/data": Imu}
 COMMANDS = ("joint_command", "joint_trajectory")
 PLANS = ("gait/plan", "gait/joint_trajectory")
 SIMULATED_FRAME = "simulated"  # the `frame_id` of a simulation's `JointCommand`
@@ -20,6 +22,7 @@ SIMULATED_FRAME = "simulated"  # the `frame_id` of a simulation's `JointCommand`
 MARK = Duration(seconds=123_456_789)
 DISCOVERY = 0.5  # s in which all of a program's topics are seen, once one of them is
 LOOK_PERIOD = 0.1  # s
+WALL_CLOCK = 10**8  # s: no simulation runs for so long
 
 
 def marked(depth: int) -> QoSProfile:
@@ -30,7 +33,9 @@ def marked(depth: int) -> QoSProfile:
 class Interlock:
     """Ask `is_clear` before each message on `topics`. Unless `simulated`, it always is.
 
-    A sign of a real robot raises `InputError` here, and later ends the node with status 2.
+    A sign of a real robot raises `InputError` here, and later ends the node with status 2. At the
+    start, anyone else who publishes a sensor is one. Later, it takes both sensors or a stamp of the
+    wall clock, so that a program may add its own readings to a simulation that runs.
     """
 
     def __init__(self, node: BaseNode, topics: Sequence[str], simulated: bool) -> None:
@@ -38,9 +43,10 @@ class Interlock:
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._readers = [node.count_subscribers(topic) for topic in self._topics]
         self._held_until = 0.0  # on the monotonic clock; zero once it has looked again
+        self._stamps: dict[str, int] = {}  # s: the greatest, on each topic that others publish
         if simulated:
             time.sleep(DISCOVERY)
-            if refusal := self._refusal():
+            if refusal := self._refusal(starting=True):
                 raise InputError(refusal)
             node.every(LOOK_PERIOD, self._look)
 
@@ -54,31 +60,39 @@ class Interlock:
         return not self._held_until and self._node.exit_status is None
 
     def _look(self) -> None:
-        if self._node.exit_status is None and (refusal := self._refusal()):
+        if self._node.exit_status is None and (refusal := self._refusal(starting=False)):
             print(f"legged: {refusal}", file=sys.stderr, flush=True)
             self._node.exit_status = BAD_INPUT
         self.is_clear()
         if time.monotonic() > self._held_until:
             self._held_until = 0.0
 
-    def _refusal(self) -> str | None:
-        sign = next(self._signs(), None)
+    def _refusal(self, starting: bool) -> str | None:
+        sign = next(self._signs(starting), None)
         return sign and (
             f"a real robot may be here: {sign}. So that a simulation can't drive it, start the "
             "simulation in another namespace, as with namespace:=sim, or another ROS_DOMAIN_ID"
         )
 
-    def _signs(self) -> Iterator[str]:
-        node = self._node
-        for name in (*SENSORS, COMMANDS[0]):
-            topic = node.resolve_topic_name(name)
-            for each in node.get_publishers_info_by_topic(topic):
-                if each.qos_profile.lifespan == MARK:
-                    continue
-                if name in SENSORS:
-                    owner = "a node" if "UNKNOWN" in each.node_name else each.node_name
-                    yield f"{owner} publishes {topic}, and is not our simulator"
-                elif each.node_name == "balance":  # one's own controller may drive a simulator
-                    yield f"a `balance` node without simulated:=true publishes {topic}"
+    def _signs(self, starting: bool) -> Iterator[str]:
+        node, publishers = self._node, {name: self._others(name) for name in SENSORS}
+        for name in filter(publishers.get, SENSORS):
+            if starting or all(publishers.values()) or self._stamps.get(name, 0) > WALL_CLOCK:
+                topic = node.resolve_topic_name(name)
+                yield f"{publishers[name][0]} publishes {topic}, and is not our simulator"
+            elif name not in self._stamps:
+                self._stamps[name] = 0
+                node.listen(SENSORS[name], name, functools.partial(self._hear, name), SENSOR)
+        if "balance" in self._others(COMMANDS[0]):  # one's own controller may drive a simulator
+            yield "a `balance` node without simulated:=true publishes joint commands"
         if ("controller_manager", node.get_namespace()) in node.get_node_names_and_namespaces():
             yield "a controller manager of ros2_control runs in this namespace"
+
+    def _others(self, topic: str) -> list[str]:
+        """The nodes that publish it, and are no part of a simulation."""
+        found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name(topic))
+        names = (each.node_name for each in found if each.qos_profile.lifespan != MARK)
+        return ["a node" if "UNKNOWN" in name else name for name in names]
+
+    def _hear(self, topic: str, message: Imu | JointState) -> None:
+        self._stamps[topic] = max(self._stamps[topic], message.header.stamp.sec)

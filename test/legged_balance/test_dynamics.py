@@ -9,7 +9,6 @@ from legged_balance.mpc.model import mpc_model
 from legged_balance.whole_body.force_qp import inverse_dynamics
 from legged_bench.trials.robots import named_robot
 from legged_model.kinematics.forward import configuration
-from legged_model.kinematics.legs import LegKinematics
 
 UP = np.array([0.0, 0.0, 1.0])
 STEP = 1e-4  # s
@@ -80,20 +79,30 @@ def test_the_torques_give_the_accelerations_that_were_asked_for(robot, moving):
 
 
 def test_the_mpc_s_model_gives_the_trunk_s_spin_from_the_momentum_and_the_feet(robot):
-    """The body and the feet are moved a little, and the joints follow by inverse kinematics."""
-    random, legs, kinematics = np.random.default_rng(1), len(robot.legs), LegKinematics(robot)
-    velocity, spin, feet = (random.normal(size=size) for size in (3, 3, (legs, 3)))
-    home = foot_poses(robot, configuration(robot.stance), np.zeros(robot.model.nv))
+    """The body and the feet are moved a little, and the joints follow by the shortest way."""
+    random, start = np.random.default_rng(1), configuration(robot.stance)
+    velocity, spin, feet = (random.normal(size=size) for size in (3, 3, (len(robot.legs), 3)))
+    axes, home = robot_arrays(robot).axes, foot_poses(robot, start, np.zeros(robot.model.nv))
 
-    def joints(seconds):
-        body = pin.SE3(pin.exp3(spin * seconds), velocity * seconds)
-        points = [body.actInv(pose.translation + way * seconds) for pose, way in zip(home, feet)]
-        soles = np.tile(body.rotation.T, (legs, 1, 1))
-        return kinematics.solve(np.array(points), robot.stance, soles)
+    def foot_motion(motion):
+        return (
+            np.ravel(
+                [
+                    np.r_[
+                        moved.translation - pose.translation,
+                        pin.log3(moved.rotation @ pose.rotation.T),
+                    ][:axes]
+                    for pose, moved in zip(home, foot_poses(robot, start, STEP * motion))
+                ]
+            )
+            / STEP
+        )
 
-    motion = np.r_[velocity, spin, (joints(STEP) - joints(-STEP)) / (2 * STEP)]
+    jacobian = np.array([foot_motion(each) for each in np.eye(robot.model.nv)]).T
+    wanted = np.c_[feet, 0 * feet][:, :axes].ravel() - jacobian[:, :6] @ np.r_[velocity, spin]
+    motion = np.r_[velocity, spin, np.linalg.pinv(jacobian[:, 6:], rcond=1e-3) @ wanted]
     data, model = robot.model.createData(), mpc_model(robot)
-    momentum = pin.computeCentroidalMomentum(robot.model, data, configuration(robot.stance), motion)
+    momentum = pin.computeCentroidalMomentum(robot.model, data, start, motion)
     unit = robot.mass * robot.speed_scale
     predicted = model.per_angular @ momentum.angular / (unit * robot.leg_length)
     predicted += model.per_linear @ momentum.linear / unit

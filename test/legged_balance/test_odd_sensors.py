@@ -42,7 +42,7 @@ def test_odom_goes_on_when_the_imu_comes_up_late():
         (lambda force: force / GRAVITY, "its unit is g"),
         (lambda force: force - np.array([0, 0, GRAVITY]), "gravity has been removed"),
         (lambda force: force * 3.28, "its unit is wrong"),
-        (lambda force: force * 1000 / GRAVITY, "SI units"),
+        (lambda force: force * 16384 / GRAVITY, "SI units"),
     ],
 )
 def test_a_wrong_accelerometer_is_a_reason_not_to_stand_up(misread, cause):
@@ -89,8 +89,8 @@ def test_with_no_gait_the_diagnostics_say_so_and_give_numbers():
     assert found["sensors"].values["age of angular_velocity (s)"] == pytest.approx(0.04)
 
 
-def test_no_kernel_is_compiled_or_loaded_once_a_robot_can_move():
+@pytest.mark.parametrize("case", ["spider position", "quadruped impedance", "biped impedance"])
+def test_no_kernel_is_compiled_or_loaded_once_a_robot_can_move(case):
     """In a new process, since this one has loaded them all."""
     program = Path(__file__).parents[1] / "support/late_kernels.py"
-    late = subprocess.run([sys.executable, program], capture_output=True, text=True, check=True)
-    assert late.stdout == "[]\n"
+    assert subprocess.check_output([sys.executable, program, *case.split()], text=True) == "[]\n"

@@ -14,7 +14,7 @@ NAMES, ANGLES = list(ROBOT.joint_names), np.arange(12) / 10
 
 class Feed:
     def __init__(self):
-        self.merger, self.ticks = SensorMerger(ROBOT, 0.0035), []
+        self.merger, self.ticks = SensorMerger(ROBOT, 0.0036), []
 
     def imu(self, time, rate=0.0):
         self.merger.add_imu(time, np.full(3, rate), np.array([0, 0, 9.81]))
@@ -94,9 +94,9 @@ def test_late_messages_are_dropped_but_a_clock_may_jump_back(feed):
 
 
 def test_fast_joints_share_ticks(feed):
-    for k in range(9):
+    for k in range(16):
         feed.joints(1 + k * 0.001)
-    assert feed.times == [1.0, 1.004, 1.008]
+    assert feed.times == [1.0, 1.004, 1.008, 1.011, 1.015]
 
 
 @pytest.mark.parametrize("rate", [50, 250, 280, 281, 300, 333, 400, 500, 559, 1000, 2000])

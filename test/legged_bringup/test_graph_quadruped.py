@@ -118,13 +118,21 @@ def test_what_is_not_finite_is_dropped_with_a_warning(sim):
     assert all(np.isfinite([c.position, c.velocity, c.effort, c.kp]).all() for c in commands)
 
 
-def test_an_emergency_stop_latches_until_reset(sim):
+def test_an_emergency_stop_latches_until_reset_and_forgets_the_goal(sim):
     diagnostics = sim.listen(DiagnosticArray, "/diagnostics")
+    plans, goal = sim.listen(GaitPlan, "gait/plan"), PoseStamped()
+    goal.header.frame_id, goal.pose.position.x = "map", 3.0
+    sim.until(lambda: sim.publish("goal_pose", goal) or (plans and plans[-1].status))
     assert sim.call("emergency_stop").success
     sim.until(lambda: diagnostics and "emergency" in diagnostics[-1].status[0].message)
     assert not sim.call("stand_up").success
     assert sim.call("reset").success
     sim.until(lambda: sim.states[-1].mode == "passive")
+    sim.run(1.0)
+    assert sim.call("stand_up").success
+    sim.until(lambda: sim.states[-1].mode == "active")
+    sim.run(0.7)
+    assert np.linalg.norm(sim.run(0.5)) < 0.02 and plans[-1].gait == "stand"
 
 
 def test_markers_are_complete_and_valid_for_rviz(sim):

@@ -8,6 +8,7 @@ pytest.importorskip("rclpy", reason="needs ROS 2: use ./run pytest")
 
 import rclpy
 from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
 from legged_msgs.msg import GaitPlan, JointCommand
@@ -75,5 +76,19 @@ def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_hears_noth
         assert sim.is_up and commands[-1].header.frame_id == SIMULATED_FRAME
         sim.run(0.2)
         heard = start_driver(sim)
-        assert_refused(sim, sim.graph, "publishes /sim/imu/data")
+        sim.node.create_publisher(JointState, "joint_states", 1)
+        assert_refused(sim, sim.graph, "publishes /sim/joint_states")
         assert sum(map(len, heard)) == 0
+
+
+def test_a_late_driver_with_no_imu_is_known_by_its_clock():
+    with Simulation(NODES) as sim:
+        heard = sim.listen(JointTrajectory, "joint_trajectory")
+        joints = sim.node.create_publisher(JointState, "joint_states", 1)
+
+        def report():
+            joints.publish(JointState(header=Header(stamp=sim.node.get_clock().now().to_msg())))
+
+        sim.node.create_timer(0.02, report)
+        assert_refused(sim, sim.graph, "publishes /joint_states")
+        assert not heard

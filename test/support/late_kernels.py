@@ -19,11 +19,12 @@ def loaded():
     return {(each.__module__, each.__name__, n) for each in kernels for n in each.signatures}
 
 
-def late_kernels(name, actuation):
+def late_kernels(name, actuation, scene="rough"):
     robot = load_robot(name)
-    terrain = load_terrain("rough", robot, 0)
+    terrain = load_terrain(scene, robot, 0)
     conditions = Conditions(foot_sensors="true")
     simulator = make_simulator("mujoco", robot, terrain, conditions, 0, actuation)
+    simulator.push((0, 0, 0.001))  # the simulator has kernels too
     simulator.advance(None)
     controller = Controller(robot, actuation)
     before, generator = loaded(), controller.generator
@@ -57,5 +58,4 @@ def late_kernels(name, actuation):
 
 
 if __name__ == "__main__":
-    cases = (("spider", "position"), ("quadruped", "impedance"), ("biped", "none"))
-    print(sorted({kernel for case in cases for kernel in late_kernels(*case)}))
+    print(sorted(late_kernels(*sys.argv[1:])))

@@ -30,7 +30,7 @@ class Rig:
             assert np.all((limits.lower <= command.positions) & (command.positions <= limits.upper))
             assert np.all(np.abs(command.efforts) <= limits.effort)
             if self.command:
-                jump = np.abs(command.positions - self.command.positions).max()
+                jump = np.abs(command.positions - self.command.positions).max() * command.kp.any()
                 self.largest_jump = max(self.largest_jump, jump)
                 assert jump < 0.3
             self.command = command

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from legged_balance.modes.easing import EASING, share_left
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_gait.motion.joints import JointMotion
-from legged_gait.motion.sampling import body_pose, swing_shape
+from legged_gait.motion.sampling import body_pose
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Rotation
 from legged_model.numerics.rotations import from_vector
@@ -13,7 +14,6 @@ from legged_model.robot import Robot
 
 LEVELLING_TIME = 12.0  # in sqrt(L / g): slower than a stride, whose rocking a servo can't cancel
 MOST_LEVELLING = 0.25  # rad, which the legs can reach
-EASING = 1.5  # s in which the difference between two planners' poses is given up
 
 
 def plays_kinematically(robot: Robot, servos: bool) -> bool:
@@ -48,10 +48,10 @@ class Playback:
             self._levelling += tilt * (seconds / (LEVELLING_TIME * robot.time_scale))
             np.clip(self._levelling, -MOST_LEVELLING, MOST_LEVELLING, out=self._levelling)
         positions = self._motion.positions(plan, time, from_vector(self._levelling))
-        if self._planner not in ("", planner):
+        if self._planner not in ("", planner):  # the two may differ in their footholds too
             self._offset, self._eased_for = self._positions - positions, 0.0
         if self._eased_for < EASING:
-            positions += self._offset * (1 - swing_shape(self._eased_for / EASING)[0])
+            positions += self._offset * share_left(self._eased_for)
             self._eased_for += seconds
         self._positions, self._planner = positions, planner
         return JointCommand(positions, self._zeros, self._zeros, robot.kp, robot.kd)

@@ -48,8 +48,8 @@ class CommandLimiter:
             # A stop ends the torque at once, whatever the clock does. Only its positions blend.
             self._faded_rows = 1 if behaviour == "stopped" else 5
 
-    def limit(self, command: JointCommand, reading: Reading) -> JointCommand | None:
-        """None for a command that is not finite. A spinning joint is left to its own motor."""
+    def limit(self, command: JointCommand, reading: Reading) -> JointCommand:
+        """Raises for a command that is not finite. A spinning joint is left to its own motor."""
         robot, rows = self._robot, np.array(tuple(vars(command).values()))
         if self._servos:
             rows[0] += (command.efforts + robot.kd * command.velocities) / robot.kp
@@ -57,7 +57,7 @@ class CommandLimiter:
         self._fade_left = max(self._fade_left - reading.elapsed, 0.0)
         share = self._fade_left / self._fade_time if self._fade_left else 0.0
         if not _limit(rows, self._faded[: self._faded_rows], share, self._bounds, reading.spinning):
-            return None
+            raise FloatingPointError("its command is not finite")
         self._last = rows
         return JointCommand(*rows.copy())  # the caller may write to its command
 

@@ -229,11 +229,10 @@ class BalanceNode(RobotNode):
         positions, velocities, robot = sensors.joint_positions, sensors.joint_velocities, self.robot
         if positions is None or not self._options.servo_feedback:
             return sensors
-        direction = robot.servo_direction
         return dataclasses.replace(
             sensors,
-            joint_positions=direction * (np.asarray(positions) - robot.servo_trim),
-            joint_velocities=None if velocities is None else direction * np.asarray(velocities),
+            joint_positions=robot.to_joint_angles(np.asarray(positions)),
+            joint_velocities=None if velocities is None else robot.servo_direction * velocities,
         )
 
     def _note(self, problem: str) -> None:

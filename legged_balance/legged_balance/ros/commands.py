@@ -41,8 +41,9 @@ class Commands:
         self._commands.publish(message)
         # A servo can't be told to go limp, so a passive robot's servos are told nothing.
         if not passive and self._trajectories.get_subscription_count():
-            angles = robot.servo_direction * command.positions + robot.servo_trim
-            self._trajectories.publish(streamed_positions(robot.joint_names, angles))
+            point = streamed_positions(robot.joint_names, robot.to_servo_angles(command.positions))
+            point.header.frame_id = message.header.frame_id
+            self._trajectories.publish(point)
 
     def repeat(self) -> None:
         """Send the last command again, for a simulator that missed it."""

@@ -95,7 +95,8 @@ class Reports:
         node, message = self._node, DiagnosticArray()
         message.header.stamp = node.get_clock().now().to_msg()
         for each in found:
-            if each.level not in ("ok", self._levels.get(each.name)):
+            is_usual = (each.name, each.level) == ("plan", "warning")  # while `gait` starts
+            if each.level not in ("ok", self._levels.get(each.name)) and not is_usual:
                 node.warn(each.name, each.message)
             status = DiagnosticStatus(level=LEVELS[each.level], message=each.message)
             status.name, status.hardware_id = node.frame(f"balance: {each.name}"), self._hardware

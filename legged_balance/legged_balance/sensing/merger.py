@@ -137,7 +137,7 @@ class SensorMerger:
         if time > self.time - LATEST and (time <= self.time or time < self._turn):
             return None
         # Turns keep their own beat, so a reading that is late for one leaves the next no later.
-        turn = self._turn if time > self.time else time
+        turn = self._turn if time > self.time > -math.inf else time
         self._turn = max(turn + self._shortest_tick, time)
         return self.take_at(time)
 

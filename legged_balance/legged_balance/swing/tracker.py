@@ -11,6 +11,7 @@ import numpy as np
 
 from legged_balance.estimation.estimator import Estimate
 from legged_balance.sensing.validator import Reading
+from legged_balance.support import checked_point
 from legged_balance.swing.footholds import FootholdRule, Step
 from legged_gait.limits.legs import leg_limits
 from legged_gait.periodic.stepping import TRIP_LIFT
@@ -102,7 +103,7 @@ class SwingTracker:
                 stance = min(lifts[np.isfinite(lifts)], default=lands) - lands
                 planned = steps.footholds[leg, now + 1, :2].copy()
                 step = Step(leg, lands - estimate.time, stance, planned, footholds[leg].copy())
-                footholds[leg] = self._rule(step, state, plan)
+                footholds[leg] = checked_point(self._rule(step, state, plan), "the rule's foothold")
         _aim(swings, footholds, steps.footholds, steps.normals, state.ground, plan.mapped)
         return swings
 

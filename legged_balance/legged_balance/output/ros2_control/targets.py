@@ -56,7 +56,7 @@ class Targets:
                 efforts = robot.servo_direction * efforts
             else:  # the controller's spring gives the torque, if it is stretched so far
                 positions, efforts = positions + efforts / np.where(self._p, self._p, np.inf), None
-        angles = robot.servo_direction * positions + robot.servo_trim
+        angles = robot.to_servo_angles(positions)
         return [Target(angles[i], None if efforts is None else efforts[i]) for i in self._indices]
 
     def _folded(self, command: JointCommand, q: Array, dq: Array) -> tuple[Array, Array]:
