@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from legged_bench import api_page
+from legged_model import load_robot
 from legged_setup.interpreter import python_module
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,11 +32,28 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/balance.md"])
-def test_the_python_examples_run(page, capsys):
-    for code in blocks(ROOT / page, "python"):
-        exec(code, {})
-    assert capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("page", "printed"),
+    [
+        ("README.md", "["),
+        ("docs/balance.md", "("),
+        ("docs/hardware.md", "True standing up standing_up"),
+        ("docs/tutorial.md", "call reset first')\nactive stand\n0.2 m/s: 0 steps, fell: False"),
+    ],
+)
+def test_the_python_examples_run(page, printed, capsys):
+    exec("".join(blocks(ROOT / page, "python")), {})
+    assert printed in capsys.readouterr().out
+
+
+def test_the_settings_files_load(tmp_path):
+    for text in blocks(ROOT / "docs/your-robot.md", "yaml"):
+        (tmp_path / "robot.yaml").write_text(text)
+        assert -1 in load_robot(tmp_path / "robot.yaml").servo_direction
+
+
+def test_the_api_page_is_current():
+    assert api_page.page() == (ROOT / "docs/api.md").read_text(), "generate docs/api.md again"
 
 
 @pytest.mark.ros
@@ -45,14 +64,12 @@ def test_the_reference_is_current():
     assert page == (ROOT / "docs/reference.md").read_text(), "generate docs/reference.md again"
 
 
-@pytest.mark.readme
-def test_the_commands_in_the_readme(tmp_path, monkeypatch):
-    """In order, in an empty folder. `legged up` runs until its robot has stood for a while."""
+def run_the_commands(page):
+    """In order. `legged up` runs until its robot has stood for a while."""
     from legged_msgs.msg import BalanceState
     from support.graph import LEGGED, Probe
 
-    monkeypatch.chdir(tmp_path)
-    lines = "".join(blocks(ROOT / "README.md", "sh")).splitlines()
+    lines = "".join(blocks(page, "sh")).splitlines()
     commands = [shlex.split(line, comments=True) for line in lines]
     for words in (words[2:] for words in commands if words[:2] == ["./run", "legged"]):
         if words[0] != "up":
@@ -64,4 +81,24 @@ def test_the_commands_in_the_readme(tmp_path, monkeypatch):
             probe.until(lambda: len(states) > 150)  # noqa: B023
             assert states[-1].mode == "active" and states[-1].capture_margin > 0
             assert graph.interrupt() == 0
+
+
+@pytest.mark.readme
+def test_the_commands_in_the_readme(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_the_commands(ROOT / "README.md")
     assert {path.name for path in tmp_path.iterdir()} == {"push.png", "walk", "walk.html"}
+
+
+@pytest.mark.readme
+def test_the_commands_in_the_tutorial(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs/tutorial.md"
+    Path("pup.urdf.xacro").write_text(*blocks(page, "xml"))
+    Path("pup.yaml").write_text(*blocks(page, "yaml"))
+    run_the_commands(page)
+    runs = re.findall(r"(stayed up|fell) \w+ \S+ s and took (\d+) steps", capfd.readouterr().out)
+    crawl, trot, nudge, shove, unstabilized, *pups = runs
+    assert nudge == ("stayed up", "0") and unstabilized[0] == "fell"
+    for outcome, steps in (crawl, trot, shove, *pups):
+        assert outcome == "stayed up" and int(steps) > 0
