@@ -11,6 +11,7 @@ INTRODUCTION = """# Python API
 These are the public names. [The tutorial](tutorial.md) shows them in use, and
 [Replacing a part](parts.md) explains `legged_balance.parts`. Units are SI. `Array`, `Vector2`,
 `Vector3`, `Rotation`, `Flags` and `Indices` are NumPy arrays, and `pin` is Pinocchio.
+A `Controller` has its `GaitGenerator` as `generator`, and its newest `GaitPlan` as `plan`.
 `python -m legged_bench.api_page > docs/api.md` makes this page from the docstrings."""
 # A module gives the names that follow it here, or else its `__all__`.
 PUBLIC = """legged_model; legged_model.terrain; legged_model.random_robots random_robot;

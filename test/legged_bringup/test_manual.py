@@ -36,10 +36,11 @@ def test_every_link_leads_somewhere(page):
     ("page", "printed"),
     [
         ("README.md", "["),
-        ("docs/balance.md", "("),
+        ("docs/balance.md", "1 ["),
         ("docs/hardware.md", "True standing up standing_up"),
         ("docs/tutorial.md", "call reset first')\nactive stand\n0.2 m/s: 0 steps, fell: False"),
     ],
+    ids=["readme", "balance", "hardware", "tutorial"],
 )
 def test_the_python_examples_run(page, printed, capsys):
     exec("".join(blocks(ROOT / page, "python")), {})
@@ -64,12 +65,12 @@ def test_the_reference_is_current():
     assert page == (ROOT / "docs/reference.md").read_text(), "generate docs/reference.md again"
 
 
-def run_the_commands(page):
+def run_the_commands(page, skip=0):
     """In order. `legged up` runs until its robot has stood for a while."""
     from legged_msgs.msg import BalanceState
     from support.graph import LEGGED, Probe
 
-    lines = "".join(blocks(page, "sh")).splitlines()
+    lines = "".join(blocks(page, "sh")[skip:]).splitlines()
     commands = [shlex.split(line, comments=True) for line in lines]
     for words in (words[2:] for words in commands if words[:2] == ["./run", "legged"]):
         if words[0] != "up":
@@ -96,7 +97,7 @@ def test_the_commands_in_the_tutorial(tmp_path, monkeypatch, capfd):
     page = ROOT / "docs/tutorial.md"
     Path("pup.urdf.xacro").write_text(*blocks(page, "xml"))
     Path("pup.yaml").write_text(*blocks(page, "yaml"))
-    run_the_commands(page)
+    run_the_commands(page, skip=1)  # the first is the README's too
     runs = re.findall(r"(stayed up|fell) \w+ \S+ s and took (\d+) steps", capfd.readouterr().out)
     crawl, trot, nudge, shove, unstabilized, *pups = runs
     assert nudge == ("stayed up", "0") and unstabilized[0] == "fell"
