@@ -43,11 +43,14 @@ def _comment(node: ast.stmt, lines: list[str]) -> str:
 
 
 def _row(field: ast.AnnAssign, lines: list[str]) -> str:
-    value, meaning = field.value, _comment(field, lines)
-    if isinstance(value, ast.Call) and ast.unparse(value.func) == "parameter":
-        value, meaning = value.args[0], ast.literal_eval(value.args[1])
-    code = [part and f"`{ast.unparse(part)}`" for part in (field.target, field.annotation, value)]
-    return "| " + " | ".join((cell or "").replace("|", r"\|") for cell in [*code, meaning]) + " |"
+    default, meaning = ast.unparse(field.value) if field.value else "", _comment(field, lines)
+    if isinstance(call := field.value, ast.Call) and default.startswith("parameter("):
+        default, meaning = ast.unparse(call.args[0]), ast.literal_eval(call.args[1])
+    default = re.sub(r"field\(default_factory=(\w+)\)", r"\1()", default)
+    default = re.sub(r"field\(default_factory=lambda ?: (.*)\)", r"\1", default)
+    code = (ast.unparse(field.target), ast.unparse(field.annotation), default)
+    cells = [*(text and f"`{text}`" for text in code), meaning]
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def _paragraphs(node: ast.stmt, lines: list[str], owner: str = "") -> Iterator[str]:
