@@ -21,8 +21,8 @@ from legged_balance.modes.plan_keeper import PlanKeeper
 from legged_balance.modes.playback import Playback, plays_kinematically
 from legged_balance.modes.postures import Postures
 from legged_balance.modes.supervisor import WALKING, Behaviour, Supervisor
-from legged_balance.mpc.controller import Mpc
 from legged_balance.mpc.problem import MpcWeights
+from legged_balance.mpc.solver import Mpc
 from legged_balance.output import diagnostics
 from legged_balance.output.limiter import CommandLimiter
 from legged_balance.parts import Parts
@@ -31,7 +31,7 @@ from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_balance.state import BalanceState, Diagnostic, Mode, Outcome, Strategy
 from legged_balance.swing.tracker import SwingTracker
-from legged_balance.whole_body.controller import WholeBodyController
+from legged_balance.whole_body.command import WholeBodyController
 from legged_gait.plan import GaitPlan
 from legged_model.errors import unknown
 from legged_model.robot import Robot

@@ -20,6 +20,8 @@ LONGEST_ADVANCE = 600.0  # s
 
 @dataclass(frozen=True)
 class PendulumSettings(Settings):
+    """The walker's size and timing."""
+
     height: float = parameter(0.85, "Of the centre of mass (m).", (0.3, 1.5))
     step_length: float = parameter(0.28, "Of a step while walking (m).", (0.0, 0.6))
     stance_width: float = parameter(0.18, "Between the feet (m).", (0.06, 0.4))
@@ -32,16 +34,18 @@ class PendulumSettings(Settings):
 
 @dataclass(frozen=True, eq=False)
 class PendulumState:
-    time: float
-    com: Vector2
-    velocity: Vector2
-    zmp: Vector2
-    capture_point: Vector2
-    stance_foot: Vector2
+    """Points are x and y on the ground, in metres."""
+
+    time: float  # s
+    com: Vector2  # the centre of mass
+    velocity: Vector2  # m/s, of the centre of mass
+    zmp: Vector2  # where the ground's push is centred
+    capture_point: Vector2  # where to step to come to rest
+    stance_foot: Vector2  # the one that bears the weight
     other_foot: Vector2  # where it stands, or last stood
     next_foothold: Vector2 | None  # None while both feet stand
     strategy: str  # ankle, stepping or fallen
-    steps: int
+    steps: int  # taken so far
 
     @property
     def fallen(self) -> bool:

@@ -7,6 +7,8 @@ from legged_model.parameters import Settings, parameter
 
 @dataclass(frozen=True)
 class BalanceSettings(Settings):
+    """Assign it to `controller.balancer.settings`. In ROS, these are parameters of `balance`."""
+
     stabilizer: bool = parameter(
         True, "Off, the joints play the plan with no feedback, to show what balancing is for."
     )

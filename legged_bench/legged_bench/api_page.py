@@ -18,7 +18,8 @@ PUBLIC = """legged_model; legged_model.terrain; legged_model.random_robots rando
 legged_balance; legged_balance.parts; legged_balance.settings BalanceSettings;
 legged_balance.pendulum PendulumWalker PendulumSettings PendulumState;
 legged_gait; legged_gait.generator GaitGenerator; legged_gait.plan GaitPlan;
-legged_gait.settings GaitSettings; legged_sim; legged_sim.scenario Scenario Command Push run;
+legged_gait.settings GaitSettings; legged_sim;
+legged_sim.scenario Scenario Command Push run true_state;
 legged_sim.results Run; legged_model.parameters Settings parameter; legged_ros.node RobotNode;
 legged_bringup.graph NodeSpec"""
 

@@ -34,15 +34,17 @@ _load_once = functools.lru_cache(maxsize=8)(load_robot)
 class Command:
     """What the user asks for at a time. None leaves a thing as it was."""
 
-    at: float
-    velocity: tuple[float, float, float] | None = None
-    gait: str | None = None
+    at: float  # s from the start
+    velocity: tuple[float, float, float] | None = None  # forward and left in m/s, yaw in rad/s
+    gait: str | None = None  # its name
     goal: tuple[float, float] | None = None  # in the map
 
 
 @dataclass(frozen=True)
 class Push:
-    at: float
+    """A force at the centre of mass, for 0.1 s."""
+
+    at: float  # s from the start
     delta_v: tuple[float, float, float]  # m/s, in the map
 
 
@@ -51,24 +53,24 @@ class Scenario:
     """Everything that decides a run. The same scenario gives the same run."""
 
     robot: str | Robot = "quadruped"  # what `load_robot` takes, or what it gave
-    sim: str = "mujoco"
-    actuation: Actuation = "impedance"
-    gait: str = "auto"
-    velocity: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    sim: str = "mujoco"  # one of `SIMULATORS`
+    actuation: Actuation = "impedance"  # what the joints take
+    gait: str = "auto"  # at the start
+    velocity: tuple[float, float, float] = (0.0, 0.0, 0.0)  # at the start, as in `Command`
     goal: tuple[float, float] | None = None  # the run ends when the robot stands there
-    commands: tuple[Command, ...] = ()
-    pushes: tuple[Push, ...] = ()
-    seconds: float = 8.0
-    terrain: str | Terrain = "flat"
+    commands: tuple[Command, ...] = ()  # later changes
+    pushes: tuple[Push, ...] = ()  # in any order
+    seconds: float = 8.0  # simulated, at most
+    terrain: str | Terrain = "flat"  # a scene's name, a file, or what `load_terrain` gave
     mapped: bool = True  # whether the controller is given the terrain; never `conditions.slope`
-    conditions: Conditions = field(default_factory=Conditions)
-    gait_settings: Settings | None = None
-    balance_settings: Settings | None = None
-    improvise_settings: Settings | None = None
-    seed: int = 0
+    conditions: Conditions = field(default_factory=Conditions)  # the standard ones by default
+    gait_settings: Settings | None = None  # a `GaitSettings`
+    balance_settings: Settings | None = None  # a `BalanceSettings`
+    improvise_settings: Settings | None = None  # an `ImproviseSettings`
+    seed: int = 0  # of the noise and the scene
     tick: float | None = None  # s; None is the simulator's usual one
-    trace_every: int = 1  # ticks
-    trace_balance: bool = False
+    trace_every: int = 1  # ticks between the samples of a `Run`
+    trace_balance: bool = False  # whether the `Run` keeps each `BalanceState`
     world: str = ""  # with Gazebo, an SDF file in place of the terrain
     true_state: bool = False  # the controller is told the body's state, in place of estimating it
 

@@ -11,12 +11,12 @@ from scipy.linalg import expm
 from scipy.optimize import nnls
 
 from legged_balance.mpc import problem
-from legged_balance.mpc.controller import Mpc
 from legged_balance.mpc.model import contact_cone, mpc_model
 from legged_balance.mpc.prediction import LEAST_SWING_LEFT, predict
 from legged_balance.mpc.problem import MpcWeights, build_mpc_qp
 from legged_balance.mpc.qp import UNBOUNDED, solve_qp
 from legged_balance.mpc.reference import make_reference
+from legged_balance.mpc.solver import Mpc
 from legged_bench.trials.robots import named_robot
 from legged_gait.motion.sampling import swing_shape
 from legged_sim.scenario import Push, Scenario, run

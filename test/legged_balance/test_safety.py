@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from legged_balance import Controller, Sensors
-from legged_balance.mpc import controller as mpc
+from legged_balance.mpc import solver
 from legged_bench.trials.robots import named_robot
 from support.rig import TICK, Rig
 
@@ -130,7 +130,7 @@ def test_a_robot_in_the_air_stops_stepping_and_holds_its_stance():
 def test_a_failed_qp_gives_a_safe_command_and_a_diagnostic(monkeypatch):
     rig = Rig()
     rig.run(0.3)
-    monkeypatch.setattr(mpc, "solve_qp", lambda *problem: None)
+    monkeypatch.setattr(solver, "solve_qp", lambda *problem: None)
     assert not rig.run(0.3).fallen
     assert "MPC failed" in rig.says("warning")
 

@@ -39,8 +39,9 @@ def test_every_link_leads_somewhere(page):
         ("docs/balance.md", "1 ["),
         ("docs/hardware.md", "True standing up standing_up"),
         ("docs/tutorial.md", "call reset first')\nactive stand\n0.2 m/s: 0 steps, fell: False"),
+        ("docs/parts.md", "0.5 m/s"),
     ],
-    ids=["readme", "balance", "hardware", "tutorial"],
+    ids=["readme", "balance", "hardware", "tutorial", "parts"],
 )
 def test_the_python_examples_run(page, printed, capsys):
     exec("".join(blocks(ROOT / page, "python")), {})

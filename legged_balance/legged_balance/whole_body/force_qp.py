@@ -15,7 +15,6 @@ import numpy as np
 
 from legged_balance.estimation.dynamics import Dynamics, RobotArrays
 from legged_balance.estimation.estimator import RobotState
-from legged_balance.mpc.controller import MpcSolution
 from legged_balance.mpc.qp import (
     UNBOUNDED,
     Qp,
@@ -27,6 +26,7 @@ from legged_balance.mpc.qp import (
     penalise_variable,
     start_qp,
 )
+from legged_balance.mpc.solver import MpcSolution
 from legged_model.arrays import Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import to_vector

@@ -67,7 +67,7 @@ def _from_above(axes: Axes, run: Run) -> None:
     recent = np.flatnonzero(balance.time >= balance.time[-1] - DETAIL)
     shown = [balance.support_polygon[i] for i in recent[:: max(1, len(recent) // POLYGONS)]]
     corners = [polygon[:, 1::-1] for polygon in shown if len(polygon)]
-    axes.add_collection(PolyCollection(corners, facecolor="#2ca02c10", edgecolor="#2ca02c80"))
+    axes.add_collection(PolyCollection(corners, facecolor="none", edgecolor="#70707060"))
     zmp = balance.zmp[recent][balance.zmp_valid[recent]]
     axes.plot(zmp[:, 1], zmp[:, 0], ".", color="C1", ms=2, label="ZMP")
     axes.plot(*balance.com[recent, 1::-1].T, color="C0", label="centre of mass")

@@ -112,7 +112,8 @@ def _interfaces(nodes: Sequence[BaseNode]) -> str:
 def main() -> None:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "OFF"
     rclpy.init(args=["--ros-args", "-r", f"__ns:={NAMESPACE}", "--log-level", "error"])
-    print(page([GaitNode(), BalanceNode(), MarkersNode(), SimulatorNode()]))
+    simulator = SimulatorNode()  # first, since it would not start beside a real robot's `balance`
+    print(page([GaitNode(), BalanceNode(), MarkersNode(), simulator]))
     rclpy.shutdown()
 
 

@@ -34,7 +34,7 @@ def settings_text(robot: Robot, overrides: Overrides, folder: Path) -> str:
     lines += [
         "\n# Either of these poses the legs again, in place of their angles under `stance`.",
         _entry("height", round(robot.leg_length, 4), None) + "  # of the hips above the ground",
-        "# knees: inward  # forward, backward, inward or outward",
+        "# knees: inward  # an example: forward, backward, inward or outward",
         "stance:",
         *(f"  {_entry(n, q)}" for n, q in zip(robot.joint_names, _rounded(robot.stance))),
         "\n# By joint, or '*' for all: lower, upper, effort, velocity, kp, kd, trim, direction.",
@@ -55,7 +55,8 @@ def _joint_lines(robot: Robot, overrides: Overrides) -> list[str]:
     shared = gains | {"trim": 0.0, "direction": 1}
     lines = [_entry(EVERY_JOINT, stated.get(EVERY_JOINT, shared), stated.get(EVERY_JOINT))]
     for i, name in enumerate(robot.joint_names):
-        limits = {k: float(f"{v[i]:.4g}") for k, v in dataclasses.asdict(robot.limits).items()}
+        keys = ("lower", "upper", "effort", "velocity")
+        limits = {key: float(f"{getattr(robot.limits, key)[i]:.4g}") for key in keys}
         lines.append(_entry(name, stated.get(name, limits), stated.get(name)))
     return lines
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from legged_balance.estimation.dynamics import Dynamics, RobotArrays, robot_arrays
 from legged_balance.estimation.estimator import Estimate, RobotState
-from legged_balance.mpc.controller import MpcSolution
 from legged_balance.mpc.model import mpc_model
 from legged_balance.mpc.qp import Qp, solve_qp
+from legged_balance.mpc.solver import MpcSolution
 from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_balance.signals import JointCommand
 from legged_balance.swing.tracker import Swings
