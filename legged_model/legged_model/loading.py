@@ -52,7 +52,7 @@ def build_robot(overrides: Overrides) -> Robot:
     description = read_description(overrides.description, overrides.arguments)
     check_geometry(overrides, description)
     robot = assemble(description, overrides)
-    check_dynamics(overrides, robot)
+    check_dynamics(overrides, description, robot)
     return robot
 
 

@@ -21,6 +21,7 @@ SIMULATED_FRAME = "simulated"  # the `frame_id` of a simulation's `JointCommand`
 # name it is discovered together with the publisher.
 MARK = Duration(seconds=123_456_789)
 DISCOVERY = 0.5  # s in which all of a program's topics are seen, once one of them is
+FIRST_READING = 2.0  # s in which another's sensor is heard, once its publisher is seen
 LOOK_PERIOD = 0.1  # s
 WALL_CLOCK = 10**8  # s: no simulation runs for so long
 
@@ -56,7 +57,7 @@ class Interlock:
             return True
         before, self._readers = self._readers, [*map(self._node.count_subscribers, self._topics)]
         if any(now > then for now, then in zip(self._readers, before)):
-            self._held_until = time.monotonic() + DISCOVERY
+            self._held_until = max(self._held_until, time.monotonic() + DISCOVERY)
         return not self._held_until and self._node.exit_status is None
 
     def _look(self) -> None:
@@ -81,7 +82,7 @@ class Interlock:
                 topic = node.resolve_topic_name(name)
                 yield f"{publishers[name][0]} publishes {topic}, and is not our simulator"
             elif name not in self._stamps:
-                self._stamps[name] = 0
+                self._stamps[name], self._held_until = 0, time.monotonic() + FIRST_READING
                 node.listen(SENSORS[name], name, functools.partial(self._hear, name), SENSOR)
         if "balance" in self._others(COMMANDS[0]):  # one's own controller may drive a simulator
             yield "a `balance` node without simulated:=true publishes joint commands"

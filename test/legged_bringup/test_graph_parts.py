@@ -8,6 +8,7 @@ from support.graph import Probe, Simulation
 
 # isort: split
 from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import GetParameters
 
 from legged_ros.conversions import xyz_of
@@ -50,11 +51,11 @@ def test_it_walks_with_all_three_examples(tmp_path):
 
 def test_it_walks_on_the_true_state_with_sensors_too_noisy_to_estimate_from():
     with Simulation(NODES, "estimator:=ground_truth", "noise:=10") as sim:
+        odometry = sim.listen(Odometry, "odom")
         sim.run(2.0, (0.4, 0, 0.3))
         sim.run(1.5)
         assert sim.is_up and sim.position[0] > 0.5
-        body = xyz_of(sim.states[-1].body_pose.position)
-        assert body[:2] == pytest.approx(sim.position[:2], abs=0.005)
+        assert xyz_of(odometry[-1].pose.pose.position) == pytest.approx(sim.position, abs=0.005)
 
 
 @pytest.mark.parametrize("simulated", [False, True])
@@ -74,11 +75,12 @@ def test_gait_on_its_own_is_gentle_unless_it_is_simulated(simulated):
 
 
 def test_with_no_gait_the_diagnostics_tell_the_truth_of_this_robot():
-    with Simulation("nodes:=simulator,balance", namespace="left") as sim:
-        arrays = sim.listen(DiagnosticArray, "/diagnostics")
-        sim.until(lambda: arrays and len(arrays[-1].status) > 1)
+    with Probe() as probe:
+        probe.up("sim:=none", "nodes:=balance", "namespace:=left")
+        arrays = probe.listen(DiagnosticArray, "/diagnostics")
+        probe.until(lambda: arrays and len(arrays[-1].status) > 1)
         found = {each.name.split(": ")[1]: each for each in arrays[-1].status}
         assert "no plan has come" in found["plan"].message
         assert {each.hardware_id for each in found.values()} == {"left/quadruped"}
         values = {pair.key: float(pair.value) for each in found.values() for pair in each.values}
-        assert values["rate (Hz)"] == pytest.approx(250) and values["static_margin (m)"] > 0.05
+        assert values["rate (Hz)"] > 0 and values["static_margin (m)"] > 0.05

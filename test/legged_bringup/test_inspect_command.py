@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -50,6 +51,16 @@ def test_saved_file_loads_as_the_same_robot_and_is_never_overwritten(seed, tmp_p
     with pytest.raises(InputError, match="exists"):
         inspect(str(urdf), save=settings)
     assert settings.read_text() == "edited"
+
+
+@pytest.mark.parametrize("limit", ["", "100000", "0"])
+def test_each_value_that_a_saved_file_shows_may_be_uncommented(limit, tmp_path):
+    urdf, settings, text = tmp_path / "robot.urdf", tmp_path / "robot.yaml", random_robot(0)
+    urdf.write_text(re.sub(r'(effort|velocity)="[^"]*', rf'\1="{limit}', text) if limit else text)
+    inspect(str(urdf), save=settings)
+    settings.write_text(re.sub(r"(?m)^  # (.+: \S)", r"  \1", settings.read_text()))
+    assert "\n  # " not in settings.read_text().split("\ngait:")[0]
+    assert load_robot(settings).limits.effort == pytest.approx(load_robot(urdf).limits.effort, 1e-3)
 
 
 def test_standing_knee_torque_is_a_quarter_of_the_weight_on_its_lever():

@@ -87,6 +87,13 @@ def test_a_slow_sensor_has_no_gap():
     assert not analysed(robot, slow).gaps
 
 
+def test_a_short_dropout_of_everything_is_bridged():
+    robot, readings, truth = trot()
+    findings = analysed(robot, [each for each in readings if not 1.5 < each.time < 1.66])
+    assert not findings.gaps
+    assert findings.odometer.distance == pytest.approx(truth.com[-1, 0], abs=0.08)
+
+
 def test_a_gap_is_a_sign_of_the_fall_that_follows_it():
     robot, readings, _ = mishap("quadruped", "stand", push=(0.0, 12.0, 0.0))
     findings = analysed(robot, [each for each in readings if not 0.5 < each.time < 0.9])

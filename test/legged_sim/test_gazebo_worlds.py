@@ -110,7 +110,7 @@ def test_a_start_that_is_taken_is_refused_with_one_that_is_free(tmp_path):
         ({"sim": "mujoco"}, "set sim to gazebo"),
         ({"sim": "none"}, "inspect --gazebo"),
         ({"sim": "gazebo", "terrain": "stairs"}, "leave out the terrain"),
-        ({"sim": "gazebo", "world": "absent.sdf"}, "cannot read .*absent.sdf"),
+        ({"sim": "gazebo", "world": "absent.sdf"}, "there is no file .*absent.sdf"),
     ],
 )
 def test_the_graph_refuses_a_world_before_it_starts(arguments, words, tmp_path):

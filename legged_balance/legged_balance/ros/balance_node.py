@@ -232,7 +232,9 @@ class BalanceNode(RobotNode):
         return dataclasses.replace(
             sensors,
             joint_positions=robot.to_joint_angles(np.asarray(positions)),
-            joint_velocities=None if velocities is None else robot.servo_direction * velocities,
+            joint_velocities=None
+            if velocities is None
+            else robot.servo_direction * np.asarray(velocities),
         )
 
     def _note(self, problem: str) -> None:

@@ -13,6 +13,7 @@ from legged_model.errors import listed
 from legged_model.robot import Robot
 
 BRIDGED = 0.1  # s of silence that the estimator bridges, and is not misled
+DROPOUT = 0.2  # s, the same when all fall silent together, and none is stale beside another
 MISSED = 2.0  # of a slow sensor's periods, which are no gap either
 SMOOTHING = 0.1  # of the measured periods
 
@@ -59,7 +60,8 @@ class GapFinder:
         yield from self._waiting
 
     def _close(self, time: float, given: Flags) -> Iterator[tuple[float, Gap]]:
-        silent = time - self._heard > np.maximum(MISSED * self._periods, BRIDGED)
+        bridged = DROPOUT if np.ptp(self._heard) <= self._periods.max() else BRIDGED
+        silent = time - self._heard > np.maximum(MISSED * self._periods, bridged)
         if not silent.any():
             return
         self._waiting.clear()

@@ -10,7 +10,7 @@ from legged_model.errors import InputError, apart
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 
-TURN = 7.0  # rad: a whole turn, rounded up
+TURN = 13.0  # rad: two whole turns, rounded up
 FASTEST_MOTOR = 100.0  # rad/s that a joint may have, however large the robot
 
 _LIMITS = ("lower", "upper")
@@ -31,11 +31,11 @@ def check_geometry(overrides: Overrides, description: Description) -> None:
     for joint in description.joints:
         if joint.bounds:
             most, unit = (2 * size, "m") if joint.kind == "prismatic" else (TURN, "rad")
-            most = max(most, *map(abs, joint.bounds))
+            most = max(most, 1.01 * max(map(abs, joint.bounds)))
             _check_joint(overrides, joint.name, dict.fromkeys(_LIMITS, (-most, most, unit)))
 
 
-def check_dynamics(overrides: Overrides, robot: Robot) -> None:
+def check_dynamics(overrides: Overrides, description: Description, robot: Robot) -> None:
     """Of the other keys, by the reach of the legs, the weight, and sqrt(L / g)."""
     reach, time = max(leg.reach for leg in robot.legs), robot.time_scale
     torque, speed = robot.weight * reach, (0.0, 10 * robot.speed_scale, "m/s")
@@ -57,9 +57,12 @@ def check_dynamics(overrides: Overrides, robot: Robot) -> None:
         "kd": (0.0, 100 * torque * time, "N m s/rad"),
         **dict.fromkeys(_LIMITS, (-TURN, TURN, "rad")),
     }
-    for leg in robot.legs:  # a head or a lidar may have any motor
-        for joint in leg.joints:
-            _check_joint(overrides, joint, motors)
+    in_legs = {name for leg in robot.legs for name in leg.joints}  # a lidar may have any motor
+    for joint in (each for each in description.joints if each.name in in_legs):
+        for key in ("effort", "velocity"):  # a saved file repeats the URDF's, however odd
+            (least, most, unit), own = motors[key], getattr(joint, key)
+            motors[key] = (min(least, 0.99 * own or least), max(most, 1.01 * own), unit)
+        _check_joint(overrides, joint.name, motors)
 
 
 def _check_joint(overrides: Overrides, joint: str, ranges: Ranges) -> None:
