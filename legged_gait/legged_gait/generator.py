@@ -48,7 +48,7 @@ class GaitGenerator:
         self.improvise_settings = ImproviseSettings()
         self._robot = robot
         self._periodic = PeriodicPlanner(robot, gaits_file)
-        self._navigator, self._guard = Navigator(robot), CollisionAvoidance(robot)
+        self._navigator, self._avoidance = Navigator(robot), CollisionAvoidance(robot)
         self._localisation = Localisation(robot.leg_length)
         self._pose_limits = pose_limits(robot)
         self._gait = "auto"
@@ -166,7 +166,7 @@ class GaitGenerator:
         command, routed = (self._command, False) if steered is None else (steered, True)
         if ground is None or (self._improviser and self._improviser.climbs):
             return command
-        return self._guard.limit(command, self.settings.speed, routed, position, yaw, ground)
+        return self._avoidance.limit(command, self.settings.speed, routed, position, yaw, ground)
 
     def _walk(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser and self._plan:

@@ -1,6 +1,7 @@
 """What `gait` tells `balance`, and what it hears back.
 
-A plan is a function of absolute time, so a late one does no harm. Its frame is `odom`.
+A plan is a function of absolute time, so a late one does no harm. Its frame is `odom`, and its
+units are metres, seconds and radians.
 """
 
 from dataclasses import dataclass, replace
@@ -59,6 +60,7 @@ class GaitPlan:
     status: str = ""  # what became of the goal, if there is one
 
     def in_stance(self, time: float) -> Flags:
+        """For each leg, whether it is planned to be on the ground at `time`, in seconds."""
         steps = self.steps
         swinging: Flags = np.any((steps.liftoff <= time) & (time < steps.touchdown), axis=1)
         return ~swinging

@@ -7,6 +7,8 @@ from legged_model.parameters import Settings, parameter
 
 @dataclass(frozen=True)
 class GaitSettings(Settings):
+    """Factors on what the gait generator would choose by itself, and a limit on its speed."""
+
     speed: float = parameter(1.0, "Factor on the commanded speed.", (0.0, 2.0))
     turn_rate: float = parameter(1.0, "Factor on the commanded turn rate.", (0.0, 2.0))
     max_froude: float = parameter(4.0, "Speed limit, as v² / (g L).", (0.0, 4.0))

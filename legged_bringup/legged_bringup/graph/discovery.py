@@ -17,7 +17,7 @@ def discovery_environment(discovery: str, simulated: bool) -> dict[str, str]:
 def _range(discovery: str, simulated: bool) -> dict[str, str]:
     if discovery != "auto":
         return {RANGE: discovery.upper()}
-    told = os.environ.get(RANGE, "")
-    if told == "SUBNET" and "ROS_DISTRO" in os.environ:
-        told = ""  # sourcing ROS sets this, so it is no sign of the user's wish
-    return {RANGE: "LOCALHOST"} if simulated and not told else {}
+    chosen = os.environ.get(RANGE, "")
+    if chosen == "SUBNET" and "ROS_DISTRO" in os.environ:
+        chosen = ""  # sourcing ROS sets this, so it is no sign of the user's wish
+    return {RANGE: "LOCALHOST"} if simulated and not chosen else {}

@@ -17,8 +17,8 @@ from legged_gait.improvise.swivel import LOOK_AHEAD, Swivel
 from legged_gait.motion.joints import JointMotion
 from legged_gait.motion.placement import PlacedGround, Placement
 from legged_gait.motion.sampling import body_pose, foot_poses, path_at
-from legged_gait.periodic.planner import LONGEST_GAP, MOST_YAW_ERROR, REGISTRATION
-from legged_gait.periodic.speed import LIFT_SPEED, Pace
+from legged_gait.periodic.planner import MOST_YAW_ERROR, REGISTRATION
+from legged_gait.periodic.speed import LIFT_SPEED, SpeedGovernor
 from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import Array, Flags, Vector3
@@ -52,8 +52,8 @@ class ImprovisePlanner:
         self._homes = np.array([leg.home for leg in robot.legs])
         self._knees = np.array([leg.knee for leg in robot.legs])
         self._groups = np.array([(leg.row + (leg.side > 0)) % 2 for leg in robot.legs])
-        self._pace = Pace(robot)
-        self._pace.velocity = plan.velocity.copy()
+        self._governor = SpeedGovernor(robot)
+        self._governor.velocity = plan.velocity.copy()
         self._longest_stride = SPACING_SHARE * pdist(self._homes).min()
         self._body = BodyMotion(robot, *self._on_path(plan.time))
         self._feet = Feet(robot, plan)
@@ -74,29 +74,29 @@ class ImprovisePlanner:
     ) -> GaitPlan:
         """The plan at `time`, for a `command` of forward, left (m/s) and yaw rate (rad/s).
 
-        With no `world`, the ground is taken to be level.
+        `time` is in seconds, and never runs back. With no `world`, the ground is taken to be level.
         """
         mapped, world = world is not None, world or self._level
-        robot, body, feet, pace = self._robot, self._body, self._feet, self._pace
+        robot, body, feet, governor = self._robot, self._body, self._feet, self._governor
         elapsed = self._advance(time, feedback)
         steered = bool(feedback and feedback.steers_feet)
         self.climbs = own.climb and not steered
         may_step = feedback is None or feedback.may_step
-        stride = min(pace.limits.stroke, self._longest_stride) * settings.step_length
-        lift = pace.limits.lift * settings.step_height
+        stride = min(governor.limits.stroke, self._longest_stride) * settings.step_length
+        lift = governor.limits.lift * settings.step_height
         swing = SWING * robot.time_scale / settings.gait_rate
-        swing = max(swing, LIFT_SPEED * lift / max(pace.limits.foot_speed[2], 1e-3))
+        swing = max(swing, LIFT_SPEED * lift / max(governor.limits.foot_speed[2], 1e-3))
         # Two groups take turns, so a foot stands for no less than a swing and a little.
         fastest = stride / (swing + 4 * COMMIT) * (LEAD + DUE) / robot.speed_scale
         limit = dataclasses.replace(self._gait, top_speed=fastest, static=False)
-        pace.aim(command * may_step, limit, settings, not steered)
-        pace.advance(elapsed)
+        governor.aim(command * may_step, limit, settings, not steered)
+        governor.advance(elapsed)
         height = robot.com_height * settings.ride_height
         homes = self._homes * (1.0, settings.stance_width, settings.ride_height)
         ways, lag, stretch = self._stretch(homes, stride)
         behind = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
         behind = behind[(lag > 0) & ~feet.stepping].max(initial=0.0)
-        velocity = pace.velocity * np.interp(behind, SLOWING, (1.0, 0.0))
+        velocity = governor.velocity * np.interp(behind, SLOWING, (1.0, 0.0))
         body.steer(elapsed, velocity, feet.support(time), height, own.body_conform, world)
         self._abdomen.flex(elapsed, body, height, own.body_flex, world)
         self._plan = plan = dataclasses.replace(self._plan, time=time, path=body.path(time))
@@ -133,11 +133,7 @@ class ImprovisePlanner:
         """Move along the last plan and, if `balance` steers, toward where the robot really is."""
         body, feet = self._body, self._feet
         elapsed = time - self._plan.time
-        if not 0 <= elapsed <= LONGEST_GAP:
-            feet.liftoff += elapsed
-            feet.touchdown += elapsed
-            elapsed = 0.0
-        body.position, _, body.rotation = self._on_path(self._plan.time + elapsed)
+        body.position, _, body.rotation = self._on_path(time)
         feet.land(time)
         if feedback and feedback.steers_feet:
             share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)
@@ -157,7 +153,7 @@ class ImprovisePlanner:
 
         Being ahead of home is no stretch, so a foot that has just landed does not step again.
         """
-        body, (forward, left, turn) = self._body, self._pace.velocity
+        body, (forward, left, turn) = self._body, self._governor.velocity
         ways = (homes @ skew(np.array([0.0, 0.0, turn])).T + (forward, left, 0)) @ body.rotation.T
         speeds = np.linalg.norm(ways, axis=1, keepdims=True)
         ways /= speeds.max() + 1e-12  # a foot near the centre of a turn takes short steps
@@ -169,7 +165,7 @@ class ImprovisePlanner:
         return ways, lag, stretch
 
     def _legs_to_step(self, lag: Array, stretch: Array) -> list[int]:
-        moving = self._pace.velocity.any()
+        moving = self._governor.velocity.any()
         if moving:
             stretch = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
         for group in (1 - self._last_group, self._last_group):

@@ -17,7 +17,7 @@ from legged_gait.gaits.tables import Gait, gait_table
 from legged_gait.motion.sampling import body_pose, path_at
 from legged_gait.motion.travel import neutral_points, travel
 from legged_gait.periodic.body_path import PoseOffset, knot_times
-from legged_gait.periodic.speed import Pace
+from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.periodic.stepping import SteppingNeed
 from legged_gait.periodic.sway import follow_zmp, zmp_offsets
 from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
@@ -29,7 +29,6 @@ from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
 from legged_model.numerics.small_matrices import clamp, put
 from legged_model.robot import Robot
 
-LONGEST_GAP = 0.5  # s between updates; more, or a step back, is a jump of the clock
 PREPARATION = 1.0  # before a calm first step, to shift the weight
 STATIC_PREPARATION = 2.5
 TRACK = 0.6  # of the standing width, for soles that walk: less sway from foot to foot
@@ -56,7 +55,7 @@ class PeriodicPlanner:
         """Stand at `pose` (x, y, yaw), or at the origin."""
         robot, legs = self._robot, len(self._robot.legs)
         self._pose = np.zeros(3) if pose is None else pose.copy()
-        self._pace, self._clock = Pace(robot), GaitClock(legs)
+        self._governor, self._clock = SpeedGovernor(robot), GaitClock(legs)
         self._need = SteppingNeed(robot)
         self._offset = PoseOffset(robot)
         self._offset.jump_to(np.array([0, 0, robot.com_height, 0, 0, 0.0]))
@@ -75,7 +74,7 @@ class PeriodicPlanner:
         position, rotation = body_pose(plan, plan.time)
         self.reset(np.array([position[0], position[1], yaw_of(rotation)]))
         self._clock.resume(plan)
-        self._pace.velocity = plan.velocity.copy()
+        self._governor.velocity = plan.velocity.copy()
         self._footholds[:, :, :2] = plan.steps.footholds[:, :, :2]
         whole_turns = np.round((plan.steps.headings[0, 0] - self._pose[2]) / math.tau)
         self._headings = plan.steps.headings - math.tau * whole_turns
@@ -94,41 +93,40 @@ class PeriodicPlanner:
         feedback: Feedback | None,
     ) -> GaitPlan:
         """`pose_offset` is x, y, z, roll, pitch and yaw from the stance."""
-        robot, pace = self._robot, self._pace
+        robot, governor = self._robot, self._governor
         elapsed = self._advance(time, feedback)
         playback = feedback is None or not feedback.steers_feet
-        self._need.update(elapsed, feedback, self._clock, pace)
-        recovering = pace.error > RECOVERY_ERROR and not playback
-        gait = self.selector.choose(pace.speed**2, recovering)
+        self._need.update(elapsed, feedback, self._clock, governor)
+        recovering = governor.error > RECOVERY_ERROR and not playback
+        gait = self.selector.choose(governor.speed**2, recovering)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
-        pace.aim(command * may_move, gait, settings, playback)
-        lift = pace.limits.lift * settings.step_height * self._need.high_stepping
+        governor.aim(command * may_move, gait, settings, playback)
+        lift = governor.limits.lift * settings.step_height * self._need.high_stepping
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
-        crouch = pace.limits.crouch * min(max(pace.speed, pace.error), 1.0)
+        crouch = governor.limits.crouch * min(max(governor.speed, governor.error), 1.0)
         height = robot.com_height * settings.ride_height - crouch
         self._offset.target = pose_offset + np.array([0, 0, height, 0, 0, 0])
         return self._plan(time, settings, lift, playback)
 
     def _advance(self, time: float, feedback: Feedback | None) -> float:
         """Walk the nominal robot along the last plan, and compare it with the real one."""
-        path, pace = self._path, self._pace
+        path, governor = self._path, self._governor
         elapsed = time - path.times[0] if path else 0.0
-        start, goal = pace.velocity + pace.trim, pace.goal + pace.trim
+        start, goal = governor.velocity + governor.trim, governor.goal + governor.trim
         interval = np.array([0.0, elapsed])
         if self._clock.running:
-            self._pose = travel(self._pose, start, goal, pace.acceleration, interval)[0][1]
-            pace.advance(elapsed)
+            self._pose = travel(self._pose, start, goal, governor.acceleration, interval)[0][1]
+            governor.advance(elapsed)
         self._offset.advance(elapsed)
         landed = self._clock.advance(time)
         if landed.any():
             for values in (self._footholds, self._headings, self._lift):
                 values[landed, :-1] = values[landed, 1:]
         if path:
-            then = path.times[0] + elapsed
             if self._sway_path.any():
-                self._sway = np.array([np.interp(then, path.times, a) for a in self._sway_path.T])
+                self._sway = np.array([np.interp(time, path.times, a) for a in self._sway_path.T])
             if feedback:
-                self._compare(path, then, feedback, elapsed)
+                self._compare(path, time, feedback, elapsed)
         elif feedback and feedback.steers_feet:
             self._slide(feedback.com[:2] - self._pose[:2], feedback.yaw - self._pose[2])
         return elapsed
@@ -140,7 +138,7 @@ class PeriodicPlanner:
         planned = _forward_and_left(velocity, self._pose[2])
         measured = _forward_and_left(feedback.com_velocity, feedback.yaw - self._offset.yaw)
         shortfall = (planned[0] - measured[0], planned[1] - measured[1])
-        self._pace.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
+        self._governor.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
         yaw_error = wrap_angle(feedback.yaw - self._pose[2] - self._offset.yaw)
@@ -170,30 +168,30 @@ class PeriodicPlanner:
         playback: bool,
     ) -> None:
         clock, need, time_scale = self._clock, self._need, self._robot.time_scale
-        if not need.wants_steps(self._pace, self.selector.marches):
+        if not need.wants_steps(self._governor, self.selector.marches):
             clock.stop()
-            self._pace.velocity = np.zeros(3)
+            self._governor.velocity = np.zeros(3)
             return
-        turn = self._pace.velocity[2] * time_scale
+        turn = self._governor.velocity[2] * time_scale
         if settings.lead != "auto" or abs(turn) > LEAD_TURN:
             self._left_lead = turn > 0 if settings.lead == "auto" else settings.lead == "left"
         pattern = gait.left_lead if self._left_lead else gait.touchdown
-        duty, period = self._pace.timing(gait, settings, lift, playback)
+        duty, period = self._governor.timing(gait, settings, lift, playback)
         if not clock.running:
             if clock.committed().any():
                 return
             wait = STATIC_PREPARATION if gait.static or playback else PREPARATION
-            first = need.first_leg(feedback, self._pace.goal, pattern)
+            first = need.first_leg(feedback, self._governor.goal, pattern)
             clock.start(pattern, duty, period, first, 0.0 if need.upset else wait * time_scale)
         self._gait = gait
         clock.follow(pattern, duty, period, elapsed)
 
     def _plan(self, time: float, settings: GaitSettings, lift: float, playback: bool) -> GaitPlan:
-        robot, clock, pace = self._robot, self._clock, self._pace
+        robot, clock, governor = self._robot, self._clock, self._governor
         times = knot_times(time, robot.time_scale)
-        goal = (pace.goal + pace.trim) * clock.running
+        goal = (governor.goal + governor.trim) * clock.running
         poses, velocities = travel(
-            self._pose, pace.velocity + pace.trim, goal, pace.acceleration, times
+            self._pose, governor.velocity + governor.trim, goal, governor.acceleration, times
         )
         homes = self._homes * (1.0, settings.stance_width)
         if robot.has_soles and not (playback or self._need.settling):
@@ -215,7 +213,7 @@ class PeriodicPlanner:
             time=time,
             gait=self._gait.name if clock.running else "stand",
             period=clock.period if clock.running else self._gait.period * robot.time_scale,
-            velocity=pace.velocity,
+            velocity=governor.velocity,
             path=self._path,
             steps=steps,
             posture=robot.stance,

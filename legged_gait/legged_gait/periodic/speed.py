@@ -12,6 +12,7 @@ from legged_gait.limits.legs import BACKWARD_SHARE, leg_limits
 from legged_gait.motion.travel import ramp
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Vector3
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 ACCELERATION = 0.15  # well inside the friction of a slippery floor
@@ -33,7 +34,9 @@ MOST_TRIM = 0.15
 PLAYBACK_TRIM = 0.4  # of the speed
 
 
-class Pace:
+class SpeedGovernor:
+    """Limits and ramps the commanded velocity: forward and left in m/s, and yaw rate in rad/s."""
+
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self.limits = leg_limits(robot)
@@ -54,7 +57,7 @@ class Pace:
         top = self.limits.velocity.tolist()
         factors = (settings.speed, settings.speed, settings.turn_rate)
         forward, left, turn = (
-            min(max(value * factor, -limit), limit)
+            clamp(value * factor, -limit, limit)
             for value, factor, limit in zip(command.tolist(), factors, top, strict=True)
         )
         goal = [max(forward, -BACKWARD_SHARE * top[0]), left, turn]
@@ -74,12 +77,13 @@ class Pace:
         self.acceleration = np.array([linear, linear, 2 * linear / robot.leg_length])
 
     def advance(self, seconds: float) -> None:
+        """Ramp the velocity toward the goal."""
         self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
 
     def observe(
         self, shortfall: tuple[float, float], seconds: float, walking: bool, playback: bool
     ) -> None:
-        """`shortfall` is the planned velocity less the measured one, forward and left."""
+        """`shortfall` is the planned velocity less the measured one: forward and left, in m/s."""
         robot = self._robot
         duration = seconds / robot.time_scale
         trims = self.trim.tolist()
@@ -92,7 +96,7 @@ class Pace:
                 speed, self.error = abs(self.velocity[axis]), 0.0
                 most = min(PLAYBACK_TRIM * speed, max(self.limits.velocity[axis] - speed, 0.0))
             trim = trims[axis] + TRIM_RATE * duration * errors[axis]
-            self.trim[axis] = min(max(trim, -most), most)
+            self.trim[axis] = clamp(trim, -most, most)
 
     def timing(
         self, gait: Gait, settings: GaitSettings, lift: float, playback: bool

@@ -8,11 +8,12 @@ import math
 import numpy as np
 
 from legged_gait.gaits.clock import GaitClock
-from legged_gait.periodic.speed import Pace
+from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Vector3
 from legged_model.numerics.pendulum import capture_point_of
 from legged_model.numerics.rotations import yaw_rotation
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 SPARE_MARGIN = 0.3  # share of the standing margin under which the ankles alone won't do
@@ -27,6 +28,8 @@ TRIP_FADE = 3.0
 
 
 class SteppingNeed:
+    """`upset` means that only steps can catch the body, and `settling` that the last are due."""
+
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._homes = np.array([leg.home[:2] for leg in robot.legs])
@@ -43,13 +46,14 @@ class SteppingNeed:
     def high_stepping(self) -> float:
         """The factor on the lift, which is raised for a while after a trip."""
         fade = (self._since_trip / self._robot.time_scale - TRIP_MEMORY) / TRIP_FADE
-        return TRIP_LIFT + (1 - TRIP_LIFT) * min(max(fade, 0.0), 1.0)
+        return TRIP_LIFT + (1 - TRIP_LIFT) * clamp(fade, 0.0, 1.0)
 
     def update(
-        self, elapsed: float, feedback: Feedback | None, clock: GaitClock, pace: Pace
+        self, elapsed: float, feedback: Feedback | None, clock: GaitClock, governor: SpeedGovernor
     ) -> None:
+        """Move on by `elapsed` seconds, and judge from the feedback whether it is upset."""
         self._strides_left -= elapsed / clock.period
-        tripped = feedback and feedback.tripped and pace.error < SCRAMBLING
+        tripped = feedback and feedback.tripped and governor.error < SCRAMBLING
         self._since_trip = 0.0 if tripped else self._since_trip + elapsed
         self._may_step = feedback is None or feedback.may_step
         self._planted_for = 0.0 if clock.committed().any() else self._planted_for + elapsed
@@ -62,8 +66,9 @@ class SteppingNeed:
                 cornered = feedback.capture_margin < SPARE_MARGIN * self._standing_margin
                 self.upset = cornered or speed > SLIDING_SPEED
 
-    def wants_steps(self, pace: Pace, marches: bool) -> bool:
-        moving = bool(pace.goal.any() or pace.velocity.any())
+    def wants_steps(self, governor: SpeedGovernor, marches: bool) -> bool:
+        """Whether to keep stepping. With `marches`, it does so even with nowhere to go."""
+        moving = bool(governor.goal.any() or governor.velocity.any())
         busy = (marches and self._may_step) or self.upset or moving
         if busy:
             self._strides_left = SETTLING_STRIDES

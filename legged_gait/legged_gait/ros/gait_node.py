@@ -35,6 +35,8 @@ FOR_A_REAL_ROBOT = {"max_froude": 0.05, "climb": False}
 
 
 class GaitNode(RobotNode):
+    """A `GaitGenerator` between `cmd_vel`, `balance/state` and `gait/plan`."""
+
     def __init__(self) -> None:
         super().__init__("gait")
         self._options = options = self.declare_settings(GaitOptions)

@@ -28,6 +28,7 @@ MAY_BE_INFINITE = ("liftoff", "touchdown")
 
 
 def plan_message(plan: GaitPlan, frame: str) -> msg.GaitPlan:
+    """`frame` is the TF name of odom. The message's arrays are flat."""
     message = msg.GaitPlan()
     message.header.stamp, message.header.frame_id = stamp_of(plan.time), frame
     message.gait, message.grade, message.status = plan.gait, plan.grade, plan.status
@@ -63,6 +64,7 @@ def plan_of(message: msg.GaitPlan, robot: Robot) -> GaitPlan:
 
 
 def feedback_of(message: msg.BalanceState, robot: Robot) -> Feedback:
+    """In odom. Raises `InputError` for a state that is not finite, or is another robot's."""
     feedback = Feedback(
         time=seconds_of(message.header.stamp),
         com=xyz_of(message.com),

@@ -7,6 +7,8 @@ from legged_model.parameters import Settings, parameter
 
 @dataclass(frozen=True)
 class DrivingSettings(Settings):
+    """May change while the robot walks."""
+
     gait: str = parameter("auto", "The gait; `auto` stands still, or chooses by speed.")
     cmd_vel_timeout: float = parameter(0.5, "Silence on cmd_vel that means stop (s).", (0.02, 3600))
 
