@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from legged_gait.footing.grade import WALKABLE
 from legged_gait.footing.terrain_adaptation import Footing
-from legged_gait.gaits.tables import IMPROVISING_LEGS
+from legged_gait.gaits.tables import improvising_gaits
 from legged_gait.improvise.planner import ImprovisePlanner
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_gait.limits.body_pose import pose_limits
+from legged_gait.limits.legs import pose_limits
 from legged_gait.motion.placement import Localisation, PlacedGround
 from legged_gait.motion.sampling import body_pose
 from legged_gait.navigation.collision_avoidance import CollisionAvoidance
@@ -63,8 +63,7 @@ class GaitGenerator:
     @property
     def gaits(self) -> tuple[str, ...]:
         """The names that `set_gait` takes."""
-        improvises = len(self._robot.legs) >= IMPROVISING_LEGS
-        return self._periodic.selector.names + ("improvise",) * improvises
+        return self._periodic.selector.names + improvising_gaits(self._robot)
 
     @property
     def route(self) -> Array:
@@ -160,13 +159,13 @@ class GaitGenerator:
         if feedback and (feedback.steers_feet or plan.grade in WALKABLE):
             self._localisation.follow(feedback, position, yaw)
         placement = self._localisation.plan
-        position = placement.to_map(position)
         yaw += placement.yaw - (0.0 if self._improviser else self._pose_offset[5])
-        steered = self._navigator.steer(time, np.array([*position[:2], yaw]), ground)
+        pose = np.append(placement.to_map(position), yaw)
+        steered = self._navigator.steer(time, pose[[0, 1, 3]], ground)
         command, routed = (self._command, False) if steered is None else (steered, True)
         if ground is None or (self._improviser and self._improviser.climbs):
             return command
-        return self._avoidance.limit(command, self.settings.speed, routed, position, yaw, ground)
+        return self._avoidance.limit(command, self.settings.speed, routed, pose, ground)
 
     def _walk(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser and self._plan:

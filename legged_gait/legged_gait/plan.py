@@ -1,10 +1,11 @@
 """What `gait` tells `balance`, and what it hears back.
 
 A plan is a function of absolute time, so a late one does no harm. Its frame is `odom`, and its
-units are metres, seconds and radians.
+units are metres, seconds and radians. Its parts are named tuples, so that kernels can take them.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from legged_model.arrays import Array, Flags, Vector3
 STEPS_AHEAD = 3  # steps of each leg in a plan
 
 
-@dataclass(frozen=True, eq=False)
-class BodyPath:
+class BodyPath(NamedTuple):
     """The reference for the body frame, at two or more increasing times."""
 
     times: Array  # (knots,)
@@ -23,8 +23,7 @@ class BodyPath:
     orientations: Array  # (knots, 4): x, y, z, w
 
 
-@dataclass(frozen=True, eq=False)
-class Steps:
+class Steps(NamedTuple):
     """Each leg's next steps. Step k leaves foothold k and lands on foothold k + 1.
 
     Foothold 0 is where the foot stands, or last stood. A step that is not planned has infinite
@@ -67,15 +66,10 @@ class GaitPlan:
 
     def shifted(self, seconds: float) -> "GaitPlan":
         """The same plan, for a clock that has jumped."""
-        steps = self.steps
-        return replace(
-            self,
-            time=self.time + seconds,
-            path=replace(self.path, times=self.path.times + seconds),
-            steps=replace(
-                steps, liftoff=steps.liftoff + seconds, touchdown=steps.touchdown + seconds
-            ),
-        )
+        path, steps = self.path, self.steps
+        path = path._replace(times=path.times + seconds)
+        steps = steps._replace(liftoff=steps.liftoff + seconds, touchdown=steps.touchdown + seconds)
+        return replace(self, time=self.time + seconds, path=path, steps=steps)
 
 
 @dataclass(frozen=True, eq=False)

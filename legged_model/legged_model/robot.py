@@ -170,6 +170,21 @@ class Robot:
         """The radius of each leg's foot in metres, which is zero for a sole."""
         return np.array([leg.radius for leg in self.legs])
 
+    @property
+    def homes(self) -> Array:
+        """(legs, 3): where each foot touches the ground at the stance, in the body frame (m)."""
+        return np.array([leg.home for leg in self.legs])
+
+    @cached_property
+    def knees(self) -> Indices:
+        """For each leg, the index in its `joints` of the one that folds it."""
+        return np.array([leg.knee for leg in self.legs], dtype=np.int64)
+
+    @cached_property
+    def leg_joint_indices(self) -> Indices:
+        """The places of all the legs' joints in a joint array, leg by leg."""
+        return np.concatenate([leg.joint_indices for leg in self.legs])
+
     def to_servo_angles(self, joint_angles: Array) -> Array:
         """What the servos must be told in order to reach the URDF's joint angles, in radians."""
         return self.servo_direction * joint_angles + self.servo_trim

@@ -10,7 +10,7 @@ from legged_gait.generator import PLAN_PERIOD, GaitGenerator
 from legged_gait.limits.legs import speed_limits
 from legged_gait.motion.joints import JointMotion
 from legged_gait.motion.sampling import body_pose, foot_points, swing_shape
-from legged_gait.motion.travel import neutral_points
+from legged_gait.motion.travel import Way, neutral_points
 from legged_gait.settings import GaitSettings
 from legged_model.kinematics.legs import LegKinematics
 
@@ -22,7 +22,7 @@ def plans(generator, seconds, start=0.0):
 def test_the_neutral_point_is_half_a_stance_ahead():
     velocity, half_stance = np.array([[0.8, 0, 0]]), np.array([[0.25 / 2]])
     points, _ = neutral_points(
-        np.zeros(1), np.zeros((1, 3)), velocity, np.zeros((1, 2)), half_stance
+        Way(np.zeros(1), np.zeros((1, 3)), velocity), np.zeros((1, 2)), half_stance
     )
     assert points[0, 0] == pytest.approx([0.10, 0, 0])
 

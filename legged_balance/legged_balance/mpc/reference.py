@@ -10,7 +10,7 @@ from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import MpcModel
 from legged_balance.swing.tracker import Swings
 from legged_gait.motion.sampling import path_at
-from legged_gait.plan import GaitPlan
+from legged_gait.plan import BodyPath, GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.planes import height_at, plane_normal
@@ -29,7 +29,7 @@ ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 class PlanArrays(NamedTuple):
     """The fields of a `GaitPlan`, and of its steps, that kernels read."""
 
-    path: tuple[Array, Array, Array, Array]
+    path: BodyPath
     period: float
     static: bool
     mapped: bool
@@ -45,8 +45,7 @@ class PlanArrays(NamedTuple):
 
 def plan_arrays(plan: GaitPlan) -> PlanArrays:
     """The same arrays, not copies."""
-    path = (plan.path.times, plan.path.positions, plan.path.velocities, plan.path.orientations)
-    return PlanArrays(path, float(plan.period), plan.static, plan.mapped, **vars(plan.steps))
+    return PlanArrays(plan.path, float(plan.period), plan.static, plan.mapped, *plan.steps)
 
 
 class Situation(NamedTuple):
@@ -143,11 +142,11 @@ def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyRe
     heading, shape = yaw_of(state.rotation), (len(horizon.times), 3)
     axes = yaw_rotation(heading)
     body = BodyReference(np.empty(shape), np.empty(shape), np.empty(shape), np.empty(shape))
-    start, start_velocity, _ = path_at(*now.plan.path, now.time)
+    start, start_velocity, _ = path_at(now.plan.path, now.time)
     # A trunk on round feet lies parallel to the ground; one on soles stays upright.
     lean = surface_frame(plane_normal(ground), 0.0)
     for knot, time in enumerate(horizon.times):
-        position, velocity, rotation = path_at(*now.plan.path, now.time + time * unit)
+        position, velocity, rotation = path_at(now.plan.path, now.time + time * unit)
         put(body.way[knot], apply_transposed(axes, position - start) / length)
         for axis in range(2):
             drift = (state.com_velocity[axis] - start_velocity[axis]) * _drift_time(time) * unit
@@ -178,7 +177,7 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         commitment=np.zeros(count),
         freedom=np.empty((count, 2)),
     )
-    start, start_velocity, _ = path_at(*plan.path, now.time)
+    start, start_velocity, _ = path_at(plan.path, now.time)
     for stance in range(count):
         leg, hold, previous = stances.leg[stance], stances.hold[stance], stances.previous[stance]
         neutral, turn = plan.neutrals[leg, hold] - start, plan.headings[leg, hold]

@@ -129,7 +129,7 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
 def _check_gait(context: Context, parameters: Any) -> None:
     name, file = parameters.get("gait", context.arguments.gait), parameters.get("gaits_file")
     if name != "auto" or file:
-        GaitGenerator(context.robot, None, file or None).set_gait(name)
+        GaitGenerator(context.robot, None, file).set_gait(name)
 
 
 def _check_controllers(context: Context, nodes: list[NodeSpec]) -> list[str]:

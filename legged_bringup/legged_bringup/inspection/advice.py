@@ -39,7 +39,7 @@ def _strength(robot: Robot) -> Iterator[str]:
 def _speed(robot: Robot) -> Iterator[str]:
     top = speed_limits(robot)[0]
     if (top / robot.speed_scale) ** 2 < SLOW_FROUDE and top != robot.preferences.max_forward_speed:
-        joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+        joints = robot.leg_joint_indices
         slowest = joints[np.argmin(robot.limits.velocity[joints])]
         yield (
             f"slow joints hold it to {top:.2g} m/s: {robot.joint_names[slowest]} turns at "
@@ -70,14 +70,14 @@ def _build(robot: Robot) -> Iterator[str]:
 
 def _stance(robot: Robot) -> Iterator[str]:
     room = np.minimum(robot.stance - robot.limits.lower, robot.limits.upper - robot.stance)
-    joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+    joints = robot.leg_joint_indices
     tightest = joints[np.argmin(room[joints])]
     if room[tightest] < LEAST_TRAVEL:
         yield (
             f"{robot.joint_names[tightest]} stands {room[tightest]:.2f} rad from a limit, which "
             "leaves little room to step. Change `height`, or correct its `lower` and `upper`"
         )
-    offset = float(np.linalg.norm(np.mean([leg.home[:2] for leg in robot.legs], axis=0)))
+    offset = float(np.linalg.norm(robot.homes[:, :2].mean(axis=0)))
     if offset > OFF_CENTRE * robot.leg_length:
         yield (
             f"the centre of mass is {offset:.3f} m from the middle of the feet. Check the links' "

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from legged_gait.motion.sampling import StepArrays, body_pose, step_arrays, step_at, swing_shape
+from legged_gait.motion.sampling import body_pose, step_at, swing_shape
 from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import settle
 from legged_model.numerics.planes import fit_plane, height_at
-from legged_model.numerics.small_matrices import add_scaled
+from legged_model.numerics.rotations import from_quaternion, surface_frame, to_quaternion
+from legged_model.numerics.small_matrices import add_scaled, norm, product, put
 from legged_model.robot import Robot
 
 RESPONSE = 2.5  # critically damped, and led by its own lag
@@ -35,7 +36,7 @@ class BodyAdaptation:
         robot, times = self._robot, path.times
         omega, soles = RESPONSE / robot.time_scale, robot.has_soles
         prior = SLOPE_PRIOR[soles] * robot.leg_length**2
-        targets = _planes(times, path.positions, step_arrays(steps), prior, STOOP[soles])
+        targets = _planes(path, steps, prior, STOOP[soles])
         if not len(self._times):
             self._times, self._states = times[:1], np.append(targets[0], np.zeros(3))[None]
             if self._previous and not soles:
@@ -57,9 +58,9 @@ class BodyAdaptation:
 
 
 @kernel
-def _planes(times: Array, positions: Array, steps: StepArrays, prior: float, stoop: float) -> Array:
+def _planes(path: BodyPath, steps: Steps, prior: float, stoop: float) -> Array:
     """At each time, the plane of the feet: its height under the body, and its gradient."""
-    legs = len(steps.lift)
+    times, positions, legs = path.times, path.positions, len(steps.lift)
     planes, feet = np.empty((len(times), 3)), np.zeros((legs, 3))
     for knot in range(len(times)):
         feet[:], slope_x, slope_y = 0.0, 0.0, 0.0  # the mean gradient of the ground at the feet
@@ -105,13 +106,10 @@ def _follow(old_times: Array, old: Array, times: Array, targets: Array, omega: f
 
 @kernel
 def _tilted(orientations: Array, states: Array, share: float) -> Array:
+    """Each quaternion, tilted the short way on to ground with that `share` of the gradient."""
     result = np.empty(orientations.shape)
-    for k in range(len(states)):
-        a, b = share * states[k, 2], -share * states[k, 1]
-        c = 1 + math.sqrt(1 + a * a + b * b)
-        norm = math.sqrt(a * a + b * b + c * c)
-        a, b, c = a / norm, b / norm, c / norm  # the x, y and w of the tilt
-        x, y, z, w = orientations[k]
-        result[k, 0], result[k, 1] = c * x + a * w + b * z, c * y + b * w - a * z
-        result[k, 2], result[k, 3] = c * z + a * y - b * x, c * w - a * x - b * y
+    for k, (x, y, z, w) in enumerate(orientations):
+        up = np.array((-share * states[k, 1], -share * states[k, 2], 1.0))
+        tilt = surface_frame(up / norm(up), 0.0)
+        put(result[k], to_quaternion(product(tilt, from_quaternion(x, y, z, w))))
     return result

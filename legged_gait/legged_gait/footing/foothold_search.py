@@ -10,7 +10,8 @@ import numpy as np
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
-from legged_model.terrain.queries import Index, Triple, nearest, ray, standing_height
+from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
+from legged_model.terrain.queries import Index, nearest, ray, standing_height
 
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
 UNEVEN_COST = 6.0
@@ -56,33 +57,31 @@ class LegPose(NamedTuple):
 
 
 @kernel
-def _land(index: Index, rules: FootholdRules, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
-    """The point of a surface that stands for `spot`, and its normal."""
+def standing_place(index: Index, spot: Triple, headroom: float) -> tuple[Triple, Triple]:
+    """The point under or over `spot` that can be stood on, and its normal."""
     x, y, z = spot
-    if rules.climbs:
-        u, v, w = x - hip[0], y - hip[1], z - hip[2]
-        span = math.sqrt(u * u + v * v + w * w) + 1e-12
-        seen = min(ray(index, (hip[0], hip[1], hip[2]), (u / span, v / span, w / span), span), span)
-        seen = (seen - 1e-6) / span
-        x, y, z = hip[0] + seen * u, hip[1] + seen * v, hip[2] + seen * w
-    else:
-        z = standing_height(index, x, y, z, rules.headroom)
-    distance, u, v, w = nearest(index, x, y, z + (0.0 if rules.climbs else 1e-6))
-    for _ in range(PROJECTIONS if rules.climbs else 0):
-        x, y, z = x - (distance - 1e-7) * u, y - (distance - 1e-7) * v, z - (distance - 1e-7) * w
-        distance, u, v, w = nearest(index, x, y, z)
-    return (x, y, z), (u, v, w)
+    z = standing_height(index, x, y, z, headroom)
+    return (x, y, z), nearest(index, x, y, z + 1e-6)[1:]
+
+
+@kernel
+def _place_in_sight(index: Index, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
+    """The point of any surface that the hip sees at or before `spot`, and its normal."""
+    way, span = direction_and_length(between(hip, spot))
+    seen = min(ray(index, (hip[0], hip[1], hip[2]), way, span), span)
+    point = moved(hip, seen - 1e-6, way)
+    for _ in range(PROJECTIONS):
+        surface = nearest(index, *point)
+        point = moved(point, 1e-7 - surface[0], surface[1:])
+    return point, nearest(index, *point)[1:]
 
 
 @kernel
 def _tangents(normal: Triple, frame: Rotation) -> tuple[Triple, Triple]:
     """Unit directions in the surface: ahead, and to the left."""
+    ahead = frame[:, 0 if abs(dot(normal, frame[:, 0])) < 0.9 else 2]
+    (x, y, z), _ = direction_and_length(moved(ahead, -dot(normal, ahead), normal))
     u, v, w = normal
-    axis = 0 if abs(u * frame[0, 0] + v * frame[1, 0] + w * frame[2, 0]) < 0.9 else 2
-    along = u * frame[0, axis] + v * frame[1, axis] + w * frame[2, axis]
-    x, y, z = frame[0, axis] - along * u, frame[1, axis] - along * v, frame[2, axis] - along * w
-    norm = math.sqrt(x * x + y * y + z * z)
-    x, y, z = x / norm, y / norm, z / norm
     return (x, y, z), (v * z - w * y, w * x - u * z, u * y - v * x)
 
 
@@ -94,23 +93,18 @@ def _unevenness(
     worst = 0.0
     for probe in range(9):
         a, b = (probe // 3 - 1) * length, (probe % 3 - 1) * width
-        x, y = point[0] + a * ahead[0] + b * left[0], point[1] + a * ahead[1] + b * left[1]
-        worst = max(worst, abs(nearest(index, x, y, point[2] + a * ahead[2] + b * left[2])[0]))
+        edge = moved(moved(point, a, ahead), b, left)
+        worst = max(worst, abs(nearest(index, *edge)[0]))
     return worst
 
 
 @kernel
-def _graze(
-    index: Index, rules: FootholdRules, point: Triple, ahead: Triple, shift: float, shin: Vector3
-) -> float:
-    """The room that a shin lacks, with its foot `shift` ahead of `point`."""
+def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> float:
+    """The room that a shin lacks."""
     graze = 0.0
     for sample in range(2, SHIN_SAMPLES + 1):
-        share = sample / SHIN_SAMPLES
-        x = point[0] + shift * ahead[0] + share * shin[0]
-        y = point[1] + shift * ahead[1] + share * shin[1]
-        z = point[2] + shift * ahead[2] + share * shin[2]
-        graze = max(graze, SHIN_ROOM * rules.length - nearest(index, x, y, z)[0])
+        point = moved(foot, sample / SHIN_SAMPLES, shin)
+        graze = max(graze, SHIN_ROOM * rules.length - nearest(index, *point)[0])
     return graze
 
 
@@ -122,13 +116,11 @@ def _fault(
     ahead, left = _tangents(normal, frame)
     length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
     uneven = max(_unevenness(index, point, ahead, left, length, width) - rules.tolerance, 0.0)
-    span = math.sqrt((point[0] - hip[0]) ** 2 + (point[1] - hip[1]) ** 2 + (point[2] - hip[2]) ** 2)
-    outward = 0.0
-    for i in range(3):
-        outward += (point[i] - hip[i]) * frame[i, 1]
+    reach = between(hip, point)
+    span, outward = math.sqrt(dot(reach, reach)), dot(reach, frame[:, 1])
     strain = max(span - rules.longest, rules.shortest - span, rules.splay - outward, 0.0)
     steep = max(rules.least_normal_z - normal[2], 0.0)
-    graze = _graze(index, rules, point, ahead, 0.0, shin)
+    graze = _graze(index, rules, point, shin)
     lengths = UNEVEN_COST * uneven + REACH_COST * strain + GRAZE_COST * graze
     return lengths / rules.length + STEEP_COST * steep
 
@@ -148,19 +140,17 @@ def find_foothold(
     for candidate in range(0 if np.isnan(last[0]) else -1, len(rules.offsets)):
         if candidate < 0:
             spot = (last[0], last[1], last[2] if rules.climbs else level)
-            moved = (spot[0] - ideal[0]) ** 2 + (spot[1] - ideal[1]) ** 2 + (spot[2] - level) ** 2
-            cost = max(moved / rules.length**2 - LOYALTY, 1e-9)
+            offset = between(ideal, spot)
+            cost = max(dot(offset, offset) / rules.length**2 - LOYALTY, 1e-9)
         else:
             a, b, c, cost = rules.offsets[candidate]
             if cost >= least:
                 break
-            spot = (
-                ideal[0] + a * frame[0, 0] + b * frame[0, 1] + c * frame[0, 2],
-                ideal[1] + a * frame[1, 0] + b * frame[1, 1] + c * frame[1, 2],
-                ideal[2] + a * frame[2, 0] + b * frame[2, 1] + c * frame[2, 2],
-            )
-        point, normal = _land(index, rules, spot, hip)
-        if not rules.climbs:
+            spot = moved(moved(moved(ideal, a, frame[:, 0]), b, frame[:, 1]), c, frame[:, 2])
+        if rules.climbs:
+            point, normal = _place_in_sight(index, spot, hip)
+        else:
+            point, normal = standing_place(index, spot, rules.headroom)
             raised.hip[2] = hip[2] + point[2] - level
         fault = _fault(index, rules, point, normal, raised)
         fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
@@ -185,7 +175,9 @@ def room_around(
                 uneven = _unevenness(index, point, ahead, left, length + room[0], width + room[1])
                 for shift in (-room[0], room[0]):
                     if axis == 0:
-                        uneven = max(uneven, _graze(index, rules, point, ahead, shift, leg.shin))
+                        uneven = max(
+                            uneven, _graze(index, rules, moved(point, shift, ahead), leg.shin)
+                        )
                 if uneven > min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance):
                     room[axis] = before
                 blocked[axis] = room[axis] <= before
@@ -197,10 +189,9 @@ def clearing_lift(
     index: Index, rules: FootholdRules, ends: Array, normals: Array, frame: Rotation, lift: float
 ) -> float:
     """The least lift, no less than `lift`, at which a swing between two `ends` hits nothing."""
-    u, v, w = normals[0] + normals[1]
-    norm = math.sqrt(u * u + v * v + w * w) + 1e-12
-    u, v, w = u / norm, v / norm, w / norm
-    ahead, left = _tangents((u, v, w), frame)
+    up, _ = direction_and_length(moved(normals[0], 1.0, normals[1]))
+    ahead, left = _tangents(up, frame)
+    chord = between(ends[0], ends[1])
     clearance = min(lift / 2, rules.margin)
     for sample in range(1, SWING_SAMPLES):
         along, _, _, risen, _, _ = swing_shape(sample / SWING_SAMPLES)
@@ -209,13 +200,10 @@ def clearing_lift(
         for corner in range(4 if rules.half_length > 0 else 1):
             a = (corner // 2 * 2 - 1) * rules.half_length
             b = (corner % 2 * 2 - 1) * rules.half_width
-            x = ends[0, 0] + along * (ends[1, 0] - ends[0, 0]) + a * ahead[0] + b * left[0]
-            y = ends[0, 1] + along * (ends[1, 1] - ends[0, 1]) + a * ahead[1] + b * left[1]
-            z = ends[0, 2] + along * (ends[1, 2] - ends[0, 2]) + a * ahead[2] + b * left[2]
+            under = moved(moved(moved(ends[0], along, chord), a, ahead), b, left)
             wanted = rules.radius + clearance * min(2 * risen, 1.0) - rules.tolerance
             while lift < rules.highest_lift:
-                up = rules.radius + lift * risen
-                if nearest(index, x + up * u, y + up * v, z + up * w)[0] >= wanted:
+                if nearest(index, *moved(under, rules.radius + lift * risen, up))[0] >= wanted:
                     break
                 lift += LIFT_STEP * rules.length
     return lift

@@ -63,8 +63,8 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
 def shins(robot: Robot) -> Array:
     """From each foothold to its knee, in the body frame, as a shin lies when it is lowest."""
     points = LegKinematics(robot).joint_points(robot.stance)
-    knees = [points[i, leg.knee] - leg.home for i, leg in enumerate(robot.legs)]
-    return np.array([SHIN_LEAN * knee for knee in knees])
+    knees: Array = points[np.arange(len(points)), robot.knees]
+    return SHIN_LEAN * (knees - robot.homes)
 
 
 def _by_cost(

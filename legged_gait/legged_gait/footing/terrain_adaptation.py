@@ -12,20 +12,20 @@ from legged_gait.footing.foothold_search import (
     clearing_lift,
     find_foothold,
     room_around,
+    standing_place,
 )
 from legged_gait.footing.grade import grade_of
 from legged_gait.footing.rules import foothold_rules, shins
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.motion.placement import Placement
-from legged_gait.motion.sampling import StepArrays
-from legged_gait.plan import Feedback, GaitPlan
+from legged_gait.plan import Feedback, GaitPlan, Steps
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
-from legged_model.terrain.queries import Index, nearest, standing_height
+from legged_model.terrain.queries import Index
 
 FIRM_ROOM = 0.2  # L of room: a foothold with less stays put while its foot is in the air
 
@@ -52,21 +52,22 @@ class Footing:
         if feedback and steered:
             standing = plan.in_stance(plan.time) & feedback.contacts
             footholds[standing, 0] = feedback.feet[standing]
-        normals, freedom = flat.normals.copy(), flat.freedom.copy()
-        footholds, headings = placement.to_map(footholds), flat.headings + placement.yaw
-        in_map = StepArrays(flat.liftoff, flat.touchdown, lift, footholds, normals, headings)
-        wishes = (placement.to_map(flat.footholds), kept)
-        _lay(ground.index, self._rules, self._limbs, wishes, in_map, freedom)
-        footholds = placement.from_map(footholds)
-        neutrals = flat.neutrals.copy()
-        neutrals[:, :, 2] = footholds[:, :, 2]
-        laid = dataclasses.replace(
-            flat,
+        in_map = flat._replace(
             lift=lift,
+            footholds=placement.to_map(footholds),
+            neutrals=placement.to_map(flat.footholds),
+            normals=flat.normals.copy(),
+            headings=flat.headings + placement.yaw,
+            freedom=flat.freedom.copy(),
+        )
+        _lay(ground.index, self._rules, self._limbs, kept, in_map)
+        footholds, neutrals = placement.from_map(in_map.footholds), flat.neutrals.copy()
+        neutrals[:, :, 2] = footholds[:, :, 2]
+        laid = in_map._replace(
             footholds=footholds,
             neutrals=neutrals,
-            normals=normals @ placement.rotation,
-            freedom=freedom,
+            normals=in_map.normals @ placement.rotation,
+            headings=flat.headings,
         )
         self._flat, self._laid = flat, laid
         path = self._body.over(plan.path, laid)
@@ -94,26 +95,18 @@ class Footing:
 
 
 @kernel
-def _lay(
-    index: Index,
-    rules: FootholdRules,
-    limbs: Array,
-    wishes: tuple[Array, Flags],
-    steps: StepArrays,
-    freedom: Array,
-) -> None:
-    """Update the footholds, normals and lifts of `steps`, and `freedom`. All are in the map.
+def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps) -> None:
+    """Put each foothold near its neutral point, and update its normal, lift and freedom.
 
-    A row of `limbs` is hip and knee from the foot, then side. `wishes` holds the ideal footholds,
-    and the legs that are bound to their first step.
+    `steps` are in the map. A row of `limbs` is hip and knee from the foot, then side. The legs
+    that are `kept` are bound to their first step.
     """
-    ideals, kept = wishes
     for leg in range(len(limbs)):
         footholds, normals, lift = steps.footholds[leg], steps.normals[leg], steps.lift[leg]
         for hold in range(len(footholds)):
             is_planned = hold > 0 and math.isfinite(steps.touchdown[leg, hold - 1])
             is_free = is_planned and (hold > 1 or not kept[leg])
-            ideal, frame = ideals[leg, hold], yaw_rotation(steps.headings[leg, hold])
+            ideal, frame = steps.neutrals[leg, hold], yaw_rotation(steps.headings[leg, hold])
             ideal[2] = footholds[max(hold - 1, 0), 2]
             pose = LegPose(
                 frame, ideal + apply(frame, limbs[leg, :3]), apply(frame, limbs[leg, 3:6])
@@ -124,15 +117,14 @@ def _lay(
                 point, normal, _ = find_foothold(index, rules, ideal, pose, footholds[hold])
             else:
                 x, y, z = footholds[hold if is_planned else max(hold - 1, 0)]
-                z = standing_height(index, x, y, z, rules.headroom)
-                point, normal = (x, y, z), nearest(index, x, y, z + 1e-6)[1:]
+                point, normal = standing_place(index, (x, y, z), rules.headroom)
             if normal[2] < rules.least_normal_z / 2:  # the foot of a riser, not a place to stand
                 normal = (0.0, 0.0, 1.0)
             for i in range(3):
                 footholds[hold, i], normals[hold, i] = point[i], normal[i]
             if is_planned:
-                room = room_around(index, rules, point, normal, pose, freedom[leg, hold])
-                freedom[leg, hold, 0], freedom[leg, hold, 1] = room
+                freedom = steps.freedom[leg, hold]
+                freedom[0], freedom[1] = room_around(index, rules, point, normal, pose, freedom)
             if is_free:
                 ends, ups = footholds[hold - 1 : hold + 1], normals[hold - 1 : hold + 1]
                 lift[hold - 1] = clearing_lift(index, rules, ends, ups, frame, lift[hold - 1])

@@ -4,18 +4,48 @@ import functools
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
-from legged_gait.gaits.gait_file import GaitEntry, read_gaits
 from legged_model.arrays import Array
 from legged_model.errors import InputError
+from legged_model.files.yaml_file import Strict, number, read_yaml
 from legged_model.robot import Robot
+
+MAX_BYTES = 64_000  # hundreds of gaits
+Fraction = Annotated[float, Field(ge=0, lt=1), number("a share of the stride")]
+Duty = Annotated[float, Field(ge=0.15, le=0.95), number("a share of the stride")]
 
 FAST = 0.7  # the speed, in sqrt(g L), at which a gait has reached its `fast_duty`
 HORSE_GAITS = ("walk", "trot", "canter", "gallop")
 IMPROVISING_LEGS = 6  # the fewest that keep a grip while some look for footholds
 RESERVED = ("auto", "stand", "horse", "improvise")
+
+
+class GaitEntry(Strict):
+    """One gait as it is written. Touchdowns are fractions of the stride, from front to rear."""
+
+    name: Annotated[str, Field(pattern=r"^\w{1,40}$")]
+    left: Annotated[list[Fraction], Field(max_length=8)]
+    right: Annotated[list[Fraction], Field(max_length=8)]
+    duty: Duty
+    fast_duty: Duty | None = None
+    period: Annotated[float, Field(ge=1, le=30), number("sqrt(L / g)")] = 2.5  # at rest
+    top_froude: Annotated[float, Field(gt=0), number()] | None = None
+    static: bool = False
+    leads: bool = False
+
+
+class _GaitFile(Strict):
+    version: Annotated[Literal[1], number()] = 1
+    gaits: list[GaitEntry]
+
+
+def read_gaits(path: Path) -> list[GaitEntry]:
+    """Every gait in the file, whichever robots it fits."""
+    return read_yaml(path, _GaitFile, MAX_BYTES).gaits
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +70,9 @@ def gait_table(robot: Robot, gaits_file: str | Path | None = None) -> dict[str, 
     """The robot's periodic gaits, the most robust first. A user's file adds or replaces gaits."""
     left = sum(leg.side > 0 for leg in robot.legs)
     sides = (left, len(robot.legs) - left)
-    entries = [entry for entry in _built_in() if (len(entry.left), len(entry.right)) == sides]
-    entries = entries or [_one_at_a_time(*sides)]
+    entries = _fitting(_built_in(), sides) or [_one_at_a_time(*sides)]
     if gaits_file:
-        added = read_gaits(Path(gaits_file))
-        fitting = [entry for entry in added if (len(entry.left), len(entry.right)) == sides]
+        fitting = _fitting(read_gaits(Path(gaits_file)), sides)
         if not fitting:
             raise InputError(
                 f"no gait in {gaits_file} fits {robot.name}: "
@@ -64,8 +92,16 @@ def gait_names(table: dict[str, Gait]) -> tuple[str, ...]:
 
 def available_gaits(robot: Robot) -> tuple[str, ...]:
     """The names of a robot's built-in gaits, with `improvise` if it has legs enough."""
-    improvise = ("improvise",) if len(robot.legs) >= IMPROVISING_LEGS else ()
-    return gait_names(gait_table(robot)) + improvise
+    return gait_names(gait_table(robot)) + improvising_gaits(robot)
+
+
+def improvising_gaits(robot: Robot) -> tuple[str, ...]:
+    """`improvise`, if the robot has legs enough."""
+    return ("improvise",) if len(robot.legs) >= IMPROVISING_LEGS else ()
+
+
+def _fitting(entries: list[GaitEntry], sides: tuple[int, int]) -> list[GaitEntry]:
+    return [entry for entry in entries if (len(entry.left), len(entry.right)) == sides]
 
 
 @functools.cache

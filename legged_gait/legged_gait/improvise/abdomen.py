@@ -5,6 +5,7 @@ import math
 from legged_gait.improvise.body_motion import BodyMotion
 from legged_gait.motion.placement import PlacedGround
 from legged_model.arrays import Array
+from legged_model.description.rigid_bodies import FIRST_JOINT, TRUNK
 from legged_model.kinematics.forward import posed
 from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.small_matrices import clamp
@@ -23,13 +24,13 @@ class Abdomen:
         self._robot, self.posture = robot, posture.copy()
         model, data = robot.model, posed(robot)
         axes = data.J[3:, 6:].T
-        leg_joints = {model.getJointId(name) for leg in robot.legs for name in leg.joints}
+        leg_joints = set(robot.leg_joint_indices + FIRST_JOINT)
         self._waists = []
         for index, name in enumerate(robot.joint_names):
             joint = model.getJointId(name)
             pivot = data.oMi[joint].translation.copy()
             arm = data.oMi[joint].act(data.com[joint]) - pivot
-            hangs = model.parents[joint] == 1 and not leg_joints & set(model.subtrees[joint])
+            hangs = model.parents[joint] == TRUNK and not leg_joints & set(model.subtrees[joint])
             if hangs and abs(axes[index, 1]) > PITCHING and arm[0] < -abs(arm[2]) and pivot[0] < 0:
                 self._waists.append((index, math.copysign(1.0, axes[index, 1]), pivot, arm))
 

@@ -9,6 +9,7 @@ from legged_gait.limits.outline import standing_hull
 from legged_gait.motion.placement import PlacedGround
 from legged_gait.plan import BodyPath
 from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.description.rigid_bodies import FIRST_JOINT
 from legged_model.kinematics.forward import link_frame
 from legged_model.kinematics.legs import LegKinematics
 from legged_model.numerics.filters import low_pass_share
@@ -109,7 +110,7 @@ def _up(normal: Vector3, conform: float) -> Vector3:
 
 def _trunk_balls(robot: Robot) -> tuple[Array, Array]:
     """Centres and radii that span every shape that is not in a leg, and the hips."""
-    in_legs = {robot.model.getJointId(name) for leg in robot.legs for name in leg.joints}
+    in_legs = robot.leg_joint_indices + FIRST_JOINT
     shapes = [s for s in robot.shapes if link_frame(robot, s.link).parentJoint not in in_legs]
     hull, hips = standing_hull(robot, shapes), [leg.hip for leg in robot.legs]
     return np.vstack([hull.points, hips]), np.pad(hull.radii, (0, len(hips)))
@@ -118,7 +119,7 @@ def _trunk_balls(robot: Robot) -> tuple[Array, Array]:
 def _knee_points(robot: Robot) -> Array:
     """Where the knees are when tucked in either way: the body must leave them that much room."""
     kinematics, legs = LegKinematics(robot), np.arange(len(robot.legs))
-    feet, knees = kinematics.feet(robot.stance), [leg.knee for leg in robot.legs]
+    feet = kinematics.feet(robot.stance)
     swivels = [np.full(len(legs), angle) for angle in (-TUCK, TUCK)]
     poses = [kinematics.solve(feet, robot.stance, swivel=swivel) for swivel in swivels]
-    return np.vstack([kinematics.joint_points(pose)[legs, knees] for pose in poses])
+    return np.vstack([kinematics.joint_points(pose)[legs, robot.knees] for pose in poses])

@@ -45,6 +45,7 @@ class Swing(NamedTuple):
     touchdown: float
     lift: float  # m
     body: tuple[Vector3, Rotation]  # its pose at touchdown, in the plan's frame
+    rules: FootholdRules
 
 
 class Feet:
@@ -87,20 +88,14 @@ class Feet:
         return Support(points, unit(self.normals[:, 1].sum(axis=0)))
 
     def step(
-        self,
-        leg: int,
-        aim: Vector3,
-        onward: Vector3,
-        swing: Swing,
-        rules: FootholdRules,
-        world: PlacedGround,
+        self, leg: int, aim: Vector3, onward: Vector3, swing: Swing, world: PlacedGround
     ) -> None:
         """Step near `aim`, if there is a foothold. Both vectors are in the plan's frame.
 
         A leg that climbs prefers a wall that is in its way, if that is within `onward` of `aim`.
         """
         (ground, placement), (position, rotation) = world, swing.body
-        index, limb = ground.index, self._robot.legs[leg]
+        index, limb, rules = ground.index, self._robot.legs[leg], swing.rules
         frame = placement.rotation @ rotation * (1, limb.side or 1, 1)
         hip = placement.to_map(position + rotation @ limb.hip)
         pose = LegPose(frame, hip, placement.rotation @ rotation @ self._shins[leg])

@@ -49,13 +49,11 @@ class ImprovisePlanner:
         self._robot, self._plan, self._gait = robot, plan, gait
         self._motion, self._kinematics = JointMotion(robot), LegKinematics(robot)
         self._rules = {climbs: foothold_rules(robot, climbs) for climbs in (False, True)}
-        self._homes = np.array([leg.home for leg in robot.legs])
-        self._knees = np.array([leg.knee for leg in robot.legs])
         self._groups = np.array([(leg.row + (leg.side > 0)) % 2 for leg in robot.legs])
         self._governor = SpeedGovernor(robot)
         self._governor.velocity = plan.velocity.copy()
-        self._longest_stride = SPACING_SHARE * pdist(self._homes).min()
-        self._body = BodyMotion(robot, *self._on_path(plan.time))
+        self._longest_stride = SPACING_SHARE * pdist(robot.homes).min()
+        self._body = BodyMotion(robot, *path_at(plan.path, plan.time))
         self._feet = Feet(robot, plan)
         self._abdomen, self._swivel = Abdomen(robot, plan.posture), Swivel(robot)
         self._strained = np.zeros(len(robot.legs), dtype=bool)
@@ -92,10 +90,11 @@ class ImprovisePlanner:
         governor.aim(command * may_step, limit, settings, not steered)
         governor.advance(elapsed)
         height = robot.com_height * settings.ride_height
-        homes = self._homes * (1.0, settings.stance_width, settings.ride_height)
+        homes = robot.homes * (1.0, settings.stance_width, settings.ride_height)
         ways, lag, stretch = self._stretch(homes, stride)
-        behind = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
-        behind = behind[(lag > 0) & ~feet.stepping].max(initial=0.0)
+        if governor.velocity.any():
+            stretch = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
+        behind = stretch[(lag > 0) & ~feet.stepping].max(initial=0.0)
         velocity = governor.velocity * np.interp(behind, SLOWING, (1.0, 0.0))
         body.steer(elapsed, velocity, feet.support(time), height, own.body_conform, world)
         self._abdomen.flex(elapsed, body, height, own.body_flex, world)
@@ -104,10 +103,11 @@ class ImprovisePlanner:
             liftoff = time + COMMIT / 2
             position, rotation = body_pose(plan, liftoff + swing)
             aims = position + homes @ rotation.T + LEAD * stride * ways
-            step = Swing(liftoff, liftoff + swing, lift, (position, rotation))
-            rules = self._rules[self.climbs]
+            step = Swing(
+                liftoff, liftoff + swing, lift, (position, rotation), self._rules[self.climbs]
+            )
             for leg in self._legs_to_step(lag, stretch):
-                feet.step(leg, aims[leg], SCOUT * stride * ways[leg], step, rules, world)
+                feet.step(leg, aims[leg], SCOUT * stride * ways[leg], step, world)
         self._plan = plan = GaitPlan(
             time=time,
             gait="improvise",
@@ -125,15 +125,11 @@ class ImprovisePlanner:
         self._strained |= self._grazes(limbs[-1], world.ground)
         return plan
 
-    def _on_path(self, time: float) -> tuple[Vector3, Vector3, Array]:
-        path = self._plan.path
-        return path_at(path.times, path.positions, path.velocities, path.orientations, time)
-
     def _advance(self, time: float, feedback: Feedback | None) -> float:
         """Move along the last plan and, if `balance` steers, toward where the robot really is."""
         body, feet = self._body, self._feet
         elapsed = time - self._plan.time
-        body.position, _, body.rotation = self._on_path(time)
+        body.position, _, body.rotation = path_at(self._plan.path, time)
         feet.land(time)
         if feedback and feedback.steers_feet:
             share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)
@@ -166,8 +162,6 @@ class ImprovisePlanner:
 
     def _legs_to_step(self, lag: Array, stretch: Array) -> list[int]:
         moving = self._governor.velocity.any()
-        if moving:
-            stretch = np.where(self._strained, np.maximum(stretch, SLOWING[1]), stretch)
         for group in (1 - self._last_group, self._last_group):
             members = self._groups == group
             # Going early while the other group lags too is what evens out the rhythm.
@@ -180,7 +174,7 @@ class ImprovisePlanner:
 
     def _grazes(self, limbs: Array, ground: Ground) -> Flags:
         """The legs whose lower shin, which no swivel moves far, is about to lie on an edge."""
-        feet, knees = limbs[:, -1:], limbs[np.arange(len(limbs)), self._knees, None]
+        feet, knees = limbs[:, -1:], limbs[np.arange(len(limbs)), self._robot.knees, None]
         gaps = ground.distance(feet + LOWER_SHIN[:, None] * (knees - feet))
         return np.asarray(gaps.min(axis=1) < GRAZE * self._robot.leg_length)
 

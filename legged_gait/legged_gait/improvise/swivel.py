@@ -7,6 +7,7 @@ from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import from_vector
 from legged_model.numerics.small_matrices import apply, clamp, norm
+from legged_model.numerics.triples import between, moved
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, nearest
@@ -25,8 +26,8 @@ class Swivel:
 
     def __init__(self, robot: Robot) -> None:
         self._length = robot.leg_length
-        self._knees = np.array([leg.knee for leg in robot.legs])
-        slowest = min(robot.limits.velocity[leg.joint_indices].min() for leg in robot.legs)
+        self._knees = robot.knees
+        slowest = robot.limits.velocity[robot.leg_joint_indices].min()
         self._speed = SPEED_SHARE * float(slowest)
         self._turns = self._speed * robot.time_scale * np.array(LOOK_AHEAD)
         self.angles = np.zeros(len(robot.legs))
@@ -76,7 +77,6 @@ def _crowding(index: Index, bones: Array, turn: float, ample: float) -> float:
         end = foot if bone else hip
         for sample in range(1, SAMPLES + 1):
             share = sample / SAMPLES
-            x, y = end[0] + share * (bent[0] - end[0]), end[1] + share * (bent[1] - end[1])
-            gap = nearest(index, x, y, end[2] + share * (bent[2] - end[2]))[0]
+            gap = nearest(index, *moved(end, share, between(end, bent)))[0]
             worst = max(worst, ample * (min(share / ANKLE, 1.0) if bone else 1.0) - gap)
     return worst

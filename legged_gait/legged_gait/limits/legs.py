@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_model.arrays import GRAVITY, Vector3
+from legged_model.arrays import GRAVITY, Array, Vector3
 from legged_model.kinematics.forward import foot_jacobian, posed
 from legged_model.robot import Robot
 
@@ -24,6 +24,13 @@ SWING_OVERSPEED = 1.6  # a swinging foot's speed past the hip, over the body's s
 LIFT = {"soles": 0.1, "upright": 0.15, "sprawling": 0.2}
 LIFT_TIME = 0.45  # slow legs lift only as far as they get in this time: balance can't wait
 LEAST_LIFT = 0.4  # of the usual one
+
+# How far the body may move over standing feet.
+SHIFT_SHARE = 0.4  # of the way to the edge of the support
+SPARE_REACH_SHARE = 0.6  # of what is left before a leg is straight
+DEEPEST_CROUCH = 0.3  # of L
+MOST_TILT = 0.35  # rad
+MOST_TWIST = 0.35  # rad
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +86,9 @@ def _build(robot: Robot) -> str:
 
 def _foot_speed(robot: Robot) -> Vector3:
     """Zero along an axis that a leg can't follow, as a two-joint leg can't go sideways."""
-    data, speeds = posed(robot), []
+    data, rows, speeds = posed(robot), 6 if robot.has_soles else 3, []
     for leg in robot.legs:
-        jacobian = foot_jacobian(robot, data, leg)[
-            : 6 if robot.has_soles else 3, 6 + leg.joint_indices
-        ]
+        jacobian = foot_jacobian(robot, data, leg)[:rows, 6 + leg.joint_indices]
         if len(leg.joints) == 2:  # such a leg is given its height first, and then fore and aft
             jacobian[1] = 0.0
         rates = np.linalg.pinv(jacobian, rcond=1e-3)[:, :3]  # per m/s along each axis
@@ -91,3 +96,22 @@ def _foot_speed(robot: Robot) -> Vector3:
         use = np.abs(rates) / robot.limits.velocity[leg.joint_indices, None]
         speeds.append(followed / np.maximum(use.max(axis=0), 1e-9))
     return np.asarray(np.min(speeds, axis=0))
+
+
+def pose_limits(robot: Robot) -> tuple[Array, Array]:
+    """How far `body_pose` may go: the lowest and highest x, y, z (m), roll, pitch and yaw (rad)."""
+    shift = SHIFT_SHARE * support_half_size(robot)
+    spare = min(leg.reach + leg.radius - math.dist(leg.hip, leg.home) for leg in robot.legs)
+    rise = SPARE_REACH_SHARE * max(spare, 0.0)
+    hips = np.abs([leg.hip[:2] for leg in robot.legs]).max(axis=0)
+    roll, pitch = np.minimum(rise / (hips[::-1] + 1e-9), MOST_TILT)
+    upper = np.array([*shift, rise, roll, pitch, MOST_TWIST])
+    lower = -upper
+    lower[2] = -DEEPEST_CROUCH * robot.leg_length
+    return lower, upper
+
+
+def support_half_size(robot: Robot) -> Array:
+    """How far the standing feet reach from the body's origin, ahead and aside, in metres."""
+    corners = np.vstack([leg.contact_points for leg in robot.legs])
+    return np.asarray(np.abs(corners[:, :2]).max(axis=0))

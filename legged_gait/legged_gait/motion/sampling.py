@@ -1,34 +1,17 @@
 """A plan as a function of time: the body's pose, and the path of each foot."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from legged_gait.plan import GaitPlan, Steps
+from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import from_quaternion, surface_frame
 from legged_model.numerics.small_matrices import clamp, norm, put
-
-
-class StepArrays(NamedTuple):
-    """The fields of `Steps` that kernels read. They can't take a dataclass."""
-
-    liftoff: Array
-    touchdown: Array
-    lift: Array
-    footholds: Array
-    normals: Array
-    headings: Array
-
-
-def step_arrays(s: Steps) -> StepArrays:
-    """The same arrays, and no copies."""
-    return StepArrays(s.liftoff, s.touchdown, s.lift, s.footholds, s.normals, s.headings)
+from legged_model.numerics.triples import dot
 
 
 @kernel
-def step_at(steps: StepArrays, leg: int, time: float) -> tuple[int, float]:
+def step_at(steps: Steps, leg: int, time: float) -> tuple[int, float]:
     """The step that a leg is taking or takes next, and the share of its time that has gone."""
     k = 0
     while k < steps.liftoff.shape[1] - 1 and steps.touchdown[leg, k] <= time:
@@ -47,21 +30,13 @@ def swing_shape(progress: float) -> tuple[float, float, float, float, float, flo
     arch = s * (1 - s)
     along = (s * s * (3 - 2 * s), 6 * arch, 6 - 12 * s)
     risen = (16 * arch**2, 32 * arch * (1 - 2 * s), 32 * (1 - 6 * arch))
-    return along[0], along[1], along[2], risen[0], risen[1], risen[2]
+    return along + risen
 
 
 @kernel
-def swing_point(start: Vector3, end: Vector3, rise: Vector3, progress: float) -> Vector3:
-    """`rise` is the vector from the middle of the chord to the top of the swing."""
-    along, _, _, risen, _, _ = swing_shape(progress)
-    return start + (end - start) * along + rise * risen
-
-
-@kernel
-def path_at(
-    times: Array, positions: Array, velocities: Array, orientations: Array, time: float
-) -> tuple[Vector3, Vector3, Rotation]:
+def path_at(path: BodyPath, time: float) -> tuple[Vector3, Vector3, Rotation]:
     """Position, velocity and rotation on a `BodyPath`. It stays at its ends outside its times."""
+    times, positions, velocities, orientations = path
     i = 0
     while i < len(times) - 2 and times[i + 1] < time:
         i += 1
@@ -74,23 +49,20 @@ def path_at(
         position[axis] = positions[i, axis] + s * (chord + (1 - s) * (early * (1 - s) - late * s))
         velocity[axis] = (1 - s) * velocities[i, axis] + s * velocities[i + 1, axis]
     a, b = orientations[i], orientations[i + 1]
-    same_sign = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] >= 0
+    same_sign = dot(a, b) + a[3] * b[3] >= 0
     blend = a * (1 - s) + b * (s if same_sign else -s)
     return position, velocity, from_quaternion(blend[0], blend[1], blend[2], blend[3])
 
 
 def body_pose(plan: GaitPlan, time: float) -> tuple[Vector3, Rotation]:
     """The body frame's position (m) and rotation in the plan's frame, at `time` (s)."""
-    path = plan.path
-    position, _, rotation = path_at(
-        path.times, path.positions, path.velocities, path.orientations, float(time)
-    )
+    position, _, rotation = path_at(plan.path, float(time))
     return position, rotation
 
 
 def foot_poses(plan: GaitPlan, time: float) -> tuple[Array, Array]:
     """Each foot's contact point (legs, 3) and the frame of the ground under it (legs, 3, 3)."""
-    return _foot_poses(step_arrays(plan.steps), float(time))
+    return _foot_poses(plan.steps, float(time))
 
 
 def foot_points(plan: GaitPlan, time: float) -> Array:
@@ -107,17 +79,17 @@ def swing_path(plan: GaitPlan, leg: int, step: int = 0, samples: int = 12) -> Ar
 
 
 @kernel
-def _foot_poses(steps: StepArrays, time: float) -> tuple[Array, Array]:
-    _, _, lift, footholds, normals, headings = steps
+def _foot_poses(steps: Steps, time: float) -> tuple[Array, Array]:
+    _, _, lift, footholds, _, normals, headings, _ = steps
     points, frames = np.empty((len(lift), 3)), np.empty((len(lift), 3, 3))
     for leg in range(len(lift)):
         k, progress = step_at(steps, leg, time)
-        along = swing_shape(progress)[0]
-        rise = lift[leg, k] * _unit(normals[leg, k] + normals[leg, k + 1])
-        point = swing_point(footholds[leg, k], footholds[leg, k + 1], rise, progress)
+        along, _, _, risen, _, _ = swing_shape(progress)
+        start, end = footholds[leg, k], footholds[leg, k + 1]
+        rise = lift[leg, k] * _unit(normals[leg, k] + normals[leg, k + 1])  # to the swing's top
         normal = _unit(normals[leg, k] * (1 - along) + normals[leg, k + 1] * along)
         frame = surface_frame(normal, headings[leg, k] * (1 - along) + headings[leg, k + 1] * along)
-        put(points[leg], point)
+        put(points[leg], start + (end - start) * along + rise * risen)
         for i in range(3):
             put(frames[leg, i], frame[i])
     return points, frames

@@ -1,12 +1,21 @@
 """The body's way over the ground: a pose (x, y, yaw) driven by a ramped velocity."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
 from legged_model.numerics.compiled import kernel
-from legged_model.numerics.small_matrices import clamp
+from legged_model.numerics.small_matrices import clamp, put
+
+
+class Way(NamedTuple):
+    """The body's way at each knot, in the plan's frame."""
+
+    times: Array  # s
+    poses: Array  # x and y in m, and yaw in rad
+    velocities: Array  # forward and left in m/s, and yaw rate in rad/s
 
 
 @kernel
@@ -25,37 +34,33 @@ def along_arc(pose: Vector3, velocity: Vector3, seconds: float) -> Vector3:
     half_turn = velocity[2] * seconds / 2
     chord = seconds * (math.sin(half_turn) / half_turn if abs(half_turn) > 1e-6 else 1.0)
     cosine, sine = math.cos(pose[2] + half_turn), math.sin(pose[2] + half_turn)
-    result = np.empty(3)
-    result[0] = pose[0] + chord * (cosine * velocity[0] - sine * velocity[1])
-    result[1] = pose[1] + chord * (sine * velocity[0] + cosine * velocity[1])
-    result[2] = pose[2] + 2 * half_turn
-    return result
+    x = pose[0] + chord * (cosine * velocity[0] - sine * velocity[1])
+    y = pose[1] + chord * (sine * velocity[0] + cosine * velocity[1])
+    return np.array((x, y, pose[2] + 2 * half_turn))
 
 
 @kernel
 def travel(
     pose: Vector3, velocity: Vector3, command: Vector3, acceleration: Vector3, times: Array
-) -> tuple[Array, Array]:
+) -> Way:
     """The pose and the velocity at each of `times`, of which the first is now."""
     poses, velocities = np.empty((len(times), 3)), np.empty((len(times), 3))
     for knot in range(len(times)):
         seconds = times[knot] - times[max(knot - 1, 0)]
         pose = along_arc(pose, ramp(velocity, command, acceleration, seconds / 2), seconds)
         velocity = ramp(velocity, command, acceleration, seconds)
-        for i in range(3):
-            poses[knot, i], velocities[knot, i] = pose[i], velocity[i]
-    return poses, velocities
+        put(poses[knot], pose)
+        put(velocities[knot], velocity)
+    return Way(times, poses, velocities)
 
 
 @kernel
-def neutral_points(
-    times: Array, poses: Array, velocities: Array, homes: Array, midstance: Array
-) -> tuple[Array, Array]:
+def neutral_points(way: Way, homes: Array, midstance: Array) -> tuple[Array, Array]:
     """Where each foot is at home half way through its stance, and the body's yaw then.
 
     At a steady speed v that is `v T_stance / 2` ahead of home at touchdown.
     """
-    legs, holds = midstance.shape
+    (times, poses, velocities), (legs, holds) = way, midstance.shape
     points, headings = np.zeros((legs, holds, 3)), np.empty((legs, holds))
     for leg in range(legs):
         for hold in range(holds):

@@ -31,15 +31,12 @@ class CollisionAvoidance:
         self._top = leg_limits(robot).velocity
 
     def limit(
-        self,
-        command: Vector3,
-        factor: float,
-        routed: bool,
-        position: Vector3,
-        yaw: float,
-        ground: Ground,
+        self, command: Vector3, factor: float, routed: bool, pose: Array, ground: Ground
     ) -> Vector3:
-        """The nearest command that is safe when sped up by `factor`. The pose is in the map."""
+        """The nearest command (m/s, rad/s) that is safe when sped up by `factor`.
+
+        `pose` is the body's x, y, z (m) and yaw (rad) in the map.
+        """
         if not (command.any() and factor):
             return command
         robot, shape = self._robot, self._outline
@@ -47,7 +44,7 @@ class CollisionAvoidance:
         velocity = np.clip(factor * command[:2], -self._top[:2], self._top[:2])
         speed, approach = math.hypot(*velocity), APPROACH * robot.time_scale
         sight = radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
-        hits = _scan(ground.index, position, yaw, sight, shape.step, shape.height)
+        hits = _scan(ground.index, pose, sight, shape.step, shape.height)
         faces = _faces(hits)
         if not len(faces):
             return command
@@ -61,19 +58,18 @@ class CollisionAvoidance:
 
 
 @kernel
-def _scan(
-    index: Index, position: Vector3, yaw: float, sight: float, step: float, headroom: float
-) -> Array:
+def _scan(index: Index, pose: Array, sight: float, step: float, headroom: float) -> Array:
     """The distance to a wall or a drop along each bearing from straight ahead; or infinity."""
     hits = np.full(BEARINGS, np.inf)
     spacing = SAMPLE * step
-    underfoot = standing_height(index, position[0], position[1], position[2], 0.0)
+    body_x, body_y, body_z, yaw = pose
+    underfoot = standing_height(index, body_x, body_y, body_z, 0.0)
     for bearing in range(BEARINGS):
         angle = yaw + math.tau * bearing / BEARINGS
         u, v = math.cos(angle), math.sin(angle)
         along, height, earlier = 0.0, underfoot, underfoot
         while along < sight:
-            x, y = position[0] + along * u, position[1] + along * v
+            x, y = body_x + along * u, body_y + along * v
             gap = ray(index, (x, y, height + step), (u, v, 0.0), spacing)
             if gap > spacing:
                 later = standing_height(index, x + spacing * u, y + spacing * v, height, headroom)
@@ -115,7 +111,6 @@ def _slide(velocity: Array, faces: Array, allowed: Array) -> Array:
     result = velocity.copy()
     for _ in range(BEARINGS):
         for face, most in zip(faces, allowed):
-            add_scaled(
-                result, face[:2], -max(result[0] * face[0] + result[1] * face[1] - most, 0.0)
-            )
+            excess = max(result[0] * face[0] + result[1] * face[1] - most, 0.0)
+            add_scaled(result, face[:2], -excess)
     return result

@@ -16,7 +16,7 @@ from legged_gait.gaits.selection import GaitSelector
 from legged_gait.gaits.tables import Gait, gait_table
 from legged_gait.motion.sampling import body_pose, path_at
 from legged_gait.motion.travel import neutral_points, travel
-from legged_gait.periodic.body_path import PoseOffset, knot_times
+from legged_gait.periodic.body_path import body_path, knot_times, resting_offset
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.periodic.stepping import SteppingNeed
 from legged_gait.periodic.sway import follow_zmp, zmp_offsets
@@ -46,7 +46,7 @@ class PeriodicPlanner:
     def __init__(self, robot: Robot, gaits_file: str | Path | None = None) -> None:
         self._robot = robot
         self.selector = GaitSelector(gait_table(robot, gaits_file))
-        self._homes = np.array([leg.home[:2] for leg in robot.legs])
+        self._homes = robot.homes[:, :2].copy()
         self._homes[:, 0] += robot.preferences.com_offset
         self._left_lead = False
         self.reset()
@@ -57,8 +57,7 @@ class PeriodicPlanner:
         self._pose = np.zeros(3) if pose is None else pose.copy()
         self._governor, self._clock = SpeedGovernor(robot), GaitClock(legs)
         self._need = SteppingNeed(robot)
-        self._offset = PoseOffset(robot)
-        self._offset.jump_to(np.array([0, 0, robot.com_height, 0, 0, 0.0]))
+        self._offset = resting_offset(robot, robot.com_height)
         self._gait = self.selector.sturdiest
         self._footholds = np.zeros((legs, STEPS_AHEAD + 1, 3))
         homes = self._homes @ yaw_rotation(self._pose[2])[:2, :2].T
@@ -82,7 +81,7 @@ class PeriodicPlanner:
         self._path, self._sway_path = plan.path, np.zeros((len(plan.path.times), 2))
         if not plan.mapped:
             roll, pitch, _ = pin.rpy.matrixToRpy(rotation)
-            self._offset.jump_to(np.array([0, 0, position[2], roll, pitch, 0.0]))
+            self._offset = resting_offset(self._robot, float(position[2]), roll, pitch)
 
     def update(
         self,
@@ -92,7 +91,10 @@ class PeriodicPlanner:
         settings: GaitSettings,
         feedback: Feedback | None,
     ) -> GaitPlan:
-        """`pose_offset` is x, y, z, roll, pitch and yaw from the stance."""
+        """The plan at `time`, for a `command` of forward, left (m/s) and yaw rate (rad/s).
+
+        `pose_offset` is x, y, z (m), roll, pitch and yaw (rad) from the stance.
+        """
         robot, governor = self._robot, self._governor
         elapsed = self._advance(time, feedback)
         playback = feedback is None or not feedback.steers_feet
@@ -105,7 +107,7 @@ class PeriodicPlanner:
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
         crouch = governor.limits.crouch * min(max(governor.speed, governor.error), 1.0)
         height = robot.com_height * settings.ride_height - crouch
-        self._offset.target = pose_offset + np.array([0, 0, height, 0, 0, 0])
+        self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, 0, 0]))
         return self._plan(time, settings, lift, playback)
 
     def _advance(self, time: float, feedback: Feedback | None) -> float:
@@ -115,9 +117,9 @@ class PeriodicPlanner:
         start, goal = governor.velocity + governor.trim, governor.goal + governor.trim
         interval = np.array([0.0, elapsed])
         if self._clock.running:
-            self._pose = travel(self._pose, start, goal, governor.acceleration, interval)[0][1]
+            self._pose = travel(self._pose, start, goal, governor.acceleration, interval).poses[1]
             governor.advance(elapsed)
-        self._offset.advance(elapsed)
+        self._offset = self._offset.after(elapsed)
         landed = self._clock.advance(time)
         if landed.any():
             for values in (self._footholds, self._headings, self._lift):
@@ -132,16 +134,14 @@ class PeriodicPlanner:
         return elapsed
 
     def _compare(self, path: BodyPath, time: float, feedback: Feedback, elapsed: float) -> None:
-        position, velocity, _ = path_at(
-            path.times, path.positions, path.velocities, path.orientations, time
-        )
-        planned = _forward_and_left(velocity, self._pose[2])
-        measured = _forward_and_left(feedback.com_velocity, feedback.yaw - self._offset.yaw)
-        shortfall = (planned[0] - measured[0], planned[1] - measured[1])
+        position, velocity, _ = path_at(path, time)
+        pose_yaw = self._offset.value[5]
+        planned = velocity @ yaw_rotation(self._pose[2])  # forward, left and up
+        shortfall = planned - feedback.com_velocity @ yaw_rotation(feedback.yaw - pose_yaw)
         self._governor.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
-        yaw_error = wrap_angle(feedback.yaw - self._pose[2] - self._offset.yaw)
+        yaw_error = wrap_angle(feedback.yaw - self._pose[2] - pose_yaw)
         tolerated = MOST_YAW_ERROR if feedback.may_step else 0.0
         share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)
         self._slide(
@@ -190,25 +190,23 @@ class PeriodicPlanner:
         robot, clock, governor = self._robot, self._clock, self._governor
         times = knot_times(time, robot.time_scale)
         goal = (governor.goal + governor.trim) * clock.running
-        poses, velocities = travel(
+        way = travel(
             self._pose, governor.velocity + governor.trim, goal, governor.acceleration, times
         )
         homes = self._homes * (1.0, settings.stance_width)
         if robot.has_soles and not (playback or self._need.settling):
             homes[:, 1] *= TRACK
-        neutrals, headings = neutral_points(times, poses, velocities, homes, self._midstance(time))
+        neutrals, headings = neutral_points(way, homes, self._midstance(time))
         steps = self._steps(neutrals, headings, lift, settings.leg_reach)
         static = self._gait.static and clock.running
         if static:  # the sway is planned over these very footholds, so they suit the path best
             steps.neutrals[:] = steps.footholds
         zmp = np.zeros((len(times), 2))
         if static or playback:
-            margin = STATIC_MARGIN * robot.leg_length
-            events = (clock.landed_at, steps.liftoff, steps.touchdown)
-            zmp = zmp_offsets(times, poses, *events, steps.footholds, margin)
+            zmp = zmp_offsets(way, steps, clock.landed_at, STATIC_MARGIN * robot.leg_length)
         omega = math.sqrt(GRAVITY / robot.com_height)
         self._sway_path, sway_rate = follow_zmp(times, zmp, self._sway, omega)
-        self._path = self._offset.path(times, poses, velocities, self._sway_path, sway_rate)
+        self._path = body_path(way, self._sway_path, sway_rate, self._offset)
         return GaitPlan(
             time=time,
             gait=self._gait.name if clock.running else "stand",
@@ -233,40 +231,20 @@ class PeriodicPlanner:
     def _steps(self, neutrals: Array, headings: Array, lift: float, reach: float) -> Steps:
         """Take the neutral points as footholds, but for those stood on or already aimed at."""
         clock = self._clock
-        state = (self._footholds, self._headings, self._lift)
-        _choose_footholds(*state, neutrals, headings, clock.committed(), lift, clock.running)
         normals = np.zeros_like(neutrals)
         normals[:, :, 2] = 1.0
-        freedom = np.empty((*headings.shape, 2))
-        freedom[:] = FREEDOM
-        return Steps(
-            liftoff=clock.liftoff.copy(),
-            touchdown=clock.touchdown.copy(),
-            lift=self._lift.copy(),
-            footholds=self._footholds.copy(),
-            neutrals=neutrals,
-            normals=normals,
-            headings=self._headings.copy(),
-            freedom=freedom * (reach * self._robot.leg_length),
-        )
-
-
-def _forward_and_left(velocity: Vector3, yaw: float) -> tuple[float, float]:
-    (x, y, _), cosine, sine = velocity.tolist(), math.cos(yaw), math.sin(yaw)
-    return cosine * x + sine * y, cosine * y - sine * x
+        freedom = np.full((*headings.shape, 2), FREEDOM) * (reach * self._robot.leg_length)
+        kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
+        steps = Steps(*kept, neutrals, normals, self._headings, freedom)
+        _choose_footholds(steps, headings, clock.committed(), lift, clock.running)
+        return Steps(*(each.copy() for each in steps))
 
 
 @kernel
 def _choose_footholds(
-    footholds: Array,
-    headings: Array,
-    lifts: Array,
-    neutrals: Array,
-    neutral_headings: Array,
-    committed: Flags,
-    lift: float,
-    running: bool,
+    steps: Steps, neutral_headings: Array, committed: Flags, lift: float, running: bool
 ) -> None:
+    _, _, lifts, footholds, neutrals, _, headings, _ = steps
     for leg in range(len(footholds)):
         aimed = committed[leg] and lifts[leg, 0] > 0
         for hold in range(2 if aimed else 1, STEPS_AHEAD + 1):

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from legged_gait.gaits.clock import GaitClock
+from legged_gait.limits.legs import support_half_size
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Vector3
@@ -32,9 +33,7 @@ class SteppingNeed:
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._homes = np.array([leg.home[:2] for leg in robot.legs])
-        half_sole = robot.legs[0].sole if robot.legs[0].sole is not None else np.zeros(2)
-        self._standing_margin = float((np.abs(self._homes).max(axis=0) + half_sole).min())
+        self._standing_margin = float(support_half_size(robot).min())
         self._may_step = True
         self._strides_left = 0.0
         self._since_trip = math.inf
@@ -77,11 +76,11 @@ class SteppingNeed:
 
     def first_leg(self, feedback: Feedback | None, goal: Vector3, pattern: Array) -> int:
         """On two legs, the one on the side that the body is going to. Else the table's first."""
-        if len(self._homes) > 2:
+        if len(self._robot.legs) > 2:
             return int(np.argmin(pattern))
         leftward = goal[1] + goal[2] * self._robot.leg_length
         if feedback and self.upset:
             lean = feedback.com - feedback.feet.mean(axis=0)
             capture = capture_point_of(lean, feedback.com_velocity, self._robot.com_height)
             leftward = (capture @ yaw_rotation(feedback.yaw))[1]
-        return int(np.argmax(self._homes[:, 1] * (1 if leftward >= 0 else -1)))
+        return int(np.argmax(self._robot.homes[:, 1] * (1 if leftward >= 0 else -1)))

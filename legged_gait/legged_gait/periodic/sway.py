@@ -8,49 +8,45 @@ import math
 
 import numpy as np
 
+from legged_gait.motion.travel import Way
+from legged_gait.plan import STEPS_AHEAD, Steps
 from legged_model.arrays import Array, Vector2
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.polygon import hull_indices, pull_inside
+from legged_model.numerics.small_matrices import put
 
 TOGETHER = 1e-3  # s between legs that swing as a group
 
 
 @kernel
-def zmp_offsets(
-    times: Array,
-    poses: Array,
-    landed_at: Array,
-    liftoff: Array,
-    touchdown: Array,
-    footholds: Array,
-    margin: float,
-) -> Array:
+def zmp_offsets(way: Way, steps: Steps, landed_at: Array, margin: float) -> Array:
     """From the body's way to the wanted ZMP, (knots, 2).
 
     While all feet are down, the support is that of the nearest swing, past or to come. So the
     weight crosses over in the middle of that time.
     """
-    legs, steps = liftoff.shape
+    times, liftoff, touchdown = way.times, steps.liftoff, steps.touchdown
+    legs = len(liftoff)
     offsets, support = np.zeros((len(times), 2)), np.empty((legs, 2))
     to_swing, holds = np.empty(legs), np.empty(legs, np.int64)
     for knot, time in enumerate(times if np.isfinite(touchdown).any() else times[:0]):
         for leg in range(legs):
             hold = 0
-            while hold < steps and touchdown[leg, hold] <= time:
+            while hold < STEPS_AHEAD and touchdown[leg, hold] <= time:
                 hold += 1
             since = time - (touchdown[leg, hold - 1] if hold else landed_at[leg])
-            until = liftoff[leg, hold] - time if hold < steps else math.inf
+            until = liftoff[leg, hold] - time if hold < STEPS_AHEAD else math.inf
             to_swing[leg], holds[leg] = max(min(since, until), 0.0), hold
         standing, nearest = 0, to_swing.min()
         for leg in range(legs):
             if to_swing[leg] > nearest + TOGETHER:
-                support[standing, 0] = footholds[leg, holds[leg], 0]
-                support[standing, 1] = footholds[leg, holds[leg], 1]
+                put(support[standing], steps.footholds[leg, holds[leg], :2])
                 standing += 1
         if standing:
             polygon = support[hull_indices(support[:standing])]
-            zmp = pull_inside(poses[knot, 0], poses[knot, 1], polygon, margin)
-            offsets[knot, 0], offsets[knot, 1] = zmp[0] - poses[knot, 0], zmp[1] - poses[knot, 1]
+            x, y, _ = way.poses[knot]
+            zmp = pull_inside(x, y, polygon, margin)
+            offsets[knot, 0], offsets[knot, 1] = zmp[0] - x, zmp[1] - y
     return offsets
 
 

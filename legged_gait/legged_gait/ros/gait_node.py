@@ -41,7 +41,7 @@ class GaitNode(RobotNode):
         super().__init__("gait")
         self._options = options = self.declare_settings(GaitOptions)
         warm_up(self.robot)
-        self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file or None)
+        self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file)
         defaults = {} if options.simulated else FOR_A_REAL_ROBOT
         for name, kind in (("settings", GaitSettings), ("improvise_settings", ImproviseSettings)):
             assign = functools.partial(setattr, generator, name)

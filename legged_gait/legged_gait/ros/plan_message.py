@@ -1,6 +1,6 @@
 """`GaitPlan` to and from its message, and `Feedback` from the balance state's."""
 
-import dataclasses
+import math
 
 import numpy as np
 
@@ -37,8 +37,8 @@ def plan_message(plan: GaitPlan, frame: str) -> msg.GaitPlan:
     message.is_static, message.mapped = bool(plan.static), bool(plan.mapped)
     message.steps.legs = len(plan.swivel)
     for part, target in ((plan.path, message.path), (plan.steps, message.steps)):
-        for field in dataclasses.fields(part):
-            setattr(target, field.name, floats(getattr(part, field.name)))
+        for name, values in part._asdict().items():
+            setattr(target, name, floats(values))
     return message
 
 
@@ -86,9 +86,6 @@ def feedback_of(message: msg.BalanceState, robot: Robot) -> Feedback:
 def _array(message: object, name: str, *shape: int) -> Array:
     values = np.array(getattr(message, name), dtype=float)
     sound = values > -np.inf if name in MAY_BE_INFINITE else np.isfinite(values)
-    try:
-        if sound.all():
-            return values.reshape(shape)
-    except ValueError:
-        pass
+    if sound.all() and values.size == math.prod(shape):
+        return values.reshape(shape)
     raise InputError(f"a plan for this robot needs finite {name} of shape {shape}")

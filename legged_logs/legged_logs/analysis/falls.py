@@ -117,7 +117,7 @@ def _push(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
 
 def _limit(robot: Robot, states: Sequence[BalanceState]) -> Clue | None:
     angles, limits = np.array([each.joint_positions for each in states]), robot.limits
-    joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+    joints = robot.leg_joint_indices
     stopped = (np.minimum(angles - limits.lower, limits.upper - angles) < AT_LIMIT)[:, joints]
     for moment, joint in np.argwhere(stopped & ~stopped[0])[:1]:
         state, name = states[moment], robot.joint_names[joints[joint]]

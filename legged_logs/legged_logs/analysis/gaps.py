@@ -35,7 +35,7 @@ class GapFinder:
     """A reading waits until the IMU and each joint of the legs have been heard since."""
 
     def __init__(self, robot: Robot, start: float) -> None:
-        self._joints = np.concatenate([leg.joint_indices for leg in robot.legs])
+        self._joints = robot.leg_joint_indices
         self._names = np.array(robot.joint_names)[self._joints]
         self._heard = np.full(1 + len(self._joints), start)  # the IMU, then the joints
         self._periods = np.full(len(self._heard), SLOWEST_TICK)

@@ -96,9 +96,8 @@ class Plausibility:
             return
         positions, limits = np.array([each.joint_positions for each in block]), self._robot.limits
         beyond = np.maximum(limits.lower - positions[0], positions[0] - limits.upper)
-        in_legs = np.concatenate([leg.joint_indices for leg in self._robot.legs])
         self._vote(
-            (beyond[in_legs] > PAST_LIMIT).sum() > 1,
+            (beyond[self._robot.leg_joint_indices] > PAST_LIMIT).sum() > 1,
             "the legs' joints are far past their limits. If they are in degrees, name the unit, "
             "as in `JOINT.position [deg]`; if not, check --robot",
         )

@@ -5,7 +5,8 @@ import pinocchio as pin
 
 from legged_model.description.tree import Description, Joint
 
-TRUNK = 1  # the floating joint; moving joint i of the description is Pinocchio's joint i + 2
+TRUNK = 1  # the floating joint
+FIRST_JOINT = 2  # moving joint i of the description is Pinocchio's joint i + 2
 
 
 def build_model(description: Description, T_body_base: pin.SE3) -> pin.Model:

@@ -13,6 +13,7 @@ from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import wrap_angle
 from legged_model.numerics.small_matrices import clamp, cross, norm, solve
+from legged_model.numerics.triples import dot
 
 MAX_ITERATIONS = 40
 CONVERGED = 2e-5  # rad; the error left after such a step is of the order of its square
@@ -40,15 +41,10 @@ class FootTarget(NamedTuple):
 
 
 @kernel
-def _dot(a: Vector3, b: Vector3) -> float:
-    return float(a[0] * b[0] + a[1] * b[1] + a[2] * b[2])
-
-
-@kernel
 def _turn(axis: Vector3, cosine: float, sine: float, vector: Vector3) -> None:
     """Rodrigues' formula, in place."""
     x, y, z = vector[0], vector[1], vector[2]
-    along = _dot(axis, vector) * (1 - cosine)
+    along = dot(axis, vector) * (1 - cosine)
     vector[0] = x * cosine + (axis[1] * z - axis[2] * y) * sine + axis[0] * along
     vector[1] = y * cosine + (axis[2] * x - axis[0] * z) * sine + axis[1] * along
     vector[2] = z * cosine + (axis[0] * y - axis[1] * x) * sine + axis[2] * along
@@ -65,7 +61,7 @@ def pose_leg(axes: Array, points: Array, angles: Array, posed: Array) -> None:
             frame[row, k] = 1.0 if row == k else 0.0
     for j in range(count):
         for k in range(3):
-            posed[j, k] = _dot(frame[:, k], axes[j])
+            posed[j, k] = dot(frame[:, k], axes[j])
         for row in range(3):
             _turn(posed[j], math.cos(angles[j]), math.sin(angles[j]), frame[row])
         for k in range(3):
@@ -76,13 +72,13 @@ def pose_leg(axes: Array, points: Array, angles: Array, posed: Array) -> None:
 
 @kernel
 def _angle_about(axis: Vector3, start: Vector3, end: Vector3) -> float:
-    level = _dot(start, end) - _dot(start, axis) * _dot(end, axis)
-    return math.atan2(_dot(axis, cross(start, end)), level)
+    level = dot(start, end) - dot(start, axis) * dot(end, axis)
+    return math.atan2(dot(axis, cross(start, end)), level)
 
 
 @kernel
 def _across(axis: Vector3, vector: Vector3) -> float:
-    return math.sqrt(max(_dot(vector, vector) - _dot(vector, axis) ** 2, 0.0))
+    return math.sqrt(max(dot(vector, vector) - dot(vector, axis) ** 2, 0.0))
 
 
 @kernel
@@ -94,7 +90,7 @@ def two_bone(axes: Array, points: Array, target: Vector3, angles: Array) -> None
     """
     first, normal = axes[0], axes[1]
     goal, home = target - points[0], points[3] - points[0]
-    offset = _dot(normal, home) - _dot(normal, first) * _dot(goal, first)
+    offset = dot(normal, home) - dot(normal, first) * dot(goal, first)
     opening = math.acos(clamp(offset / (_across(first, normal) * _across(first, goal)), -1.0, 1.0))
     branch = math.copysign(1.0, _angle_about(first, normal, home))
     turn = _angle_about(first, normal, goal) - branch * opening
@@ -128,10 +124,10 @@ def _linearize(posed: Array, count: int, knee: int, goal: FootTarget, rows: Arra
             origin = posed[count + j]
             rows[k, j] = posed[j, u] * (foot[v] - origin[v]) - posed[j, v] * (foot[u] - origin[u])
             rows[3 + k, j] = posed[j, k]
-    rows[6, count] = -_dot(posed[knee], pole)
+    rows[6, count] = -dot(posed[knee], pole)
     lever = cross(posed[knee], pole)
     for j in range(count):
-        rows[6, j] = _dot(posed[j], lever) if j < knee else 0.0
+        rows[6, j] = dot(posed[j], lever) if j < knee else 0.0
 
 
 @kernel

@@ -52,7 +52,7 @@ class LegKinematics:
             axes=np.zeros((count, longest, 3)),
             points=np.zeros((count, longest + 1, 3)),
             bounds=np.zeros((count, 2, longest)),
-            knees=np.array([leg.knee for leg in robot.legs], dtype=np.int64),
+            knees=robot.knees,
             weights=np.zeros((count, TASKS)),
         )
         for i, leg in enumerate(robot.legs):

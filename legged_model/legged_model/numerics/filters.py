@@ -1,8 +1,12 @@
 """The two filters that smooth a signal."""
 
 import math
+from typing import TypeVar
 
+from legged_model.arrays import Array
 from legged_model.numerics.compiled import jitable
+
+Signal = TypeVar("Signal", float, Array)
 
 
 @jitable
@@ -16,8 +20,8 @@ def low_pass_share(elapsed: float, time_constant: float) -> float:
 
 @jitable
 def settle(
-    value: float, rate: float, target: float, omega: float, seconds: float
-) -> tuple[float, float]:
+    value: Signal, rate: Signal, target: Signal, omega: float, seconds: float
+) -> tuple[Signal, Signal]:
     """A value and its rate after `seconds` of critically damped motion, at `omega` rad/s."""
     drive, fade = (rate + omega * (value - target)) * seconds, math.exp(-omega * seconds)
     return target + (value - target + drive) * fade, (rate - omega * drive) * fade

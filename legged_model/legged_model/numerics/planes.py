@@ -15,10 +15,8 @@ def height_at(plane: Array, x: float, y: float) -> float:
 @kernel
 def plane_normal(plane: Array) -> Vector3:
     """The upward unit normal."""
-    normal = np.empty(3)
-    normal[2] = (1 + plane[3] ** 2 + plane[4] ** 2) ** -0.5
-    normal[0], normal[1] = -plane[3] * normal[2], -plane[4] * normal[2]
-    return normal
+    z = (1 + plane[3] ** 2 + plane[4] ** 2) ** -0.5
+    return np.array((-plane[3] * z, -plane[4] * z, z))
 
 
 @kernel

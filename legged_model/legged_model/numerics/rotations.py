@@ -6,7 +6,9 @@ from typing import TypeVar
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import jitable, kernel
+from legged_model.numerics.compiled import inlined, jitable, kernel
+from legged_model.numerics.small_matrices import norm
+from legged_model.numerics.triples import Triple
 
 Angle = TypeVar("Angle", float, Array)
 
@@ -15,37 +17,40 @@ Angle = TypeVar("Angle", float, Array)
 def from_quaternion(x: float, y: float, z: float, w: float) -> Rotation:
     """The quaternion need not have unit length."""
     scale = 2.0 / (x * x + y * y + z * z + w * w)
-    result = np.empty((3, 3))
-    result[0, 0] = 1.0 - scale * (y * y + z * z)
-    result[1, 1] = 1.0 - scale * (x * x + z * z)
-    result[2, 2] = 1.0 - scale * (x * x + y * y)
-    result[0, 1], result[1, 0] = scale * (x * y - z * w), scale * (x * y + z * w)
-    result[0, 2], result[2, 0] = scale * (x * z + y * w), scale * (x * z - y * w)
-    result[1, 2], result[2, 1] = scale * (y * z - x * w), scale * (y * z + x * w)
-    return result
+    first = 1.0 - scale * (y * y + z * z), scale * (x * y - z * w), scale * (x * z + y * w)
+    second = scale * (x * y + z * w), 1.0 - scale * (x * x + z * z), scale * (y * z - x * w)
+    third = scale * (x * z - y * w), scale * (y * z + x * w), 1.0 - scale * (x * x + y * y)
+    return np.array((first, second, third))
+
+
+@inlined
+def _axial(rotation: Rotation) -> Triple:
+    """The axis, times twice the sine of the angle."""
+    r = rotation
+    return r[2, 1] - r[1, 2], r[0, 2] - r[2, 0], r[1, 0] - r[0, 1]
 
 
 @kernel
 def to_quaternion(rotation: Rotation) -> Array:
     """x, y, z, w. It is built from its largest component, so no rotation loses precision."""
     result, trace = np.empty(4), rotation[0, 0] + rotation[1, 1] + rotation[2, 2]
-    i = 0 if rotation[0, 0] > rotation[1, 1] else 1
-    i = i if rotation[i, i] > rotation[2, 2] else 2
-    j, k = (i + 1) % 3, (i + 2) % 3
+    axial = _axial(rotation)
     if trace > 0:
+        result[0], result[1], result[2] = axial
         result[3] = 1 + trace
-        result[i], result[j] = (rotation[k, j] - rotation[j, k], rotation[i, k] - rotation[k, i])
-        result[k] = rotation[j, i] - rotation[i, j]
     else:
-        result[i], result[3] = (1 + 2 * rotation[i, i] - trace, rotation[k, j] - rotation[j, k])
-        result[j], result[k] = (rotation[i, j] + rotation[j, i], rotation[i, k] + rotation[k, i])
-    return result / math.sqrt(result[0] ** 2 + result[1] ** 2 + result[2] ** 2 + result[3] ** 2)
+        i = 0 if rotation[0, 0] > rotation[1, 1] else 1
+        i = i if rotation[i, i] > rotation[2, 2] else 2
+        for j in range(3):
+            result[j] = rotation[i, j] + rotation[j, i]
+        result[i], result[3] = 1 + 2 * rotation[i, i] - trace, axial[i]
+    return result / norm(result)
 
 
 @kernel
 def from_vector(turn: Vector3) -> Rotation:
     """The rotation about `turn` by its length."""
-    angle = math.sqrt(turn[0] ** 2 + turn[1] ** 2 + turn[2] ** 2) + 1e-12
+    angle = norm(turn) + 1e-12
     scale = math.sin(angle / 2) / angle
     return from_quaternion(scale * turn[0], scale * turn[1], scale * turn[2], math.cos(angle / 2))
 
@@ -53,11 +58,8 @@ def from_vector(turn: Vector3) -> Rotation:
 @kernel
 def to_vector(rotation: Rotation) -> Vector3:
     """The inverse of `from_vector`, for turns of less than half a circle."""
-    axis = np.empty(3)
-    for i in range(3):
-        j, k = (i + 1) % 3, (i + 2) % 3
-        axis[i] = (rotation[k, j] - rotation[j, k]) / 2
-    sine = math.sqrt(axis[0] ** 2 + axis[1] ** 2 + axis[2] ** 2) + 1e-12
+    axis = np.array(_axial(rotation)) / 2
+    sine = norm(axis) + 1e-12
     cosine = (rotation[0, 0] + rotation[1, 1] + rotation[2, 2] - 1) / 2
     return axis * (math.atan2(sine, cosine) / sine)
 
@@ -80,21 +82,16 @@ def rpy_quaternion(roll: float, pitch: float, yaw: float) -> Array:
     sr, cr = math.sin(roll / 2), math.cos(roll / 2)
     sp, cp = math.sin(pitch / 2), math.cos(pitch / 2)
     sy, cy = math.sin(yaw / 2), math.cos(yaw / 2)
-    result = np.empty(4)
-    result[0], result[1] = sr * cp * cy - cr * sp * sy, cr * sp * cy + sr * cp * sy
-    result[2], result[3] = cr * cp * sy - sr * sp * cy, cr * cp * cy + sr * sp * sy
-    return result
+    x, y = sr * cp * cy - cr * sp * sy, cr * sp * cy + sr * cp * sy
+    z, w = cr * cp * sy - sr * sp * cy, cr * cp * cy + sr * sp * sy
+    return np.array((x, y, z, w))
 
 
 @kernel
 def yaw_rotation(yaw: float) -> Rotation:
     """The rotation about z by `yaw` radians."""
-    result = np.zeros((3, 3))
-    result[0, 0] = result[1, 1] = math.cos(yaw)
-    result[1, 0] = math.sin(yaw)
-    result[0, 1] = -result[1, 0]
-    result[2, 2] = 1.0
-    return result
+    cosine, sine = math.cos(yaw), math.sin(yaw)
+    return np.array(((cosine, -sine, 0.0), (sine, cosine, 0.0), (0.0, 0.0, 1.0)))
 
 
 @jitable

@@ -1,5 +1,7 @@
 """Linear algebra for kernels. At these sizes plain loops beat BLAS, and take any memory layout."""
 
+import math
+
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
@@ -19,11 +21,7 @@ def apply(matrix: Array, vector: Array) -> Array:
 @inlined
 def apply_transposed(matrix: Array, vector: Array) -> Array:
     """matrix.T @ vector"""
-    result = np.zeros(matrix.shape[1])
-    for i in range(matrix.shape[0]):
-        for j in range(matrix.shape[1]):
-            result[j] += matrix[i, j] * vector[i]
-    return result
+    return apply(matrix.T, vector)
 
 
 @kernel
@@ -78,7 +76,7 @@ def norm(vector: Array) -> float:
     total = 0.0
     for value in vector:
         total += value * value
-    return float(total**0.5)
+    return math.sqrt(total)
 
 
 @jitable
@@ -100,10 +98,8 @@ def cross(a: Vector3, b: Vector3) -> Vector3:
 @kernel
 def skew(v: Vector3) -> Array:
     """The matrix for which `skew(v) @ w` is the cross product of v and w."""
-    result = np.zeros((3, 3))
-    result[2, 1], result[0, 2], result[1, 0] = v[0], v[1], v[2]
-    result[1, 2], result[2, 0], result[0, 1] = -v[0], -v[1], -v[2]
-    return result
+    x, y, z = v
+    return np.array(((0.0, -z, y), (z, 0.0, -x), (-y, x, 0.0)))
 
 
 @kernel

@@ -25,7 +25,7 @@ class Ground:
         self.terrain = terrain
         self.solids = solids = solids_of(terrain, sight)
         corner, size, buckets, members = _sort_into_buckets(solids, sight)
-        columns = (solids.kinds, solids.centres, solids.halves, solids.rotations.reshape(-1, 9))
+        axes = solids.rotations.transpose(0, 2, 1).reshape(-1, 9)
         self.index = queries.Index(
             floor=terrain.floor,
             heights=terrain.heights,
@@ -33,7 +33,7 @@ class Ground:
             y0=float(terrain.origin[1]),
             cell=terrain.cell,
             repeats=bool(terrain.repeats),
-            solids=np.ascontiguousarray(np.column_stack(columns)),
+            solids=np.ascontiguousarray(np.c_[solids.kinds, solids.centres, solids.halves, axes]),
             sight=float(sight),
             bucket_x0=float(corner[0]),
             bucket_y0=float(corner[1]),

@@ -4,14 +4,14 @@ import math
 from typing import NamedTuple
 
 from legged_model.arrays import Array, Indices
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.triples import Triple, between, dot, moved
 from legged_model.terrain.solids import BOX, SPHERE
 
 Surface = tuple[float, float, float, float]  # a distance or a height, then the unit normal
-Triple = tuple[float, float, float]
 
-# A row of `Index.solids`: kind, centre, half extents, rotation by rows.
-KIND, CENTRE, HALF, ROTATION = 0, 1, 4, 7
+# A row of `Index.solids`: kind, centre, half extents, and its three axes.
+KIND, CENTRE, HALF, AXES = 0, 1, 4, 7
 BISECTIONS = 30  # of a ray's step across the height function: a billionth of a cell
 
 
@@ -71,30 +71,39 @@ def height_function(index: Index, x: float, y: float) -> Surface:
     return height, -rise_x / norm, -rise_y / norm, index.cell / norm
 
 
-@kernel
-def _into_solid(solids: Array, k: int, x: float, y: float, z: float) -> Triple:
-    r = ROTATION
-    return (
-        solids[k, r] * x + solids[k, r + 3] * y + solids[k, r + 6] * z,
-        solids[k, r + 1] * x + solids[k, r + 4] * y + solids[k, r + 7] * z,
-        solids[k, r + 2] * x + solids[k, r + 5] * y + solids[k, r + 8] * z,
-    )
+@inlined
+def _triple(solids: Array, k: int, first: int) -> Triple:
+    """Three numbers of a solid's row. A slice would cost more."""
+    return solids[k, first], solids[k, first + 1], solids[k, first + 2]
+
+
+@inlined
+def _axes(solids: Array, k: int) -> tuple[Triple, Triple, Triple]:
+    """A solid's own x, y and z, in the map."""
+    return _triple(solids, k, AXES), _triple(solids, k, AXES + 3), _triple(solids, k, AXES + 6)
+
+
+@inlined
+def _into_solid(solids: Array, k: int, vector: Triple) -> Triple:
+    x_axis, y_axis, z_axis = _axes(solids, k)
+    return dot(x_axis, vector), dot(y_axis, vector), dot(z_axis, vector)
 
 
 @kernel
-def _solid_distance(solids: Array, k: int, x: float, y: float, z: float) -> Surface:
-    x, y, z = x - solids[k, CENTRE], y - solids[k, CENTRE + 1], z - solids[k, CENTRE + 2]
+def _solid_distance(solids: Array, k: int, point: Triple) -> Surface:
+    x, y, z = offset = between(_triple(solids, k, CENTRE), point)
+    half_x, half_y, half_z = _triple(solids, k, HALF)
     if solids[k, KIND] == SPHERE:
-        norm = math.sqrt(x * x + y * y + z * z)
+        norm = math.sqrt(dot(offset, offset))
         if norm == 0:
-            return -solids[k, HALF], 0.0, 0.0, 1.0
-        return norm - solids[k, HALF], x / norm, y / norm, z / norm
+            return -half_x, 0.0, 0.0, 1.0
+        return norm - half_x, x / norm, y / norm, z / norm
     if solids[k, KIND] == BOX:
-        x, y, z = _into_solid(solids, k, x, y, z)
-        a, b = abs(x) - solids[k, HALF], abs(y) - solids[k, HALF + 1]
+        x, y, z = _into_solid(solids, k, offset)
+        a, b = abs(x) - half_x, abs(y) - half_y
     else:
-        a, b = math.hypot(x, y) - solids[k, HALF], -math.inf
-    c = abs(z) - solids[k, HALF + 2]
+        a, b = math.hypot(x, y) - half_x, -math.inf
+    c = abs(z) - half_z
     distance = max(a, b, c)
     if distance > 0:
         a, b, c = max(a, 0.0), max(b, 0.0), max(c, 0.0)
@@ -108,13 +117,10 @@ def _solid_distance(solids: Array, k: int, x: float, y: float, z: float) -> Surf
     if solids[k, KIND] != BOX:
         bearing = math.atan2(y, x)
         return distance, a * math.cos(bearing), a * math.sin(bearing), c
-    a, b, r = math.copysign(a, x), math.copysign(b, y), ROTATION
-    return (
-        distance,
-        solids[k, r] * a + solids[k, r + 1] * b + solids[k, r + 2] * c,
-        solids[k, r + 3] * a + solids[k, r + 4] * b + solids[k, r + 5] * c,
-        solids[k, r + 6] * a + solids[k, r + 7] * b + solids[k, r + 8] * c,
-    )
+    x_axis, y_axis, z_axis = _axes(solids, k)
+    normal = moved((0.0, 0.0, 0.0), math.copysign(a, x), x_axis)
+    x, y, z = moved(moved(normal, math.copysign(b, y), y_axis), c, z_axis)
+    return distance, x, y, z
 
 
 @kernel
@@ -129,7 +135,7 @@ def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     best = ((z - height) * nz, nx, ny, nz)
     first, last = bucket_at(index, x, y)
     for member in range(first, last):
-        found = _solid_distance(index.solids, index.members[member], x, y, z)
+        found = _solid_distance(index.solids, index.members[member], (x, y, z))
         if found[0] < best[0]:
             best = found
     return best
@@ -157,17 +163,16 @@ def _within_radius(a: float, b: float, c: float) -> tuple[float, float]:
 @kernel
 def _solid_span(solids: Array, k: int, start: Triple, direction: Triple) -> tuple[float, float]:
     """Where a line enters a solid and where it leaves; the wrong way round for a miss."""
-    x, y = start[0] - solids[k, CENTRE], start[1] - solids[k, CENTRE + 1]
-    x, y, z = _into_solid(solids, k, x, y, start[2] - solids[k, CENTRE + 2])
-    u, v, w = _into_solid(solids, k, direction[0], direction[1], direction[2])
-    half = solids[k, HALF]
-    low, high = _between_faces(z, w, solids[k, HALF + 2])
+    x, y, z = offset = _into_solid(solids, k, between(_triple(solids, k, CENTRE), start))
+    u, v, w = way = _into_solid(solids, k, direction)
+    half, half_y, half_z = _triple(solids, k, HALF)
+    low, high = _between_faces(z, w, half_z)
     if solids[k, KIND] == SPHERE:
-        enter, leave = _within_radius(1.0, x * u + y * v + z * w, x * x + y * y + z * z - half**2)
+        enter, leave = _within_radius(1.0, dot(offset, way), dot(offset, offset) - half**2)
     elif solids[k, KIND] == BOX:
         enter, leave = _between_faces(x, u, half)
         low, high = max(low, enter), min(high, leave)
-        enter, leave = _between_faces(y, v, solids[k, HALF + 1])
+        enter, leave = _between_faces(y, v, half_y)
     else:
         enter, leave = _within_radius(u * u + v * v, x * u + y * v, x * x + y * y - half**2)
     return max(low, enter), min(high, leave)
@@ -209,8 +214,8 @@ def standing_height(index: Index, x: float, y: float, z: float, headroom: float)
 
 @kernel
 def _is_underground(index: Index, start: Triple, direction: Triple, along: float) -> bool:
-    x, y = start[0] + along * direction[0], start[1] + along * direction[1]
-    return bool(start[2] + along * direction[2] <= height_function(index, x, y)[0])
+    x, y, z = moved(start, along, direction)
+    return z <= height_function(index, x, y)[0]
 
 
 @kernel
@@ -220,8 +225,9 @@ def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
     stride = min(stride, limit + 1e-12)
     along = 0.0
     while along <= limit:
-        x, y = _in_first_tile(index, start[0] + along * heading[0], start[1] + along * heading[1])
-        here, hit = (x, y, start[2] + along * heading[2]), math.inf
+        x, y, z = moved(start, along, heading)
+        x, y = _in_first_tile(index, x, y)
+        here, hit = (x, y, z), math.inf
         first, last = bucket_at(index, x, y)
         for member in range(first, last):
             hit = min(hit, along + _solid_entry(index.solids, index.members[member], here, heading))
@@ -241,13 +247,12 @@ def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
 @kernel
 def nearest_to_each(index: Index, points: Array, found: Array) -> None:
     """Fill a row of `found` with what `nearest` gives for each row of `points`."""
-    for k in range(len(points)):
-        surface = nearest(index, points[k, 0], points[k, 1], points[k, 2])
-        found[k, 0], found[k, 1], found[k, 2], found[k, 3] = surface
+    for k, (x, y, z) in enumerate(points):
+        found[k, 0], found[k, 1], found[k, 2], found[k, 3] = nearest(index, x, y, z)
 
 
 @kernel
 def height_below_each(index: Index, points: Array, found: Array) -> None:
     """Fill `found` with what `height_below` gives for each row of `points`."""
-    for k in range(len(points)):
-        found[k] = height_below(index, points[k, 0], points[k, 1], points[k, 2])
+    for k, (x, y, z) in enumerate(points):
+        found[k] = height_below(index, x, y, z)

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from legged_model.arrays import Array, Indices
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.small_matrices import add_scaled
+from legged_model.numerics.triples import dot
 
 FADE = 0.2  # the share of the velocity limit over which driving torque falls to zero
 TRUNK, WALL, OTHER = -1, -2, -3  # what a geom is, where it is not the foot of a numbered leg
@@ -44,12 +46,8 @@ def sum_contacts(
             trunk, wall = trunk or role == TRUNK, wall or role == WALL
             if role >= 0:
                 loads[role] += forces[address]
-        upward = 0.0
-        for axis in range(3):
-            upward += forces[address + axis] * frames[contact, 3 * axis + 2]
+        upward = dot(forces[address:], frames[contact, 2::3])
         weight += abs(upward)
-        for axis in range(3):
-            pressure[axis] += abs(upward) * points[contact, axis]
-    for axis in range(3):
-        pressure[axis] /= weight
+        add_scaled(pressure, points[contact], abs(upward))
+    pressure /= weight
     return trunk, wall

@@ -58,10 +58,8 @@ class KinematicSimulator:
         self._ticks += 1
         if plan is None:
             return
-        time, path = self._ticks * self._tick, plan.path
-        position, velocity, rotation = path_at(
-            path.times, path.positions, path.velocities, path.orientations, time
-        )
+        time = self._ticks * self._tick
+        position, velocity, rotation = path_at(plan.path, time)
         self._move_body(position + self._origin, velocity, rotation)
         joints = self._motion.positions(plan, time)
         self._joints, self._joint_rates = joints, (joints - self._joints) / self._tick

@@ -1,0 +1,33 @@
+"""Vectors as three numbers, for a kernel's inner loops, which can't afford to allocate arrays."""
+
+import math
+
+from legged_model.arrays import Vector3
+from legged_model.numerics.compiled import inlined
+
+Triple = tuple[float, float, float]
+
+
+@inlined
+def dot(a: Triple | Vector3, b: Triple | Vector3) -> float:
+    """a · b"""
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inlined
+def moved(point: Triple | Vector3, distance: float, way: Triple | Vector3) -> Triple:
+    """point + distance * way"""
+    return point[0] + distance * way[0], point[1] + distance * way[1], point[2] + distance * way[2]
+
+
+@inlined
+def between(start: Triple | Vector3, end: Triple | Vector3) -> Triple:
+    """end - start"""
+    return moved(end, -1.0, start)
+
+
+@inlined
+def direction_and_length(vector: Triple) -> tuple[Triple, float]:
+    """The length is never quite zero, so the direction is always finite."""
+    length = math.sqrt(dot(vector, vector)) + 1e-12
+    return (vector[0] / length, vector[1] / length, vector[2] / length), length
