@@ -6,11 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import pinocchio as pin
 
 from legged_bringup.inspection.ros2_control import SENSOR_RATE, urdf_block
+from legged_model.description.elements import add_shape
 from legged_model.description.files import parse_xml
-from legged_model.description.publishing import MOMENTS, locate_meshes, published_tree
+from legged_model.description.publishing import (
+    MOMENTS,
+    locate_meshes,
+    published_joints,
+    published_tree,
+)
 from legged_model.robot import Robot
 from legged_sim.gazebo.sdf import Element, add, add_system
 
@@ -95,19 +100,17 @@ def _add_rotors(root: Element, robot: Robot) -> None:
     light for a bare frame.
     """
     rotors = dict(zip(robot.joint_names, robot.model.armature[6:]))
-    for joint in published_tree(robot).findall("joint"):
-        if joint.get("type") not in ("revolute", "continuous"):
+    for joint in published_joints(robot):
+        if joint.kind not in ("revolute", "continuous"):
             continue
-        stated = joint.find("axis[@xyz]")
-        axis = np.array(("1 0 0" if stated is None else stated.attrib["xyz"]).split(), float)
-        along = np.outer(axis, axis) / (axis @ axis)
-        disc = rotors[joint.attrib["name"]] * (along + DISC * (np.eye(3) - along))
-        name = joint.attrib["name"] + ROTOR
+        along = np.outer(joint.axis, joint.axis)
+        disc = rotors[joint.name] * (along + DISC * (np.eye(3) - along))
+        name = joint.name + ROTOR
         inertial = add(add(root, "link", name=name), "inertial")
         add(inertial, "mass", value=f"{ROTOR_MASS * robot.mass:.3g}")
         add(inertial, "inertia", **{key: f"{disc[index]:.5g}" for key, index in MOMENTS.items()})
         mount = add(root, "joint", name=f"mount_{name}", type="fixed")
-        add(mount, "parent", link=joint.findall("child")[0].attrib["link"])
+        add(mount, "parent", link=joint.child)
         add(mount, "child", link=name)
 
 
@@ -147,11 +150,4 @@ def _add_stand_ins(link: Element, robot: Robot) -> None:
     own = [each for each in link.findall("collision/geometry/*") if each.tag != "mesh"]
     shapes = [s for s in robot.shapes if s.link == link.get("name") and s.kind != "mesh"]
     for shape in shapes[len(own) :]:
-        pose, collision = shape.T_link_shape, add(link, "collision")
-        origin = {"xyz": pose.translation, "rpy": pin.rpy.matrixToRpy(pose.rotation)}
-        add(collision, "origin", **{key: " ".join(map(str, v)) for key, v in origin.items()})
-        geometry = add(collision, "geometry")
-        if shape.kind == "box":
-            add(geometry, "box", size=" ".join(str(2 * half) for half in shape.size))
-        else:
-            add(geometry, "sphere", radius=str(shape.size[0]))
+        add_shape(link, "collision", shape.kind, np.array(shape.size), shape.T_link_shape)

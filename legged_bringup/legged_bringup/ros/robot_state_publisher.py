@@ -1,7 +1,6 @@
 """Stands in for `robot_state_publisher` where ROS lacks it: the URDF's joints, on TF."""
 
 import math
-from dataclasses import dataclass
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,61 +12,44 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
-from legged_model.arrays import Vector3
+from legged_model.description.urdf import JOINT_KINDS, read_joint
 from legged_ros.conversions import put_transform, transform_message
 from legged_ros.node import LATCHED, TF_DEPTH, BaseNode, run_node
 
 PERIOD = 0.05  # s, as the real one's
-MOVING = ("revolute", "continuous", "prismatic")
 MOST_PARTS = 16  # messages over which a robot may split its joints
 
 
-@dataclass(frozen=True, eq=False)
-class Joint:
-    kind: str
-    parent: str
-    child: str
-    origin: pin.SE3
-    axis: Vector3
-    source: str  # the joint whose position it takes: its own name, unless it mimics
-    multiplier: float
-    offset: float
+class PublishedJoint:
+    """`message` is its transform. It takes the position of `source`: itself, unless it mimics."""
 
-    def pose(self, source_position: float) -> pin.SE3:
-        motion = self.axis * (self.multiplier * source_position + self.offset)
-        if self.kind == "prismatic":
-            return self.origin * pin.SE3(np.eye(3), motion)
-        return self.origin * pin.SE3(pin.exp3(motion), np.zeros(3))
+    def __init__(self, element: ElementTree.Element, node: BaseNode) -> None:
+        self.joint = joint = read_joint(element)
+        self.source = joint.mimics or joint.name
+        rule = element.findall("mimic")[0].attrib if joint.mimics else {}
+        self._multiplier = float(rule.get("multiplier", 1))
+        self._offset = float(rule.get("offset", 0))
+        frames = node.frame(joint.parent), node.frame(joint.child)
+        self.message = transform_message(Time(), *frames, joint.T_parent_child)
 
-
-def _joint(element: ElementTree.Element) -> Joint:
-    def value(tag: str, key: str, default: str = "") -> str:
-        child = element.find(tag)
-        return default if child is None else child.get(key, default)
-
-    def vector(tag: str, key: str, default: str = "0 0 0") -> Vector3:
-        return np.array(value(tag, key, default).split() or default.split(), dtype=float)
-
-    axis = vector("axis", "xyz", "1 0 0")
-    return Joint(
-        kind=element.get("type", "fixed"),
-        parent=value("parent", "link"),
-        child=value("child", "link"),
-        origin=pin.SE3(pin.rpy.rpyToMatrix(vector("origin", "rpy")), vector("origin", "xyz")),
-        axis=axis / (np.linalg.norm(axis) or 1.0),
-        source=value("mimic", "joint", element.get("name", "")),
-        multiplier=float(value("mimic", "multiplier", "1")),
-        offset=float(value("mimic", "offset", "0")),
-    )
+    def at(self, source_position: float, stamp: Time) -> TransformStamped:
+        """The `message`, for a position in rad, or in m if it slides."""
+        motion = self.joint.axis * (self._multiplier * source_position + self._offset)
+        slide = self.joint.kind == "prismatic"
+        moved = pin.SE3(np.eye(3), motion) if slide else pin.SE3(pin.exp3(motion), np.zeros(3))
+        self.message.header.stamp = stamp
+        put_transform(self.message.transform, self.joint.T_parent_child * moved)
+        return self.message
 
 
 class RobotStatePublisher(BaseNode):
     def __init__(self) -> None:
         super().__init__("robot_state_publisher")
         urdf = self.fixed("robot_description", "<robot/>", "The URDF, as text.")
-        joints = [_joint(element) for element in ElementTree.fromstring(urdf).findall("joint")]
-        self._moving = [(each, self._at_zero(each)) for each in joints if each.kind in MOVING]
-        fixed = [self._at_zero(each) for each in joints if each.kind == "fixed"]
+        elements = ElementTree.fromstring(urdf).findall("joint")
+        joints = [PublishedJoint(e, self) for e in elements if e.get("type") in JOINT_KINDS]
+        self._moving = [each for each in joints if each.joint.moves]
+        fixed = [each.message for each in joints if not each.joint.moves]
         self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
         self.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=fixed))
         self._tf = self.create_publisher(TFMessage, "/tf", TF_DEPTH)
@@ -79,19 +61,12 @@ class RobotStatePublisher(BaseNode):
         while self._states and waiting:
             state = deserialize_message(self._states.pop(), JointState)
             heard = {n: q for n, q in zip(state.name, state.position) if math.isfinite(q)}
-            for joint, message in waiting:
-                if joint.source in heard:
-                    message.header.stamp = state.header.stamp
-                    put_transform(message.transform, joint.pose(heard[joint.source]))
-                    transforms.append(message)
-            waiting = [each for each in waiting if each[0].source not in heard]
+            stamp = state.header.stamp
+            transforms += [j.at(heard[j.source], stamp) for j in waiting if j.source in heard]
+            waiting = [joint for joint in waiting if joint.source not in heard]
         self._states.clear()
         if transforms:
             self._tf.publish(TFMessage(transforms=transforms))
-
-    def _at_zero(self, joint: Joint) -> TransformStamped:
-        parent, child = self.frame(joint.parent), self.frame(joint.child)
-        return transform_message(Time(), parent, child, joint.origin)
 
 
 def main() -> None:

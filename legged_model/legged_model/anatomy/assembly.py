@@ -11,7 +11,7 @@ from legged_model.anatomy.discovery import discover
 from legged_model.anatomy.feet import STAND_IN_SOLE
 from legged_model.anatomy.joint_limits import complete_limits, with_stated_bounds
 from legged_model.anatomy.posing import Poser
-from legged_model.anatomy.skeleton import ROOT, Skeleton
+from legged_model.anatomy.skeleton import Poses, Skeleton
 from legged_model.anatomy.stand_ins import collision_shapes
 from legged_model.arrays import GRAVITY, Array, Vector2
 from legged_model.description.inertias import repair_inertias
@@ -46,9 +46,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
     T_body_base = pin.SE3(axes, -axes @ skeleton.centre_of_mass(stance))
     T_body_link = {name: T_body_base * pose for name, pose in skeleton.link_poses(stance).items()}
     model = build_model(description, T_body_base)
-    posed = _name_legs(
-        [(_leg(skeleton, p, model, T_body_base, T_body_link, overrides), p) for p in posers]
-    )
+    posed = _name_legs([(_leg(skeleton, p, model, T_body_link, overrides), p) for p in posers])
     legs = tuple(leg for leg, _ in posed)
     com_height = -float(np.mean([leg.home[2] for leg in legs]))
     length = float(np.mean([leg.hip[2] for leg in legs])) + com_height
@@ -103,16 +101,11 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
 
 
 def _leg(
-    skeleton: Skeleton,
-    poser: Poser,
-    model: pin.Model,
-    T_body_base: pin.SE3,
-    T_body_link: dict[str, pin.SE3],
-    overrides: Overrides,
+    skeleton: Skeleton, poser: Poser, model: pin.Model, T_body_link: Poses, overrides: Overrides
 ) -> Leg:
     """A leg with no name, side or row yet. Adds the foot's frame to the model."""
-    chain, foot = poser.limb.chain, poser.foot
-    centre = T_body_base.act(chain.pose(poser.positions).point(foot.centre)[0])
+    chain, foot, T_body_base = poser.limb.chain, poser.foot, T_body_link[skeleton.description.root]
+    centre = T_body_base.act(poser.pose.point(foot.centre)[0])
     last = skeleton.joints[chain.joints[-1]]
     placement = T_body_link[last.child].actInv(pin.SE3(np.eye(3), centre))
     frame = pin.Frame(
@@ -144,7 +137,7 @@ def _sole(poser: Poser, overrides: Overrides) -> Vector2 | None:
         return np.array([size / 2 for size in overrides.sole])
     if foot.patch is None:
         return np.array([share * poser.limb.length for share in STAND_IN_SOLE])
-    rotation = poser.axes @ poser.limb.chain.pose(poser.positions).rotation[0]
+    rotation = poser.axes @ poser.pose.rotation[0]
     return np.array(np.ptp(foot.patch @ rotation.T, axis=0)[:2] / 2)
 
 
@@ -171,7 +164,7 @@ def _fill_in(model: pin.Model, skeleton: Skeleton, limits: JointLimits, rotor: f
 
 def _imu_link(skeleton: Skeleton, stated: str | None) -> str:
     """No geometry marks an IMU, so this alone goes by names, and by Gazebo's sensors."""
-    on_trunk = [name for name, body in skeleton.body_of.items() if body == ROOT]
+    on_trunk = skeleton.trunk_links
     if stated is not None:
         if stated not in on_trunk:
             raise InputError(

@@ -47,6 +47,10 @@ class Knee:
         """The positions on that side of straight, or all of them if it has none there."""
         return self.range_on(side) if self.room_on(side) > 1e-3 else self.bounds
 
+    def side_about(self, axis: Vector3) -> int:
+        """+1 if positive angles turn it anticlockwise about `axis`, and -1 if not."""
+        return 1 if self.axis @ axis >= 0 else -1
+
     def side_at(self, position: float) -> int:
         """+1 if at this position it is bent toward positive angles, and -1 if not."""
         return 1 if np.sin(position - self.straight) >= 0 else -1

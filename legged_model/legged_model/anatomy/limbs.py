@@ -1,6 +1,7 @@
 """Limbs: the chains that end in a free tip, and where each tip is."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from legged_model.anatomy.skeleton import ROOT, Chain, Skeleton
 from legged_model.arrays import Array, Vector3
 from legged_model.description.outline import Outline
-from legged_model.numerics.vectors import across
+from legged_model.numerics.vectors import across, unit
 
 MAX_LEG_JOINTS = 6
 TWIG = 0.2  # a side branch under this share of the way to its tip is a finger, a toe or a linkage
@@ -21,13 +22,13 @@ class Limb:
     """Geometry is in the root link's frame, with the chain's joints at zero."""
 
     chain: Chain
+    links: tuple[str, ...]  # of the last body
+    mass: float
+    has_more_joints: bool  # beyond the chain: toes, or a wrist and fingers
     tip: Vector3
     tip_link: str
     tip_source: Literal["collision", "visual", "frame", "mass"]
     outline: Outline  # of the last body; empty when the tip came from a frame or the mass
-    links: tuple[str, ...]  # of the last body
-    mass: float
-    has_more_joints: bool  # beyond the chain: toes, or a wrist and fingers
     foot_radius: float | None = None  # stated by the user
 
     @property
@@ -101,23 +102,21 @@ def limb_of(skeleton: Skeleton, joints: list[int], foot: str | None = None) -> L
 
     frame = foot or max(links, key=lambda name: round(float(distances(poses[name].translation)), 6))
     frame_distance = float(distances(poses[frame].translation))
+    limb = partial(Limb, chain, tuple(links), mass, more)
     for source in ("collision", "visual"):
-        find = skeleton.outline if source == "collision" else skeleton.drawn_outline
-        shapes = find(links, poses)
+        shapes = skeleton.outline(links, poses, source)
         reaches = distances(shapes.points) + shapes.radii
         if len(shapes) and reaches.max() >= SHAPES_REACH * frame_distance:
             furthest = int(np.argmax(reaches))
             tip = shapes.points[reaches > 0.98 * reaches[furthest]].mean(axis=0)
-            link = foot or shapes.links[furthest]
-            return Limb(chain, tip, link, source, shapes, tuple(links), mass, more)
+            return limb(tip, foot or shapes.links[furthest], source, shapes)
     nothing = skeleton.outline([], poses)
     heaviest = described[max(links, key=lambda name: described[name].mass)]
     com = poses[heaviest.name].act(heaviest.com)
     if frame_distance > 0.5 * distances(com):
-        tip = poses[frame].translation.copy()
-        return Limb(chain, tip, frame, "frame", nothing, tuple(links), mass, more)
+        return limb(poses[frame].translation.copy(), frame, "frame", nothing)
     tip = 2 * com - chain.origins[-1]  # the mass of a rod is half-way along it
-    return Limb(chain, tip, foot or heaviest.name, "mass", nothing, tuple(links), mass, more)
+    return limb(tip, foot or heaviest.name, "mass", nothing)
 
 
 def is_wheel(skeleton: Skeleton, limb: Limb) -> bool:
@@ -129,8 +128,7 @@ def is_wheel(skeleton: Skeleton, limb: Limb) -> bool:
     if not len(limb.outline):
         off_axis = float(np.linalg.norm(across(limb.tip - origin, axis)))
         return joint.kind == "continuous" and off_axis <= 0.01 * limb.length
-    first = across(np.eye(3)[np.argmin(np.abs(axis))], axis)
-    first /= np.linalg.norm(first)
+    first = unit(across(np.eye(3)[np.argmin(np.abs(axis))], axis))
     angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
     spokes = np.outer(np.cos(angles), first) + np.outer(np.sin(angles), np.cross(axis, first))
     radii = np.array([limb.outline.extents(spoke).max() - spoke @ origin for spoke in spokes])

@@ -1,7 +1,7 @@
 """Posing one leg by least squares. Lengths are in units of the leg's length."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -25,8 +25,8 @@ SOLE_LIMIT_MARGIN = 0.18  # a flat foot needs a bent knee more than it needs ank
 POSTURE_WEIGHT = 0.01  # settles spare joints, and chooses between equal solutions
 EXACT = 100.0  # the weight of what must hold: feet on the ground, soles flat
 STARTS = 2
+SOLVER = {"xtol": 1e-6, "ftol": 1e-7, "max_nfev": 60}
 _STEP = 1e-6
-
 Residuals = Callable[[Array, Pose], list[Array]]
 
 
@@ -42,13 +42,18 @@ class Poser:
     knee_range: tuple[float, float]
     positions: Array
 
+    @property
+    def pose(self) -> Pose:
+        """The chain at `positions`."""
+        return self.limb.chain.pose(self.positions)
+
     def contact(self) -> Vector3:
         """Where the foot touches the ground, along `axes`."""
-        return np.array(self._contacts(self.limb.chain.pose(self.positions))[0])
+        return np.array(self._contacts(self.pose)[0])
 
     def sole_tilt(self) -> float:
         """About the angle between the sole and the floor; zero for a round foot."""
-        return float(np.linalg.norm(self._tilt(self.limb.chain.pose(self.positions))))
+        return float(np.linalg.norm(self._tilt(self.pose)))
 
     def reach(self) -> float:
         """The greatest distance from the hip to the foot's centre, within the limits."""
@@ -116,7 +121,7 @@ class Poser:
 
     def refit_foot(self) -> None:
         """Find the contact again, now that it is known how the foot meets the ground."""
-        to_zero = self.limb.chain.pose(self.positions).rotation[0].T
+        to_zero = self.pose.rotation[0].T
         foot = self.foot
         if foot.normal is None:
             self.foot = round_foot(self.limb, to_zero @ -self.axes[2])
@@ -124,7 +129,7 @@ class Poser:
             level = np.array([unit(across(to_zero @ axis, foot.normal)) for axis in self.axes[:2]])
             spread = (foot.patch - foot.centre) @ level.T
             centre = foot.centre + (spread.min(axis=0) + spread.max(axis=0)) / 2 @ level
-            self.foot = Foot(foot.link, centre, 0.0, foot.normal, foot.patch)
+            self.foot = replace(foot, centre=centre)
 
     def _span(self) -> float:
         return self.knee.thigh + self.knee.shin
@@ -139,7 +144,7 @@ class Poser:
         return np.array(pose.point(self.foot.centre) @ self.axes.T - (0, 0, self.foot.radius))
 
     def _alignment(self, pose: Pose) -> Array:
-        left = self.axes[1] * (1 if self.knee.axis @ self.axes[1] >= 0 else -1)
+        left = self.axes[1] * self.knee.side_about(self.axes[1])
         return np.array(pose.axes[:, self.knee.index] - left)
 
     def _tilt(self, pose: Pose) -> Array:
@@ -177,13 +182,6 @@ class Poser:
             return np.array((rows[1:] - rows[0]).T / _STEP)
 
         bounds = self._bounds()
-        fit = least_squares(
-            lambda positions: evaluate(positions[None])[0],
-            np.clip(start, *bounds),
-            jacobian,
-            bounds,
-            xtol=1e-6,
-            ftol=1e-7,
-            max_nfev=60,
-        )
+        start = np.clip(start, *bounds)
+        fit = least_squares(lambda q: evaluate(q[None])[0], start, jacobian, bounds, **SOLVER)
         return float(fit.cost), np.array(fit.x)

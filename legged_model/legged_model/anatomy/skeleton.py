@@ -22,6 +22,8 @@ ROOT = -1  # the body that no joint moves; any other body has the index of its j
 HELD_MARGIN = 0.05  # of a held joint's range: resting on a stop would fight the servo
 SAMPLES = 400  # poses that stand for a chain's range
 
+Poses = dict[str, pin.SE3]  # of each link, by name
+
 
 @dataclass(frozen=True, eq=False)
 class Pose:
@@ -94,9 +96,10 @@ class Skeleton:
         self.body_of: dict[str, int] = {
             n: self.model.frames[i].parentJoint - 2 for n, i in self._frames.items()
         }
+        self.trunk_links = [name for name, body in self.body_of.items() if body == ROOT]
         self.held = np.array([held.get(j.name, _held_position(j.bounds)) for j in self.joints])
 
-    def link_poses(self, positions: Array) -> dict[str, pin.SE3]:
+    def link_poses(self, positions: Array) -> Poses:
         """T_root_link for each link, by name."""
         pin.framesForwardKinematics(self.model, self._data, configuration(positions))
         return {name: self._data.oMf[i].copy() for name, i in self._frames.items()}
@@ -105,7 +108,7 @@ class Skeleton:
         """In the root link's frame, in metres."""
         return np.array(pin.centerOfMass(self.model, self._data, configuration(positions)))
 
-    def zeroed(self, joints: Iterable[int]) -> dict[str, pin.SE3]:
+    def zeroed(self, joints: Iterable[int]) -> Poses:
         """Link poses with these joints at zero and every other one held."""
         positions = self.held.copy()
         positions[list(joints)] = 0.0
@@ -133,15 +136,11 @@ class Skeleton:
         bodies = {joint - 2 for joint in self.model.subtrees[int(body) + 2]}
         return [name for name, owner in self.body_of.items() if owner in bodies]
 
-    def outline(self, links: Iterable[str], poses: dict[str, pin.SE3]) -> Outline:
-        """The collision shapes of these links, placed by `poses`."""
-        shapes = (shape for name in links for shape in self.description.links[name].shapes)
-        return outline((shape, poses[shape.link]) for shape in shapes)
-
-    def drawn_outline(self, links: Iterable[str], poses: dict[str, pin.SE3]) -> Outline:
-        """The visual shapes of these links, placed by `poses`."""
-        solids = (solid_of(v) for name in links for v in self.description.links[name].visuals)
-        return outline((shape, poses[shape.link]) for shape in solids if shape)
+    def outline(self, links: Iterable[str], poses: Poses, source: str = "collision") -> Outline:
+        """The "collision" or the "visual" shapes of these links, placed by `poses`."""
+        parts = [self.description.links[name] for name in links]
+        shapes = (k.shapes if source == "collision" else map(solid_of, k.visuals) for k in parts)
+        return outline((shape, poses[shape.link]) for each in shapes for shape in each if shape)
 
 
 def _held_position(bounds: tuple[float, float] | None) -> float:

@@ -6,7 +6,7 @@ from legged_model.anatomy.feet import Foot
 from legged_model.anatomy.knees import Knee
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.posing import BIPED_EXTENSION, EXTENSION, Poser
-from legged_model.anatomy.skeleton import ROOT, Skeleton
+from legged_model.anatomy.skeleton import Skeleton
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.errors import InputError
 from legged_model.numerics.vectors import across, unit
@@ -70,8 +70,7 @@ def find_stance(
 
 
 def _belly(skeleton: Skeleton, up: Vector3) -> float:
-    links = [name for name, body in skeleton.body_of.items() if body == ROOT]
-    trunk = skeleton.outline(links, skeleton.link_poses(skeleton.held))
+    trunk = skeleton.outline(skeleton.trunk_links, skeleton.link_poses(skeleton.held))
     return -float(trunk.extents(-up).max()) if len(trunk) else np.inf
 
 
@@ -84,7 +83,7 @@ def _outward(limb: Limb, knee: Knee, middle: Vector3, up: Vector3) -> Vector3:
 
 
 def _knee_up_side(knee: Knee, outward: Vector3, up: Vector3) -> int:
-    side = 1 if knee.axis @ np.cross(up, outward) >= 0 else -1
+    side = knee.side_about(np.cross(up, outward))
     return side if knee.room_on(side) >= min(1.0, knee.room_on(-side)) else -side
 
 
@@ -92,7 +91,7 @@ def _wished_side(
     limb: Limb, foot: Foot, knee: Knee, ahead: float, axes: Rotation, overrides: Overrides
 ) -> int:
     """As the settings ask, or as the limits suggest, or else toward the middle of the body."""
-    forward_side = 1 if knee.axis @ axes[1] >= 0 else -1
+    forward_side = knee.side_about(axes[1])
     in_front = ahead > 0.05 * limb.length
     if overrides.knees is not None:
         forward = {"forward": True, "backward": False, "inward": not in_front, "outward": in_front}
@@ -119,6 +118,14 @@ def _positions(skeleton: Skeleton, posers: list[Poser]) -> Array:
     return positions
 
 
+def _place(posers: list[Poser], places: Array, floor: float) -> Array:
+    """Put each foot on the floor at its x and y. Returns where they then touch."""
+    for poser, (x, y) in zip(posers, places, strict=True):
+        poser.place(np.array([x, y, floor]))
+        poser.refit_foot()
+    return np.array([poser.contact() for poser in posers])
+
+
 def _accept_given(posers: list[Poser]) -> None:
     contacts = np.array([poser.contact() for poser in posers])
     unevenness, length = float(np.ptp(contacts[:, 2])), posers[0].limb.length
@@ -128,9 +135,7 @@ def _accept_given(posers: list[Poser]) -> None:
             "a pose of the same height, or set `height` and let the legs be posed"
         )
     if unevenness > LEVEL * length or max(poser.sole_tilt() for poser in posers) > 0.01:
-        for poser, contact in zip(posers, contacts, strict=True):
-            poser.place(np.array([*contact[:2], contacts[:, 2].mean()]))
-            poser.refit_foot()
+        _place(posers, contacts[:, :2], contacts[:, 2].mean())
 
 
 def _settle(skeleton: Skeleton, posers: list[Poser], asked_floor: float | None) -> None:
@@ -150,10 +155,7 @@ def _settle(skeleton: Skeleton, posers: list[Poser], asked_floor: float | None) 
         if attempt and np.abs(errors).max() < CENTRED * length:
             break
         shift = wanted
-        for poser, home in zip(posers, homes, strict=True):
-            poser.place(np.array([*(home[:2] + shift), floor]))
-            poser.refit_foot()
-        contacts = np.array([poser.contact() for poser in posers])
+        contacts = _place(posers, homes[:, :2] + shift, floor)
     miss = float(np.abs(contacts[:, 2] - floor).max())
     if miss > 5 * LEVEL * length:
         cause = "the `height` asked for" if asked_floor is not None else "one level floor"

@@ -4,7 +4,7 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.anatomy.posing import Poser
-from legged_model.anatomy.skeleton import ROOT, Skeleton
+from legged_model.anatomy.skeleton import Poses, Skeleton
 from legged_model.arrays import Array
 from legged_model.errors import listed
 from legged_model.robot import Leg, Shape
@@ -20,10 +20,7 @@ _SOURCES = {
 
 
 def collision_shapes(
-    skeleton: Skeleton,
-    legs: list[tuple[Leg, Poser]],
-    T_body_link: dict[str, pin.SE3],
-    length: float,
+    skeleton: Skeleton, legs: list[tuple[Leg, Poser]], T_body_link: Poses, length: float
 ) -> tuple[tuple[Shape, ...], list[str]]:
     """The description's shapes and the stand-ins, with what was assumed."""
     links = skeleton.description.links
@@ -39,7 +36,7 @@ def collision_shapes(
         f"(set `{setting}` to give its size)"
         for source, names in guessed.items()
     ]
-    trunk = [links[name] for name, body in skeleton.body_of.items() if body == ROOT]
+    trunk = [links[name] for name in skeleton.trunk_links]
     heaviest = max(trunk, key=lambda link: link.mass)
     if heaviest.absent_meshes or not any(link.shapes for link in trunk):
         hips = np.array([leg.hip for leg, _ in legs])

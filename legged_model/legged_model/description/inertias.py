@@ -23,7 +23,8 @@ TOO_LARGE = (
 def repair_inertias(description: Description) -> list[str]:
     """Mend the links in place, and say which."""
     links = list(description.links.values())
-    span = _span(description)
+    distances = description.distances()
+    span = 2 * max(distances[link.name] + float(np.linalg.norm(link.com)) for link in links)
     boxes = {link.name: _box(link, description, span) for link in links}
     total = sum(max(link.mass, 0.0) for link in links)
     weighed = _massless(description) if total > 0 else [k for k in links if _is_solid(k)] or links
@@ -67,16 +68,6 @@ def _fault(link: Link, span: float) -> str | None:
     if greatest > link.mass * (LARGEST_GYRATION * span) ** 2:
         return TOO_LARGE
     return None
-
-
-def _span(description: Description) -> float:
-    """Twice the longest way from the root to a link's centre of mass, whatever the pose."""
-    distance = {description.root: 0.0}
-    for joint in description.joints:
-        step = float(np.linalg.norm(joint.T_parent_child.translation))
-        distance[joint.child] = distance[joint.parent] + step
-    links = description.links.values()
-    return 2 * max(distance[link.name] + float(np.linalg.norm(link.com)) for link in links)
 
 
 def _box(link: Link, description: Description, span: float) -> tuple[Vector3, Vector3]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from legged_model.description.files import parse_xml
 from legged_model.description.tree import Description, Joint, Link
-from legged_model.description.urdf import read_inertial
+from legged_model.description.urdf import read_inertial, read_joint
 from legged_model.files.packages import find_resource
 from legged_model.robot import JointLimits, Robot
 
@@ -68,6 +68,11 @@ def xml_text(root: Element, indent: bool = True) -> str:
 def published_tree(robot: Robot) -> Element:
     """A copy to edit."""
     return parse_xml(robot.published_urdf, robot.source or Path(robot.name))
+
+
+def published_joints(robot: Robot) -> list[Joint]:
+    """In the order of the file."""
+    return list(map(read_joint, published_tree(robot).findall("joint")))
 
 
 def locate_meshes(link: Element, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Vector3
@@ -57,3 +58,11 @@ class Description:
     joints: tuple[Joint, ...]  # depth first
     imu_links: tuple[str, ...]  # those on which a Gazebo IMU sensor is declared
     warnings: tuple[str, ...]
+
+    def distances(self) -> dict[str, float]:
+        """For each link, the metres from the root along the joints' offsets, whatever the pose."""
+        distances = {self.root: 0.0}
+        for joint in self.joints:
+            step = float(np.linalg.norm(joint.T_parent_child.translation))
+            distances[joint.child] = distances[joint.parent] + step
+        return distances

@@ -37,7 +37,7 @@ def read_description(path: Path, arguments: Mapping[str, str]) -> Description:
     links = {link.name: link for link in (_link(e, colours, path) for e in robot.findall("link"))}
     elements = robot.findall("joint")
     notes = _cut_loose(links, elements)
-    root, joints = _depth_first(links, [_joint(element) for element in elements])
+    root, joints = _depth_first(links, list(map(read_joint, elements)))
     imu_links = tuple(
         gazebo.get("reference", "")
         for gazebo in robot.findall("gazebo")
@@ -151,7 +151,8 @@ def _end(joint: Element, end: str) -> str:
     return element.attrib["link"]
 
 
-def _joint(element: Element) -> Joint:
+def read_joint(element: Element) -> Joint:
+    """Of a <joint>. Raises `InputError` for a kind or a number that makes no sense."""
     name, kind = element.attrib["name"], element.get("type", "")
     owner = f"joint {name!r}"
     if kind not in JOINT_KINDS:

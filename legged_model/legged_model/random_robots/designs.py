@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pinocchio as pin
 from numpy.random import Generator
 
 from legged_model.arrays import GRAVITY, Vector3
-from legged_model.random_robots.parts import Motor, Part
+from legged_model.random_robots.writing import Motor, Part
 
 X, Y, Z = LEVEL = np.eye(3)
 EFFORT = (0.7, 1.5)  # m g times the leg's length
 VELOCITY = (2.5, 5.0)  # rad per sqrt(leg's length / g)
 SLENDERNESS = 0.05  # a bone's width over the leg's length
+Solid = tuple[Literal["box", "sphere"], Vector3, pin.SE3]  # the last three fields of a `Part`
 
 
 @dataclass
@@ -36,33 +38,23 @@ class _Builder:
     def motor(self, axis: Vector3, lower: float, upper: float, *, rezero: bool = True) -> Motor:
         return Motor(axis, (lower, upper), self.effort, self.velocity, rezero)
 
-    def box(
-        self,
-        name: str,
-        at: Vector3,
-        motor: Motor | None,
-        share: float,
-        size: Vector3,
-        pose: pin.SE3,
-    ) -> None:
-        self.parts.append(Part(name, self.last, at, motor, share * self.mass, "box", size, pose))
+    def add(self, name: str, at: Vector3, motor: Motor | None, share: float, solid: Solid) -> None:
+        self.parts.append(Part(name, self.last, at, motor, share * self.mass, *solid))
         self.last = name
 
     def ball(self, name: str, at: Vector3, motor: Motor | None, share: float, r: float) -> None:
-        solid = (np.full(3, 2 * r), pin.SE3(LEVEL, at))
-        self.parts.append(Part(name, self.last, at, motor, share * self.mass, "sphere", *solid))
-        self.last = name
+        self.add(name, at, motor, share, ("sphere", np.full(3, 2 * r), pin.SE3(LEVEL, at)))
 
     def bone(self, name: str, start: Vector3, span: Vector3, motor: Motor, share: float) -> Vector3:
         """Returns its far end."""
         width, length = SLENDERNESS * self.length, float(np.linalg.norm(span))
         rotation = pin.Quaternion.FromTwoVectors(X, span).matrix()
         size = np.array([length, width, width])
-        self.box(name, start, motor, share, size, pin.SE3(rotation, start + span / 2))
+        self.add(name, start, motor, share, ("box", size, pin.SE3(rotation, start + span / 2)))
         return start + span
 
     def trunk(self, share: float, size: Vector3, centre: Vector3) -> None:
-        self.box("trunk", np.zeros(3), None, share, size, pin.SE3(LEVEL, centre))
+        self.add("trunk", np.zeros(3), None, share, ("box", size, pin.SE3(LEVEL, centre)))
 
     def branch(self) -> None:
         self.last = "trunk"
@@ -140,7 +132,9 @@ def biped(rng: Generator, mass: float) -> list[Part]:
         ankle = robot.bone(f"{side}_shin", knee, shin, robot.motor(Y, 0, 2.5), 0.2 * share)
         robot.ball(f"{side}_ankle", ankle, robot.motor(Y, -1.2, 0.8), 0.05 * share, knob)
         pose = pin.SE3(LEVEL, ankle + toe * X + (sole[2] / 2 - ankle_height) * Z)
-        robot.box(f"{side}_foot", ankle, robot.motor(X, -0.6, 0.6), 0.1 * share, sole, pose)
+        robot.add(
+            f"{side}_foot", ankle, robot.motor(X, -0.6, 0.6), 0.1 * share, ("box", sole, pose)
+        )
         if arm_share:
             robot.branch()
             joint = left * (size[1] / 2 + knob) * Y + size[2] * Z

@@ -1,5 +1,7 @@
-"""Parts to URDF text, plainly or scrambled."""
+"""What a random robot is made of, in the trunk's frame at the zero pose, and its URDF text."""
 
+from dataclasses import dataclass
+from typing import Literal
 from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
@@ -7,11 +9,36 @@ import pinocchio as pin
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
-from legged_model.arrays import Array
+from legged_model.arrays import Vector3
+from legged_model.description.elements import add_origin, add_shape, numbers_text
 from legged_model.description.publishing import xml_text
-from legged_model.random_robots.parts import Part
 
 LARGEST_ZERO_OFFSET = 1.5  # rad
+
+
+@dataclass(frozen=True, eq=False)
+class Motor:
+    """A revolute joint. Its limits are in rad, N m and rad/s."""
+
+    axis: Vector3
+    bounds: tuple[float, float]
+    effort: float
+    velocity: float
+    rezero: bool = True  # False for a joint that is held at zero: nothing else says where
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A link of one solid, and the joint that carries it."""
+
+    name: str
+    parent: str | None
+    origin: Vector3
+    motor: Motor | None  # None: fixed
+    mass: float
+    kind: Literal["box", "sphere"]
+    size: Vector3  # full extents
+    T_trunk_solid: pin.SE3
 
 
 def urdf_text(name: str, parts: list[Part], scramble: Generator | None) -> str:
@@ -30,31 +57,19 @@ def urdf_text(name: str, parts: list[Part], scramble: Generator | None) -> str:
     return xml_text(robot)
 
 
-def _text(*values: float | Array) -> str:
-    return " ".join(f"{value:.12g}" for value in np.hstack(values))
-
-
-def _origin(parent: Element, pose: pin.SE3) -> None:
-    rpy = pin.rpy.matrixToRpy(pose.rotation)
-    SubElement(parent, "origin", xyz=_text(pose.translation), rpy=_text(rpy))
-
-
 def _link(part: Part, name: str, frame: pin.SE3) -> Element:
     link, pose = Element("link", name=name), frame.actInv(part.T_trunk_solid)
     if part.kind == "box":
-        solid, size = pin.Inertia.FromBox(part.mass, *part.size), {"size": _text(part.size)}
+        solid = pin.Inertia.FromBox(part.mass, *part.size)
     else:
-        radius = part.size[0] / 2
-        solid, size = pin.Inertia.FromSphere(part.mass, radius), {"radius": _text(radius)}
+        solid = pin.Inertia.FromSphere(part.mass, part.size[0] / 2)
     inertial = SubElement(link, "inertial")
-    _origin(inertial, pose)
-    SubElement(inertial, "mass", value=_text(part.mass))
-    moments = dict(zip(("ixx", "iyy", "izz"), map(_text, np.diag(solid.inertia))))
+    add_origin(inertial, pose)
+    SubElement(inertial, "mass", value=numbers_text(part.mass))
+    moments = dict(zip(("ixx", "iyy", "izz"), map(numbers_text, np.diag(solid.inertia))))
     SubElement(inertial, "inertia", moments, ixy="0", ixz="0", iyz="0")
     for tag in ("visual", "collision"):
-        element = SubElement(link, tag)
-        _origin(element, pose)
-        SubElement(SubElement(element, "geometry"), part.kind, size)
+        add_shape(link, tag, part.kind, part.size / 2, pose)
     return link
 
 
@@ -75,8 +90,8 @@ def _joint(
             offset = motor.rezero * scramble.uniform(-LARGEST_ZERO_OFFSET, LARGEST_ZERO_OFFSET)
         placement = placement * pin.SE3(pin.exp3(offset * axis), np.zeros(3))
         lower, upper = sorted(sign * (bound - offset) for bound in motor.bounds)
-        SubElement(joint, "axis", xyz=_text(sign * axis))
-        limits = map(_text, (lower, upper, motor.effort, motor.velocity))
+        SubElement(joint, "axis", xyz=numbers_text(sign * axis))
+        limits = map(numbers_text, (lower, upper, motor.effort, motor.velocity))
         SubElement(joint, "limit", dict(zip(("lower", "upper", "effort", "velocity"), limits)))
-    _origin(joint, placement)
+    add_origin(joint, placement)
     return joint

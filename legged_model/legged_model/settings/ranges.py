@@ -19,11 +19,7 @@ Ranges = dict[str, tuple[float, float, str]]  # by key: the least, the most and 
 
 def check_geometry(overrides: Overrides, description: Description) -> None:
     """Of the keys that legs are found and posed by, so the size is that of the whole tree."""
-    distances = {description.root: 0.0}
-    for joint in description.joints:
-        step = math.hypot(*joint.T_parent_child.translation)
-        distances[joint.child] = distances.get(joint.parent, 0.0) + step
-    size = max(distances.values()) or math.inf
+    size = max(description.distances().values()) or math.inf
     # The last link of a leg may end in no frame, and so count for nothing.
     height = (0.0, 4 * size, "m")
     lengths = {"height": height, "foot_depth": height, "foot_radius": (0.0, size / 2, "m")}
