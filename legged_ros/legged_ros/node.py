@@ -8,7 +8,8 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, cast
 
 import rclpy
@@ -38,7 +39,7 @@ except ImportError:
     Executor = rclpy.executors.SingleThreadedExecutor
 
 Declared = TypeVar("Declared", bound=Settings)
-
+Client = TypeVar("Client", bound=Node)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # Best effort matches every publisher. The depth rides out a late wake-up without a long backlog.
 SENSOR = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -47,6 +48,7 @@ TF_DEPTH = 100  # as tf2's broadcaster has
 CHOICES = "one of: "  # starts the `additional_constraints` of a parameter with choices
 WARNING_PERIOD = 2.0  # s between two of a kind
 SIGNAL_PERIOD = 0.1  # s between looks at whether we were asked to end
+POLL_PERIOD = 0.05  # s between looks at whether a wait is over
 LONGEST_WIND_DOWN = 15.0  # s
 
 
@@ -183,6 +185,29 @@ class RobotNode(BaseNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.robot = load_robot(self.fixed("robot", "quadruped", "A built-in name, or a path."))
+
+
+@contextmanager
+def client_node(make_node: Callable[[], Client], namespace: str = "") -> Iterator[Client]:
+    """Start ROS and a node for `spin_until`, and end both afterward. Ctrl-C is the caller's."""
+    arguments = ["--ros-args", "-r", f"__ns:=/{namespace}"]
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    node, executor = make_node(), Executor()
+    executor.add_node(node)
+    try:
+        yield node
+    finally:
+        executor.shutdown()
+        node.destroy_node()
+        rclpy.try_shutdown()
+
+
+def spin_until(node: Node, seconds: float, done: Callable[[], object] = lambda: False) -> bool:
+    """Serve a node for so many wall seconds, or until `done`. Gives whether it is done."""
+    deadline = time.perf_counter() + seconds
+    while not done() and (left := deadline - time.perf_counter()) > 0:
+        node.executor.spin_once(timeout_sec=min(left, POLL_PERIOD))
+    return bool(done())
 
 
 def run_node(make_node: Callable[[], BaseNode]) -> None:

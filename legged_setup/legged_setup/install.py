@@ -63,3 +63,7 @@ def _same_numpy() -> list[str]:
 def _run(command: list[str], folder: Path, failure: str) -> None:
     if subprocess.run(command, cwd=folder).returncode:
         refuse(failure)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,7 +1,7 @@
 """The entry points of every package, so that `ros2 run` names a missing library as well."""
 
-import importlib
 import os
+import runpy
 import signal
 from collections.abc import Callable
 
@@ -10,13 +10,13 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def run_program(module: str) -> None:
-    """Call the module's `main`. Until that says otherwise, Ctrl-C ends it at once, and quietly."""
+    """As `python -m` does. Until the module says otherwise, Ctrl-C ends it at once, quietly."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ.update({**ONE_THREAD, **os.environ})
     from legged_setup.requirements import missing_libraries_named  # slow enough to be interrupted
 
     with missing_libraries_named():
-        importlib.import_module(module).main()
+        runpy.run_module(module, run_name="__main__")
 
 
 def _main_of(module: str) -> Callable[[], None]:

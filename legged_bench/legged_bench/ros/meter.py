@@ -1,20 +1,16 @@
 """The node with which the benchmark drives and times a graph."""
 
-import contextlib
 import time
-from collections.abc import Callable, Iterator
 
-import rclpy
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Twist
-from rclpy.signals import SignalHandlerOptions
 from rosgraph_msgs.msg import Clock
 
 from legged_balance.ros.commands import command_of
 from legged_balance.signals import JointCommand, Sensors
 from legged_msgs import msg
 from legged_ros.conversions import seconds_of, stamp_of
-from legged_ros.node import NEWEST, Executor, RobotNode
+from legged_ros.node import NEWEST, RobotNode, spin_until
 from legged_sim.ros.outputs import SensorOutput
 
 PATIENCE = 180.0  # wall seconds for a node to answer
@@ -22,12 +18,10 @@ REPEAT_AFTER = 0.05  # wall seconds; until a node has started, what we send is l
 
 
 class Meter(RobotNode):
-    """A node that its caller spins. Waits are in wall seconds."""
+    """Start it with `client_node`."""
 
     def __init__(self) -> None:
         super().__init__("meter")
-        self.spinner = Executor()
-        self.spinner.add_node(self)
         self._velocity_topic = self.create_publisher(Twist, "cmd_vel", 1)
         self._clock_topic = self.create_publisher(Clock, "clock", 1)
         self._state: msg.BalanceState | None = None
@@ -35,7 +29,8 @@ class Meter(RobotNode):
     def watch_state(self) -> None:
         """Listen to `balance/state`, and wait for the first."""
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)
-        self.until(lambda: self._state is not None)
+        if not spin_until(self, PATIENCE, lambda: self._state):
+            raise TimeoutError("a node of the graph did not answer")
 
     @property
     def robot_time(self) -> float:
@@ -57,17 +52,9 @@ class Meter(RobotNode):
         """Publish a simulated time, in seconds."""
         self._clock_topic.publish(Clock(clock=stamp_of(now)))
 
-    def spin_for(self, seconds: float, done: Callable[[], bool] = lambda: False) -> bool:
-        """Spin for so long, or until `done`. Gives whether it is done."""
-        deadline = time.perf_counter() + seconds
-        while not done() and (left := deadline - time.perf_counter()) > 0:
-            self.spinner.spin_once(timeout_sec=min(left, REPEAT_AFTER))
-        return done()
-
-    def until(self, done: Callable[[], bool]) -> None:
-        """Spin until `done`, or raise `TimeoutError`."""
-        if not self.spin_for(PATIENCE, done):
-            raise TimeoutError("a node of the graph did not answer")
+    def spin_for(self, seconds: float) -> None:
+        """In wall seconds."""
+        spin_until(self, seconds)
 
     def _on_state(self, state: msg.BalanceState) -> None:
         self._state = state
@@ -97,7 +84,7 @@ class Stopwatch:
         self._awaited, self._answered_at, began = stamp_of(now), 0.0, time.perf_counter()
         while not self._answered_at:
             self._output.send(sensors, self._awaited)
-            self._meter.spin_for(REPEAT_AFTER, lambda: self._answered_at > 0)
+            spin_until(self._meter, REPEAT_AFTER, lambda: self._answered_at)
             if time.perf_counter() > began + PATIENCE:
                 raise TimeoutError("no command came")
         return self._answered_at - began
@@ -106,17 +93,3 @@ class Stopwatch:
         self._answer = command
         if command.header.stamp == self._awaited and not self._answered_at:
             self._answered_at = time.perf_counter()
-
-
-@contextlib.contextmanager
-def meter_in(namespace: str) -> Iterator[Meter]:
-    """Start ROS and a `Meter` in a namespace, and end both afterward."""
-    arguments = ["--ros-args", "-r", f"__ns:=/{namespace}"]
-    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
-    meter = Meter()
-    try:
-        yield meter
-    finally:
-        meter.spinner.shutdown()
-        meter.destroy_node()
-        rclpy.try_shutdown()

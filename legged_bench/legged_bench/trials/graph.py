@@ -4,11 +4,11 @@ The robot is the quadruped, in a namespace of its own, with DDS kept on this hos
 """
 
 import contextlib
+import dataclasses
 import importlib.util
 import math
 import os
 import secrets
-import signal
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ import numpy as np
 
 from legged_bench.figures import Figures, Unavailable
 from legged_bringup.graph import NodeSpec, build_graph, parse_arguments
-from legged_bringup.graph.processes import Child
+from legged_bringup.graph.processes import started
 from legged_bringup.messages import ensure_messages
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
@@ -153,23 +153,15 @@ def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[int]
     namespace = f"bench_{secrets.token_hex(4)}"
     texts |= {"viewer": "none", "namespace": namespace, "discovery": "localhost"}
     ensure_messages()
-    from legged_bench.ros.meter import meter_in
+    from legged_bench.ros.meter import Meter
+    from legged_ros.node import client_node
 
     with tempfile.TemporaryDirectory(prefix="legged-") as folder:
         graph = build_graph(parse_arguments(texts), Path(folder))
-        children: list[Child] = []
+        graph = dataclasses.replace(graph, nodes=(*graph.nodes, *more))
         os.environ.update(graph.environment)
-        try:
-            children.extend(Child(graph, node) for node in (*graph.nodes, *more))
-            for child in children:
-                child.relay.start()
-            with meter_in(namespace) as meter:
-                yield meter, [child.process.pid for child in children]
-        finally:
-            for child in children:
-                child.signal(signal.SIGINT)
-            for child in children:
-                child.process.wait()
+        with started(graph) as children, client_node(Meter, namespace) as meter:
+            yield meter, [child.process.pid for child in children]
 
 
 def _circle(meter: "Meter") -> None:

@@ -42,8 +42,9 @@ def drive(
     ensure_messages()
     os.environ.update(discovery_environment(arguments.discovery, simulated=True))
     from legged_bringup.ros.remote import Remote
+    from legged_ros.node import client_node
 
-    with Remote(arguments.namespace, wait) as remote:
+    with client_node(lambda: Remote(wait), arguments.namespace) as remote:
         if call:
             print(remote.trigger(call))
         if gait:

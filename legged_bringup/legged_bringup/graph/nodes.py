@@ -14,7 +14,7 @@ from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.scene import check_scene
-from legged_bringup.graph.spec import Context, Graph, NodeSpec, installed
+from legged_bringup.graph.spec import Context, Graph, NodeSpec
 from legged_bringup.graph.viewers import viewer
 from legged_gait.generator import GaitGenerator
 from legged_gait.improvise.settings import ImproviseSettings
@@ -22,6 +22,7 @@ from legged_gait.ros.settings import DrivingSettings, GaitOptions
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
+from legged_model.files.packages import installed_program
 from legged_setup.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
 from legged_setup.requirements import require
@@ -82,7 +83,7 @@ def _display(context: Context) -> list[NodeSpec]:
     nodes = [NodeSpec("markers", markers, {"robot": context.arguments.robot})]
     if context.arguments.robot_state_publisher:
         name = "robot_state_publisher"
-        command = installed(name, name) or python_module(f"legged_bringup.ros.{name}")
+        command = installed_program(name, name) or python_module(f"legged_bringup.ros.{name}")
         nodes.append(NodeSpec(name, command, {"robot_description": context.robot.published_urdf}))
     return nodes
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import yaml
 
@@ -27,12 +27,19 @@ def run_graph(graph: Graph) -> int:
     signals: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
+    with started(graph) as children:
+        return _watch(graph, children, signals)
+
+
+@contextlib.contextmanager
+def started(graph: Graph) -> Iterator[list["Child"]]:
+    """The graph's processes, of which none is left afterward."""
     children: list[Child] = []
     try:
         children.extend(Child(graph, node) for node in graph.nodes)
         for child in children:
             child.relay.start()  # only now: a process must not fork while it has threads
-        return _watch(graph, children, signals)
+        yield children
     finally:
         _stop([child for child in children if child.node.stops_first], LYING_DOWN_TIME)
         _stop(children, ENDING_TIME)

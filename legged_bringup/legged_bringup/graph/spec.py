@@ -1,6 +1,5 @@
 """What a launcher needs to know of a node, and of the graph."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,11 +58,3 @@ class Graph:
     def is_vital(self, node: NodeSpec) -> bool:
         """Whether the whole graph must stop when this node ends."""
         return node.essential or (self.context.arguments.simulated and not node.expendable)
-
-
-def installed(package: str, executable: str) -> tuple[str, ...] | None:
-    """The command for a program of a sourced ROS package, if there is one."""
-    for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
-        if (path := Path(prefix, "lib", package, executable)).is_file():
-            return (str(path),)
-    return None

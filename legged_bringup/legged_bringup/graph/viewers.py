@@ -6,9 +6,10 @@ from pathlib import Path
 import yaml
 
 from legged_bringup.graph.drawing import drawable_urdf
-from legged_bringup.graph.spec import Context, NodeSpec, installed
+from legged_bringup.graph.spec import Context, NodeSpec
 from legged_cockpit.ros.settings import CockpitOptions
 from legged_model.errors import InputError
+from legged_model.files.packages import installed_program
 from legged_setup.interpreter import python_module
 
 RVIZ_CONFIG = Path(__file__).parents[1] / "rviz" / "legged.rviz"
@@ -25,7 +26,7 @@ def viewer(context: Context) -> list[NodeSpec]:
 
 def rviz_obstacle() -> str:
     """Why RViz can't open here, if it can't."""
-    if installed("rviz2", "rviz2") is None:
+    if installed_program("rviz2", "rviz2") is None:
         return "RViz is not installed"
     return "" if any(map(os.environ.get, SCREEN_VARIABLES)) else "there is no screen for RViz"
 
@@ -42,7 +43,7 @@ def _cockpit(context: Context) -> NodeSpec:
 
 
 def _rviz(context: Context) -> NodeSpec:
-    command = installed("rviz2", "rviz2")
+    command = installed_program("rviz2", "rviz2")
     if command is None:
         raise InputError("RViz is not installed: install and source it, or use viewer:=web")
     return NodeSpec("rviz", (*command, "--display-config", str(_fitted_config(context))))

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import rclpy
 from rclpy.duration import Infinite
 from rclpy.node import Node
 from rclpy.qos import (
@@ -15,17 +14,15 @@ from rclpy.qos import (
     ReliabilityPolicy,
     qos_check_compatible,
 )
-from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import Imu, JointState
 
 from legged_balance.ros.reports import COMMANDED
 from legged_bringup.doctor.samples import Endpoint, ImuSample, JointSample, Link, Samples
 from legged_ros.conversions import seconds_of, xyz_of
-from legged_ros.node import LATCHED, SENSOR, Executor
+from legged_ros.node import LATCHED, SENSOR, client_node, spin_until
 
 UNHURRIED = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)  # we lose none
 ABSENT = -1  # in the first place of a covariance
-POLL_PERIOD = 0.05  # s
 
 
 def listen(links: Sequence[Link], seconds: float, patience: float, simulated: bool) -> Samples:
@@ -43,27 +40,15 @@ def listen(links: Sequence[Link], seconds: float, patience: float, simulated: bo
     def on_joints(message: JointState) -> None:
         if message.header.frame_id != COMMANDED:
             values = (tuple(message.name), np.array(message.position), np.array(message.velocity))
-            samples.joints.append(
-                JointSample(time.time(), seconds_of(message.header.stamp), *values)
-            )
+            stamp = seconds_of(message.header.stamp)
+            samples.joints.append(JointSample(time.time(), stamp, *values))
 
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    node, executor = rclpy.create_node(f"doctor_{os.getpid()}"), Executor()
-    try:
-        executor.add_node(node)
+    with client_node(lambda: Node(f"doctor_{os.getpid()}")) as node:
         node.create_subscription(Imu, links[0].topic, on_imu, UNHURRIED)
         node.create_subscription(JointState, links[1].topic, on_joints, UNHURRIED)
-        deadline = time.monotonic() + patience
-        while time.monotonic() < deadline and not (samples.imu and samples.joints):
-            executor.spin_once(timeout_sec=POLL_PERIOD)
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            executor.spin_once(timeout_sec=POLL_PERIOD)
+        spin_until(node, patience, lambda: samples.imu and samples.joints)
+        spin_until(node, seconds)
         samples.endpoints = list(_endpoints(node))
-    finally:
-        executor.shutdown()
-        node.destroy_node()
-        rclpy.try_shutdown()
     return samples
 
 

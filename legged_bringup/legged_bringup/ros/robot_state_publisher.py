@@ -69,9 +69,5 @@ class RobotStatePublisher(BaseNode):
             self._tf.publish(TFMessage(transforms=transforms))
 
 
-def main() -> None:
-    run_node(RobotStatePublisher)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(RobotStatePublisher)

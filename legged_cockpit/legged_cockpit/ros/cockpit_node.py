@@ -165,10 +165,5 @@ class CockpitNode(RobotNode):
                 self._server.send(page, panel)
 
 
-def main() -> None:
-    """Run the node until it is interrupted."""
-    run_node(CockpitNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(CockpitNode)

@@ -122,9 +122,5 @@ class GaitNode(RobotNode):
                 self._trajectories.publish(streamed_positions(self.robot.joint_names, positions))
 
 
-def main() -> None:
-    run_node(GaitNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(GaitNode)

@@ -143,9 +143,5 @@ def _qos(name: str) -> QoSProfile:
     return QoSProfile(depth=TF_DEPTH)
 
 
-def main() -> None:
-    run_node(PlayerNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(PlayerNode)

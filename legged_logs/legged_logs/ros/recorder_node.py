@@ -86,9 +86,5 @@ class RecorderNode(BaseNode):
         )
 
 
-def main() -> None:
-    run_node(RecorderNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(RecorderNode)

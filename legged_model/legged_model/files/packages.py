@@ -24,13 +24,22 @@ def _declared_name(manifest: Path) -> str:
         return ""
 
 
+def search_path(variable: str) -> list[Path]:
+    """The folders that an environment variable lists."""
+    return [Path(each) for each in os.environ.get(variable, "").split(os.pathsep) if each]
+
+
+def installed_program(package: str, name: str) -> tuple[str, ...] | None:
+    """The command for a program of a sourced ROS package, if there is one."""
+    paths = (prefix / "lib" / package / name for prefix in search_path("AMENT_PREFIX_PATH"))
+    return next(((str(path),) for path in paths if path.is_file()), None)
+
+
 def installed_packages(name: str) -> list[Path]:
     """The package's share folders, by the environment of a sourced workspace."""
-    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
-    roots = os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep)
-    folders = [Path(prefix, "share", name) for prefix in prefixes if prefix]
-    folders += [Path(root, name) for root in roots if root]
-    folders += [Path(root) for root in roots if root and Path(root).name == name]
+    roots = search_path("ROS_PACKAGE_PATH")
+    folders = [prefix / "share" / name for prefix in search_path("AMENT_PREFIX_PATH")]
+    folders += [root / name for root in roots] + [root for root in roots if root.name == name]
     return [folder for folder in folders if is_there(folder)]
 
 

@@ -132,9 +132,8 @@ def biped(rng: Generator, mass: float) -> list[Part]:
         ankle = robot.bone(f"{side}_shin", knee, shin, robot.motor(Y, 0, 2.5), 0.2 * share)
         robot.ball(f"{side}_ankle", ankle, robot.motor(Y, -1.2, 0.8), 0.05 * share, knob)
         pose = pin.SE3(LEVEL, ankle + toe * X + (sole[2] / 2 - ankle_height) * Z)
-        robot.add(
-            f"{side}_foot", ankle, robot.motor(X, -0.6, 0.6), 0.1 * share, ("box", sole, pose)
-        )
+        roll = robot.motor(X, -0.6, 0.6)
+        robot.add(f"{side}_foot", ankle, roll, 0.1 * share, ("box", sole, pose))
         if arm_share:
             robot.branch()
             joint = left * (size[1] / 2 + knob) * Y + size[2] * Z

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from legged_model.errors import InputError
+from legged_model.files.packages import installed_program
 
 PREFIX_VARIABLE = "LEGGED_GAZEBO"  # the folder that has Gazebo's bin/
 OWN_PREFIX = Path(__file__).parents[3] / ".gazebo"  # where `./run setup-gazebo` puts it
@@ -19,7 +20,7 @@ class Install:
 
     gz: Path
     python: str  # has Gazebo's bindings, if any has
-    bridge: Path | None  # ros_gz's
+    bridge: tuple[str, ...] | None  # the command for ros_gz's
 
     @property
     def search_path(self) -> str:
@@ -39,10 +40,5 @@ def find_gazebo() -> Install:
         raise InputError("Gazebo is not installed: install ros_gz, or use ./run setup-gazebo")
     gz = Path(found).absolute()
     pythons = (str(gz.with_name("python3")), SYSTEM_PYTHON, sys.executable)
-    return Install(gz, next(filter(os.path.exists, pythons)), _bridge())
-
-
-def _bridge() -> Path | None:
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    paths = (Path(prefix, "lib", "ros_gz_bridge", "parameter_bridge") for prefix in prefixes)
-    return next(filter(Path.is_file, paths), None)
+    bridge = installed_program("ros_gz_bridge", "parameter_bridge")
+    return Install(gz, next(filter(os.path.exists, pythons)), bridge)

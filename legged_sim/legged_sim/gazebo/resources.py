@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from legged_model.files.packages import is_there, package_folders
+from legged_model.files.packages import is_there, package_folders, search_path
 from legged_model.files.reading import note_input
 
 PATH_VARIABLE = "GZ_SIM_RESOURCE_PATH"
@@ -16,8 +16,8 @@ class Resources:
 
     def __init__(self, world: Path) -> None:
         self._near = near = world.parent
-        lists = (os.environ.get(name, "") for name in (PATH_VARIABLE, *OLDER_VARIABLES))
-        named = [Path(each).absolute() for text in lists for each in text.split(os.pathsep) if each]
+        variables = (PATH_VARIABLE, *OLDER_VARIABLES)
+        named = [each.absolute() for variable in variables for each in search_path(variable)]
         self._folders = [*named, near, near / "models", near.parent / "models", near.parent]
 
     @property

@@ -37,7 +37,7 @@ class Server:
         self._start([self._gz, "sim", "-s", "-v", "1", str(file)], self._for_gazebo)
         if install.bridge:
             environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-            self._start([str(install.bridge), *bridged(name, world)], environment)
+            self._start([*install.bridge, *bridged(name, world)], environment)
             relay = [*python_module("legged_sim.ros.gazebo_relay"), name]
         else:
             relay = [install.python, "-I", str(Path(__file__).with_name("relay.py")), name, world]

@@ -169,9 +169,5 @@ class SimulatorNode(RobotNode):
             self._world.localise(deserialize_message(self._states.pop(), msg.BalanceState))
 
 
-def main() -> None:
-    run_node(SimulatorNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(SimulatorNode)
