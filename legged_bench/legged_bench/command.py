@@ -39,18 +39,13 @@ def bench(
         raise InputError(f"can't make the folder {output}: {error.strerror}") from None
     report.read_page(output)  # refuses now, and not after an hour
     for name in only or sections:
-        cases = [
-            replace(c, seeds=min(c.seed_count(seeds), most_seeds)) for c in sections[name].cases
-        ]
-        section = replace(sections[name], cases=cases)
+        section = sections[name]
+        cases = [replace(c, seeds=min(c.seed_count(seeds), most_seeds)) for c in section.cases]
+        section, total = replace(section, cases=cases), sum(c.seed_count(seeds) for c in cases)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True)) as progress:
-            task = progress.add_task(
-                section.name, total=sum(case.seed_count(seeds) for case in cases)
-            )
-            results = measure(
-                section, seeds, jobs or os.cpu_count() or 1, partial(progress.advance, task)
-            )
+            advance = partial(progress.advance, progress.add_task(name, total=total))
+            results = measure(section, seeds, jobs or os.cpu_count() or 1, advance)
         report.write_section(output, list(sections), section, results)
         Console().print(Markdown(report.section_text(section, results)))
     print(f"Wrote {output / 'figures.md'}")

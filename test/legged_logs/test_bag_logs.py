@@ -7,6 +7,7 @@ import mcap.writer
 import pytest
 import yaml
 import zstandard
+from live_agreement import live_agreement
 from log_samples import RECORDED, analysed, facts, trot
 from rosbags import rosbag1, rosbag2
 from rosbags.highlevel import AnyReader
@@ -62,7 +63,7 @@ def second():
 def test_a_recording_of_the_first_release_opens_and_agrees_with_its_live_states():
     found = facts(RECORDED)
     assert (found["robot"], found["gait"], found["fell"]) == ("quadruped", "trot", False)
-    agreement = figures.live_agreement(RECORDED)
+    agreement = live_agreement(RECORDED)
     assert agreement.contacts > 0.9 and agreement.travel < 0.05
     assert agreement.zmp < 0.03 and agreement.capture_point < 0.03
 

@@ -1,10 +1,10 @@
 import resource
 
 import pytest
+from live_agreement import live_agreement
 from log_samples import RECORDED, command
 from rosbags.highlevel import AnyReader
 
-from legged_bench.trials import logs as figures
 from legged_logs.replay.keys import pressed
 from legged_logs.replay.settings import NAMESPACE, PlayerSettings
 from legged_model.errors import InputError
@@ -48,7 +48,7 @@ def test_the_bag_outlives_its_recorder_and_the_disk_and_the_robot_walks_on(tmp_p
         assert last > ended_at - 1.0
         assert {"/robot_description", "/tf", "/tf_static", "/cmd_vel", "/imu/data"} <= set(hashes)
         assert hashes["/gait/plan"] == f"RIHS01_{bytes(plans.topic_type_hash.value).hex()}"
-    agreement = figures.live_agreement(killed)
+    agreement = live_agreement(killed)
     assert agreement.contacts > 0.9 and agreement.travel < 0.08
     assert agreement.zmp < 0.03 and agreement.capture_point < 0.03
 

@@ -94,15 +94,22 @@ def test_every_gait_of_the_table_is_told_from_the_others(name):
 
 @needs_icub
 def test_the_icub_takes_six_steps():
-    found = figures.icub(ICUB, "walking.csv")
-    assert found.steps == 6
-    assert found.distance == pytest.approx(found.true_displacement, rel=0.1)
-    assert found.displacement == pytest.approx(found.true_displacement, rel=0.1)
-    assert found.zmp_correlation >= 0.8
+    found = figures.icub("walking.csv", 0)
+    assert found["steps"] == 6 and found["lateral ZMP's correlation"] >= 0.8
+    assert found["distance, over motion capture's"] == pytest.approx(1, rel=0.1)
+    _, states = figures.analysed_states(ICUB / "walking.csv", str(ICUB / "iCubGenova04.urdf"))
+    truth = np.genfromtxt(ICUB / "walking.csv", delimiter=",", names=True)[[0, -1]]
+    displacement = np.linalg.norm((states[-1].body_position - states[0].body_position)[:2])
+    assert displacement == pytest.approx(
+        np.hypot(np.ptp(truth["base_x"]), np.ptp(truth["base_y"])), rel=0.1
+    )
 
 
 @needs_icub
 def test_the_icub_sways_and_takes_no_step():
-    found = figures.icub(ICUB, "com_sinusoid.csv")
-    assert found.steps == 0 and found.distance < 0.05
-    assert found.zmp_correlation >= 0.8
+    found = figures.icub("com_sinusoid.csv", 0)
+    assert found["steps"] == 0 and found["lateral ZMP's correlation"] >= 0.8
+    findings, _ = figures.analysed_states(
+        ICUB / "com_sinusoid.csv", str(ICUB / "iCubGenova04.urdf")
+    )
+    assert findings.odometer.distance < 0.05

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from legged_bench.trials.graph import gazebo_walk
+from legged_bench.trials.robots import named_robot
 from legged_model import InputError, load_robot
 from legged_sim import Conditions, make_simulator
 from legged_sim.gazebo.install import PREFIX_VARIABLE
@@ -32,12 +33,13 @@ def test_a_missing_gazebo_is_named_with_its_fix(monkeypatch, tmp_path):
 
 
 @pytest.mark.gazebo
-@pytest.mark.parametrize("name", ["quadruped", "biped", "spider", GO1], ids=lambda n: Path(n).stem)
+@pytest.mark.parametrize("name", ["quadruped", "biped", "spider", "Go1"])
 def test_walks_and_turns_with_the_same_gains(install, name):
-    robot = load_robot(name)
-    walk = gazebo_walk(robot, 3 * robot.leg_length)
-    assert not walk.fell and walk.distance > 3 * robot.leg_length and walk.turned > 60
-    assert (walk.speed_share, walk.turn_share) == pytest.approx((1, 1), abs=0.2)
+    distance = 3 * named_robot(name).leg_length
+    walk = gazebo_walk(name, 0, distance)
+    assert walk["stays up"] and walk["distance (m)"] > distance and walk["turned (°)"] > 60
+    for what in ("speed", "turn rate"):
+        assert walk[f"share of the {what} asked for"] == pytest.approx(1, abs=0.2)
 
 
 @pytest.mark.gazebo

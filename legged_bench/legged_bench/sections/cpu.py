@@ -4,6 +4,7 @@ import importlib.util
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -13,12 +14,12 @@ from legged_balance import Controller, JointCommand, Sensors
 from legged_balance.signals import Actuation
 from legged_bench.figures import Case, Figures, Section, Target, Unavailable
 from legged_bench.trials.robots import SHARED, named_robot, robot_file
-from legged_bench.trials.walking import walk
-from legged_model.arrays import Array, Indices
-from legged_sim.scenario import Scenario
+from legged_bench.trials.walking import light_scenario, walk
+from legged_model.arrays import Indices
 
 FROUDE = 0.1
 WARM_TICKS = 250
+MEAN, P99 = "mean (ms)", "p99 (ms)"
 
 
 class _Timed:
@@ -42,22 +43,16 @@ class _Timed:
         return JointCommand(**{name: values[ours] for name, values in vars(command).items()})
 
 
-def tick_costs(name: str, seed: int, actuation: Actuation = "impedance") -> Array:
-    """In milliseconds."""
+def tick_costs(
+    name: str, seed: int, actuation: Actuation = "impedance", timed: _Timed | None = None
+) -> Figures:
+    """Of our own controller, unless another is `timed`."""
     robot = named_robot(name)
-    timed = _Timed(Controller(robot, actuation), np.arange(len(robot.stance)))
-    return _costs(name, seed, actuation, timed)
-
-
-def _costs(name: str, seed: int, actuation: Actuation, timed: _Timed) -> Array:
-    scenario = Scenario(named_robot(name), actuation=actuation, seed=seed, trace_every=25)
-    if walk(scenario, FROUDE, lambda *_: timed).fell:
+    timed = timed or _Timed(Controller(robot, actuation), np.arange(len(robot.stance)))
+    if walk(light_scenario(name, seed, actuation=actuation), FROUDE, lambda *_: timed).fell:
         raise Unavailable(f"{name} fell while it was timed")
-    return np.array([1e3 * cost for cost in timed.costs[WARM_TICKS:]])
-
-
-def go1(seed: int) -> Figures:
-    return _summary(tick_costs("Go1", seed))
+    costs = 1e3 * np.array(timed.costs[WARM_TICKS:])
+    return {MEAN: float(costs.mean()), P99: float(np.percentile(costs, 99))}
 
 
 def against_prototype(seed: int) -> Figures:
@@ -65,34 +60,28 @@ def against_prototype(seed: int) -> Figures:
     their_robot = model.load_robot(str(robot_file("Go1")))
     order = np.array([named_robot("Go1").joint_names.index(n) for n in their_robot.joint_names])
     timed = _Timed(balance.Controller(their_robot), order)
-    theirs = _summary(_costs("Go1", seed, "impedance", timed))
-    ours = go1(seed)
+    theirs, ours = tick_costs("Go1", seed, timed=timed), tick_costs("Go1", seed)
     return {
         **theirs,
-        "ours over it, mean": ours["mean (ms)"] / theirs["mean (ms)"],
-        "ours over it, p99": ours["p99 (ms)"] / theirs["p99 (ms)"],
+        "ours over it, mean": ours[MEAN] / theirs[MEAN],
+        "ours over it, p99": ours[P99] / theirs[P99],
     }
 
 
 def eight_legs(seed: int) -> Figures:
     spider, quadruped = tick_costs("spider", seed), tick_costs("quadruped", seed)
-    return _summary(spider) | {"over quadruped": spider.mean() / quadruped.mean()}
-
-
-def kinematic_mode(seed: int) -> Figures:
-    return _summary(tick_costs("spiderbot", seed, "position"))
+    return {**spider, "over quadruped": spider[MEAN] / quadruped[MEAN]}
 
 
 def sections() -> list[Section]:
     """The cost of a tick, by itself and against the prototype."""
     third = {f"ours over it, {figure}": Target(high=1 / 3) for figure in ("mean", "p99")}
+    servos = partial(tick_costs, "spiderbot", actuation="position")
     cases = [
-        Case("Go1", go1),
+        Case("Go1", partial(tick_costs, "Go1")),
         Case("Go1, prototype", against_prototype, third),
         Case("spider", eight_legs, {"over quadruped": Target(high=2)}),
-        Case(
-            "spiderbot (32 joints), kinematic mode", kinematic_mode, {"mean (ms)": Target(high=0.5)}
-        ),
+        Case("spiderbot (32 joints), kinematic mode", servos, {MEAN: Target(high=0.5)}),
     ]
     method = (
         "The CPU time of the thread in one `Controller.step`, gait generator included, over the "
@@ -102,10 +91,6 @@ def sections() -> list[Section]:
         "how hobby servos are driven: by joint positions alone."
     )
     return [Section("cpu", "CPU time", method, cases, timed=True)]
-
-
-def _summary(costs: Array) -> dict[str, float]:
-    return {"mean (ms)": float(costs.mean()), "p99 (ms)": float(np.percentile(costs, 99))}
 
 
 def _prototype(name: str) -> ModuleType:

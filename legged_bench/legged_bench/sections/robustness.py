@@ -10,6 +10,7 @@ from legged_bench.figures import ALWAYS, Case, Figures, Section
 from legged_bench.pictures import plots
 from legged_bench.trials import walking
 from legged_bench.trials.robots import named_robot
+from legged_bench.trials.walking import light_scenario
 from legged_sim.conditions import Conditions
 from legged_sim.scenario import Scenario
 
@@ -28,23 +29,19 @@ POLAR_CEILING = {"Go1": 4.0, "biped": 1.2}
 BISECTIONS = 4
 
 
-def _scenario(name: str, seed: int) -> Scenario:
-    return Scenario(named_robot(name), seed=seed, trace_every=25)
-
-
 def stepping_push(name: str, strength: float, degrees: float, seed: int) -> Figures:
-    return {"survives": walking.survives_stepping(_scenario(name, seed), strength, degrees)}
+    return {"survives": walking.survives_stepping(light_scenario(name, seed), strength, degrees)}
 
 
 def standing_push(name: str, strength: float, seed: int) -> Figures:
-    return {"survives": walking.survives_standing(_scenario(name, seed), strength)}
+    return {"survives": walking.survives_standing(light_scenario(name, seed), strength)}
 
 
 def largest_push(name: str, degrees: float, seed: int) -> Figures:
     survived, fell = 0.0, POLAR_CEILING[name]
     for _ in range(BISECTIONS):
         middle = (survived + fell) / 2
-        if walking.pushed(_scenario(name, seed), middle, degrees).fell:
+        if walking.pushed(light_scenario(name, seed), middle, degrees).fell:
             fell = middle
         else:
             survived = middle
@@ -52,7 +49,7 @@ def largest_push(name: str, degrees: float, seed: int) -> Figures:
 
 
 def blind(name: str, seed: int) -> Figures:
-    scenario, (slope, rise) = _scenario(name, seed), BLIND[name]
+    scenario, (slope, rise) = light_scenario(name, seed), BLIND[name]
     crossed = [walking.crosses_slope(scenario, sign * slope) for sign in (1, -1)]
     crossed += [walking.crosses_step(scenario, sign * rise) for sign in (1, -1)]
     return dict(zip(_crossing_names(name), crossed, strict=True))
@@ -63,9 +60,8 @@ def troubled(name: str, conditions: Conditions, actuation: Actuation, seed: int)
     robot = named_robot(name)
     lengths = ("drop_height", "com_offset_x", "com_offset_y")
     scaled = {key: getattr(conditions, key) * robot.leg_length for key in lengths}
-    scenario = Scenario(
-        robot, actuation=actuation, conditions=replace(conditions, **scaled), seed=seed
-    )
+    conditions = replace(conditions, **scaled)
+    scenario = Scenario(robot, actuation=actuation, conditions=conditions, seed=seed)
     return {"walks": walking.walks(scenario, FROUDE)}
 
 

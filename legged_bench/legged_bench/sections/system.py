@@ -2,36 +2,11 @@
 
 from functools import partial
 
-from legged_bench.figures import ALWAYS, Case, Figures, Section, Target, Unavailable
+from legged_bench.figures import ALWAYS, Case, Section, Target
 from legged_bench.trials import cockpit, graph, logs
-from legged_bench.trials.robots import BUILT_IN, SHARED, named_robot
-from legged_model.errors import InputError
+from legged_bench.trials.robots import BUILT_IN
 
 FLAT = Target(high=5)  # % of growth in memory
-
-
-def gazebo(name: str, seed: int) -> Figures:
-    try:
-        walk = graph.gazebo_walk(named_robot(name))
-    except InputError as error:
-        raise Unavailable(str(error)) from None
-    return {
-        "stays up": not walk.fell,
-        "distance (m)": walk.distance,
-        "share of the speed asked for": walk.speed_share,
-        "turned (°)": walk.turned,
-    }
-
-
-def icub(name: str, seed: int) -> Figures:
-    folder = SHARED / "logs" / "icub"
-    if not folder.is_dir():
-        raise Unavailable("../shared/logs is absent")
-    found = logs.icub(folder, name)
-    figures = {"steps": found.steps, "lateral ZMP's correlation": found.zmp_correlation}
-    if found.steps:
-        figures["distance, over motion capture's"] = found.distance / found.true_displacement
-    return figures
 
 
 def sections() -> list[Section]:
@@ -74,7 +49,10 @@ def sections() -> list[Section]:
         "Gazebo",
         "Gazebo Ionic through its Python transport, in lockstep, with the same constants. Each "
         "robot is asked for Froude 0.09 straight ahead, then for a quarter turn on the spot.",
-        [Case(name, partial(gazebo, name), walked, 1) for name in (*BUILT_IN, "Go1")],
+        [
+            Case(name, partial(graph.gazebo_walk, name), walked, 1)
+            for name in (*BUILT_IN, "Go1")
+        ],
     )
     correlated = {"lateral ZMP's correlation": Target(low=0.8)}
     walking = {"steps": Target(6, 6), "distance, over motion capture's": Target(0.9, 1.1)}
@@ -88,8 +66,8 @@ def sections() -> list[Section]:
         "distance with motion capture. The bag is a quadruped's, of 60 s at 250 Hz; its CPU time "
         "and peak memory are compared with those for one of 6 s.",
         [
-            Case("iCub, walking", partial(icub, "walking.csv"), walking | correlated, 1),
-            Case("iCub, swaying", partial(icub, "com_sinusoid.csv"), swaying | correlated, 1),
+            Case("iCub, walking", partial(logs.icub, "walking.csv"), walking | correlated, 1),
+            Case("iCub, swaying", partial(logs.icub, "com_sinusoid.csv"), swaying | correlated, 1),
             Case("A bag", logs.analysis_cost, quick, 1),
         ],
         timed=True,

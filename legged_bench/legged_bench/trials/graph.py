@@ -13,16 +13,17 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from legged_bench.figures import Figures, Unavailable
+from legged_bench.trials.robots import named_robot
 from legged_bringup.graph import NodeSpec, build_graph, parse_arguments
 from legged_bringup.graph.processes import started
 from legged_bringup.messages import ensure_messages
+from legged_model.errors import InputError
 from legged_model.numerics.rotations import yaw_of
-from legged_model.robot import Robot
 from legged_setup.interpreter import python_module
 from legged_sim import make_simulator
 from legged_sim.conditions import TICK
@@ -39,16 +40,6 @@ TICKS_A_REPORT = 5
 WALK = 5.0  # m
 SPIN, SPIN_TIME = 0.1, 5 * math.pi  # in sqrt(g / L) and sqrt(L / g): a quarter turn
 ECHO = NodeSpec("echo", python_module("legged_bench.ros.echo_node"), {"use_sim_time": True})
-
-
-class Walk(NamedTuple):
-    """How a robot did in Gazebo."""
-
-    fell: bool
-    distance: float  # m
-    speed_share: float  # of the command, as is the next
-    turn_share: float
-    turned: float  # degrees
 
 
 def latency(seed: int) -> Figures:
@@ -116,22 +107,27 @@ def pace(seed: int) -> Figures:
         return {"times real time": (meter.robot_time - start) / (time.monotonic() - began)}
 
 
-def gazebo_walk(robot: Robot, distance: float = WALK) -> Walk:
+def gazebo_walk(name: str, seed: int, distance: float = WALK) -> Figures:
     """Straight ahead for a little over `distance`, then a quarter turn on the spot."""
+    robot = named_robot(name)
     speed, spin = SPEED * robot.speed_scale, SPIN / robot.time_scale
     turns_at = 1.15 * distance / speed + 2 * robot.time_scale
     ends_at = turns_at + SPIN_TIME * robot.time_scale
     turn = Command(turns_at, (0.0, 0.0, spin))
-    result = run(
-        Scenario(robot, "gazebo", velocity=(speed, 0, 0), commands=(turn,), seconds=ends_at)
-    )
-    return Walk(
-        fell=result.fell,
-        distance=float(np.linalg.norm(result.position[:2])),
-        speed_share=float(result.velocity_between(turns_at / 2, turns_at)[0] / speed),
-        turn_share=float(result.velocity_between((turns_at + ends_at) / 2, ends_at)[2] / spin),
-        turned=math.degrees(yaw_of(result.final.body_rotation)),
-    )
+    scenario = Scenario(robot, "gazebo", velocity=(speed, 0, 0), commands=(turn,), seconds=ends_at)
+    try:
+        result = run(scenario)
+    except InputError as error:
+        raise Unavailable(str(error)) from None
+    straight = result.velocity_between(turns_at / 2, turns_at)
+    turning = result.velocity_between((turns_at + ends_at) / 2, ends_at)
+    return {
+        "stays up": not result.fell,
+        "distance (m)": math.hypot(*result.position[:2]),
+        "share of the speed asked for": float(straight[0] / speed),
+        "share of the turn rate asked for": float(turning[2] / spin),
+        "turned (°)": math.degrees(yaw_of(result.final.body_rotation)),
+    }
 
 
 def need_ros() -> None:

@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,48 +18,30 @@ from rosbags.typesys.store import Typestore
 
 from legged_balance import Controller, Sensors
 from legged_balance.state import BalanceState
-from legged_bench.figures import Figures
+from legged_bench.figures import Figures, Unavailable
+from legged_bench.trials.robots import SHARED
 from legged_gait.motion.joints import JointMotion
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
 from legged_logs.reading import open_log
-from legged_logs.reading.bag import open_bag
-from legged_logs.reading.bag_log import IMU, JOINTS, STATE
+from legged_logs.reading.bag_log import IMU, JOINTS
 from legged_logs.recording.bag_writer import BagWriter
 from legged_model import load_robot
 from legged_model.arrays import GRAVITY, Array
 from legged_model.robot import Robot
 from legged_sim.conditions import TICK
 
+ICUB = SHARED / "logs" / "icub"
 BAG_SECONDS = 6.0
 LONGER = 10
 
 
-@dataclass(frozen=True)
-class RealRobot:
-    """Of one iCub log. The analysis reads neither its forces nor its motion capture."""
-
-    steps: int
-    distance: float  # m, as the summary gives it
-    displacement: float  # m, from start to end
-    true_displacement: float  # m, by motion capture
-    zmp_correlation: float  # sideways, with the force-weighted position of the soles
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """Between the analysis of a bag and the `balance/state` in it. Lengths are medians, in L."""
-
-    contacts: float  # the share that are the same
-    travel: float  # the difference in where the centre of mass ends, as a share of its way
-    zmp: float  # each from its own centre of mass, as is the capture point
-    capture_point: float
-
-
-def icub(folder: Path, name: str) -> RealRobot:
-    """`folder` has iCubGenova04.urdf and the log `name`: walking.csv or com_sinusoid.csv."""
-    findings, states = _states(folder / name, str(folder / "iCubGenova04.urdf"))
-    with (folder / name).open(encoding="utf-8") as file:
+def icub(name: str, seed: int) -> Figures:
+    """Of walking.csv or com_sinusoid.csv. The analysis reads no force and no motion capture."""
+    if not ICUB.is_dir():
+        raise Unavailable("../shared/logs is absent")
+    findings, states = analysed_states(ICUB / name, str(ICUB / "iCubGenova04.urdf"))
+    with (ICUB / name).open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
 
     def measured(*columns: str) -> Array:
@@ -69,41 +50,12 @@ def icub(folder: Path, name: str) -> RealRobot:
 
     forces, base = measured("l_foot_fz", "r_foot_fz"), measured("base_x", "base_y")
     soles = np.average([each.feet[:, 1] for each in states], axis=1, weights=forces)
-    return RealRobot(
-        steps=findings.counts["steps"],
-        distance=findings.odometer.distance,
-        displacement=math.dist(states[-1].body_position[:2], states[0].body_position[:2]),
-        true_displacement=math.dist(base[-1], base[0]),
-        zmp_correlation=float(np.corrcoef(soles, [each.zmp[1] for each in states])[0, 1]),
-    )
-
-
-def live_agreement(path: Path) -> Agreement:
-    """`path` is a recording of one walk, with no reset."""
-    findings, states = _states(path, None)
-    by_stamp, pairs = {round(each.time, 6): each for each in states}, []
-    with open_bag(path) as bag:
-        for connection, _, data in bag.packed(bag.topics(STATE)):
-            live = bag.unpack(connection, data)
-            stamp = round(live.header.stamp.sec + live.header.stamp.nanosec * 1e-9, 6)
-            pairs += [(live, by_stamp[stamp])] if stamp in by_stamp else []
-
-    def both(name: str) -> Array:
-        """Live, then analysed."""
-        points = [(getattr(live, name), getattr(ours, name)) for live, ours in pairs]
-        return np.array([[(a.x, a.y) for a, _ in points], [b[:2] for _, b in points]])
-
-    def apart(name: str) -> float:
-        gaps = np.linalg.norm(np.subtract(*(both(name) - both("com"))), axis=1)
-        return float(np.median(gaps)) / findings.robot.leg_length
-
-    ways = both("com")[:, -1] - both("com")[:, 0]
-    return Agreement(
-        contacts=float(np.mean([live.contacts == ours.contacts for live, ours in pairs])),
-        travel=float(np.linalg.norm(ways[0] - ways[1]) / np.linalg.norm(ways[0])),
-        zmp=apart("zmp"),
-        capture_point=apart("capture_point"),
-    )
+    correlation = float(np.corrcoef(soles, [each.zmp[1] for each in states])[0, 1])
+    figures = {"steps": findings.counts["steps"], "lateral ZMP's correlation": correlation}
+    if findings.steps:
+        share = findings.odometer.distance / math.dist(base[-1], base[0])
+        figures["distance, over motion capture's"] = share
+    return figures
 
 
 def analysis_cost(seed: int) -> Figures:
@@ -164,7 +116,8 @@ def write_sensors(path: Path, robot: Robot, readings: Iterable[Sensors]) -> None
     bag.close()
 
 
-def _states(path: Path, robot: str | None) -> tuple[Findings, list[BalanceState]]:
+def analysed_states(path: Path, robot: str | None) -> tuple[Findings, list[BalanceState]]:
+    """What is found in a log, and the state at each of its ticks."""
     states: list[BalanceState] = []
     with open_log(path, robot) as log:
         return analyze_log(log, lambda balancer: states.append(balancer.state)), states

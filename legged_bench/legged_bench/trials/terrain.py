@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from legged_bench.trials.robots import named_robot
-from legged_bench.trials.walking import CROSSING_FROUDE, gets_past, speed_at
+from legged_bench.trials.walking import CROSSING_FROUDE, gets_past, light_scenario, speed_at
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_model.arrays import Array
 from legged_model.terrain import Ground, Terrain
@@ -92,19 +92,20 @@ def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
 
 def climbs_stairs(robot: str, seed: int) -> bool:
     """Ten stairs up and ten down, in physics."""
-    return _gets_past(robot, "stairs", staircase_end(named_robot(robot)), seed)
+    finish = staircase_end(named_robot(robot))
+    return gets_past(light_scenario(robot, seed, terrain="stairs"), finish, PATIENCE)
 
 
 def crosses_field(robot: str, seed: int) -> bool:
     """Driven straight ahead for 20 m, in physics."""
-    return _gets_past(robot, "field", FIELD_DISTANCE, seed)
+    return gets_past(light_scenario(robot, seed, terrain="field"), FIELD_DISTANCE, PATIENCE)
 
 
 def solves_maze(robot: str, seed: int) -> bool:
     """Reaches the exit in physics, and touches no wall."""
     x, y = load_terrain("maze", named_robot(robot), seed).exit
-    scenario = Scenario(robot, terrain="maze", goal=(x, y), seconds=MAZE_SECONDS, seed=seed)
-    result = run(dataclasses.replace(scenario, trace_every=25))
+    scenario = light_scenario(robot, seed, terrain="maze", goal=(x, y), seconds=MAZE_SECONDS)
+    result = run(scenario)
     return result.reached_goal and not result.final.touched_wall
 
 
@@ -135,8 +136,3 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
 
     large = dataclasses.replace(small, spheres=tiled(small.spheres), boxes=tiled(small.boxes))
     return cost(large) / cost(small)
-
-
-def _gets_past(robot: str, terrain: str, distance: float, seed: int) -> bool:
-    scenario = Scenario(named_robot(robot), terrain=terrain, seed=seed, trace_every=25)
-    return gets_past(scenario, distance, PATIENCE)

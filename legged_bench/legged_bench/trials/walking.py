@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from legged_balance import Controller
+from legged_bench.trials.robots import named_robot
 from legged_gait.gaits.tables import gait_table
 from legged_model.robot import Robot
 from legged_sim.conditions import Conditions
@@ -24,6 +25,11 @@ PUSH_MOMENTS = 4
 CROSSING_FROUDE = 0.04
 CROSSING_DISTANCE = 4.0  # past the edge
 CROSSING_PATIENCE = 2.5  # times what it would take at the commanded speed
+
+
+def light_scenario(name: str, seed: int, **options: Any) -> Scenario:
+    """For a named robot, with a sparse trace: only the outcome counts."""
+    return Scenario(named_robot(name), seed=seed, trace_every=25, **options)
 
 
 def speed_at(robot: Robot, froude: float) -> float:
