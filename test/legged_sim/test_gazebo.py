@@ -1,8 +1,6 @@
 """Real Gazebo Sim. Run with `./run pytest -m gazebo`; `legged bench` walks the full distance."""
 
 import gc
-import sysconfig
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -16,9 +14,6 @@ from legged_sim.gazebo.install import PREFIX_VARIABLE
 from legged_sim.scenario import Scenario, run
 from legged_sim.scenes import step_ahead
 from support.gazebo import PLANE, installed_gazebo, model, write_world
-
-GO1 = "cmeel.prefix/share/example-robot-data/robots/go1_description/urdf/go1.urdf"
-GO1 = str(Path(sysconfig.get_path("purelib"), GO1))
 
 
 @pytest.fixture

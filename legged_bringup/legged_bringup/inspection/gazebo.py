@@ -14,7 +14,7 @@ from legged_bringup.inspection import gazebo_urdf
 from legged_bringup.inspection.ros2_control import controllers_text
 from legged_model.description.publishing import xml_text
 from legged_model.errors import InputError, unknown
-from legged_model.kinematics.forward import posed
+from legged_model.kinematics.forward import foot_centres, posed
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
 from legged_model.settings.saving import settings_text
@@ -147,8 +147,7 @@ def _commands(robot: Robot, folder: Path, spawned: list[str]) -> list[list[str]]
 
 def _pose_options(robot: Robot, at_stance: bool) -> list[str]:
     """Upright, with the feet just over z = 0. Only gz_ros2_control can start joints off zero."""
-    data = posed(robot, robot.stance * at_stance)
-    depths = [leg.radius - data.oMf[leg.frame].translation[2] for leg in robot.legs]
+    depths = robot.foot_radii - foot_centres(robot, posed(robot, robot.stance * at_stance))[:, 2]
     height = max(robot.com_height, *depths) + CLEARANCE * robot.leg_length
     base = robot.T_body_base
     values = (height + base.translation[2], *pin.rpy.matrixToRpy(base.rotation))

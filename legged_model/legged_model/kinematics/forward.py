@@ -29,6 +29,12 @@ def link_pose(robot: Robot, data: pin.Data, link: str) -> pin.SE3:
     return data.oMf[robot.model.getFrameId(link, pin.BODY)].copy()
 
 
+def foot_centres(robot: Robot, data: pin.Data) -> Array:
+    """(legs, 3): the origin of each `Leg.frame` in the world, once the joints are placed."""
+    frames = (pin.updateFramePlacement(robot.model, data, leg.frame) for leg in robot.legs)
+    return np.array([frame.translation for frame in frames])
+
+
 def foot_jacobian(robot: Robot, data: pin.Data, leg: Leg) -> Array:
     """(6, generalized velocities): the foot frame's linear and angular velocity, in world axes."""
     return np.array(pin.getFrameJacobian(robot.model, data, leg.frame, pin.LOCAL_WORLD_ALIGNED))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import pinocchio as pin
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Flags, Rotation, Vector3
 from legged_model.numerics.rotations import yaw_of, yaw_rotation
+from legged_model.numerics.small_matrices import cross
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 from legged_sim.conditions import Conditions
@@ -97,6 +98,22 @@ class Simulator(Protocol):
 
     def truth(self) -> Truth:
         """Return the real state now."""
+
+
+def trunk_truth(
+    robot: Robot, position: Vector3, rotation: Rotation, velocity: Vector3, spin: Vector3
+) -> dict[str, Any]:
+    """The fields of `Truth` that follow from the body frame's motion in the map."""
+    to_base = rotation @ robot.T_body_base.translation
+    return {
+        "base_position": position + to_base,
+        "base_rotation": rotation @ robot.T_body_base.rotation,
+        "base_velocity": velocity + cross(spin, to_base),
+        "body_position": position,
+        "body_rotation": rotation,
+        "body_velocity": velocity,
+        "angular_velocity": spin,
+    }
 
 
 def is_standing(robot: Robot, tilt_cosine: float, com_height: float) -> bool:

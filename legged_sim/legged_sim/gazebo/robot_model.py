@@ -12,17 +12,18 @@ import pinocchio as pin
 import trimesh
 
 from legged_model.arrays import Array
+from legged_model.description.publishing import MOMENTS
 from legged_model.description.rigid_bodies import TRUNK
 from legged_model.kinematics.forward import configuration, link_frame, posed
 from legged_model.robot import Robot
-from legged_sim.conditions import Conditions
-from legged_sim.gazebo.inertias import loaded_inertias
+from legged_sim.conditions import PAYLOAD_GYRATION, Conditions
 from legged_sim.gazebo.sdf import Element, add, add_solid, add_system, primitive, saved_mesh
 
 TRUNK_LINK = "legged_trunk"
 LEAST_MASS = 1e-4  # of the robot's mass: Gazebo needs some in every link
 LEAST_GYRATION = 0.01  # L
 GREY = 0.8
+POSES = {"publish_link_pose": 0, "publish_model_pose": 1, "publish_nested_model_pose": 1}
 TIMESTEPS = (1_000_000, 500_000, 250_000, 125_000)  # ns
 STABLE_DECAY = 1.5  # a step's share of the fastest decay; from 2 on, explicit damping diverges
 
@@ -40,7 +41,7 @@ class GazeboModel:
         )
         rotors = [0.0, *(conditions.rotor_inertia * model.armature[6:])]
         axes = [np.zeros(3), *self._motions[:, 3:]]
-        bodies = zip(loaded_inertias(robot, conditions, random), rotors, axes, strict=True)
+        bodies = zip(_loaded_inertias(robot, conditions, random), rotors, axes, strict=True)
         for joint, body in enumerate(bodies, TRUNK):
             model.inertias[joint] = self._with_rotor(*body)
         model.armature[:] = 0.0
@@ -71,12 +72,7 @@ class GazeboModel:
             add_solid(links[frame.parentJoint], placement, geometry, self._friction, GREY)
         imu = {"pose": robot.T_body_imu, "always_on": 1, "topic": f"/model/{name}/imu"}
         add(links[TRUNK], "sensor", imu, name="imu", type="imu")
-        published = {
-            "publish_link_pose": 0,
-            "publish_model_pose": 1,
-            "publish_nested_model_pose": 1,
-        }
-        add_system(element, "PosePublisher", published)
+        add_system(element, "PosePublisher", POSES)
         add_system(element, "JointStatePublisher", {"topic": f"/model/{name}/joint_states"})
         controller = add_system(element, "JointTrajectoryController")
         for values in zip(joint_names(robot), *gains, strict=True):
@@ -98,11 +94,10 @@ class GazeboModel:
 
     def _add_link(self, element: Element, joint: int) -> Element:
         body = self.model.inertias[joint]
-        pairs = [(i, j) for i in range(3) for j in range(i, 3)]
         inertial = {
             "pose": pin.SE3(np.eye(3), body.lever),
             "mass": body.mass,
-            "inertia": {f"i{'xyz'[i]}{'xyz'[j]}": body.inertia[i, j] for i, j in pairs},
+            "inertia": {key: body.inertia[index] for key, index in MOMENTS.items()},
         }
         content = {"pose": self._placements[joint], "inertial": inertial}
         return add(element, "link", content, name=_link_name(joint))
@@ -132,3 +127,20 @@ def joint_names(robot: Robot) -> list[str]:
 
 def _link_name(joint: int) -> str:
     return TRUNK_LINK if joint == TRUNK else f"link_{joint - TRUNK - 1}"
+
+
+def _loaded_inertias(
+    robot: Robot, conditions: Conditions, random: np.random.Generator
+) -> list[pin.Inertia]:
+    """As the conditions make them: the trunk's, then one for each joint."""
+    bodies = []
+    for body in list(robot.model.inertias)[TRUNK:]:
+        factor = 1 + conditions.mass_error * random.uniform(-1, 1)
+        bodies.append(pin.Inertia(factor * body.mass, body.lever, factor * body.inertia))
+    trunk, offset = bodies[0], np.array([conditions.com_offset_x, conditions.com_offset_y, 0.0])
+    if offset.any():
+        trunk.lever = trunk.lever + offset * sum(body.mass for body in bodies) / trunk.mass
+    if mass := conditions.payload * robot.mass:
+        inertia = mass * (PAYLOAD_GYRATION * robot.leg_length) ** 2 * np.eye(3)
+        bodies[0] = trunk + pin.Inertia(mass, np.array([0, 0, conditions.payload_height]), inertia)
+    return bodies

@@ -1,5 +1,9 @@
-"""The few kinds of SDF element that both the robot and the ground are made of."""
+"""The SDF elements that the robot, the ground and a world that we can step are made of.
 
+They use only what Gazebo Harmonic has too.
+"""
+
+import re
 import xml.etree.ElementTree as ET
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +12,11 @@ import numpy as np
 import pinocchio as pin
 import trimesh
 
+from legged_model.arrays import GRAVITY
+
 Element = ET.Element
+
+NEEDED = ("Physics", "Imu", "ApplyLinkWrench", "UserCommands")
 
 
 def new_sdf() -> Element:
@@ -67,3 +75,28 @@ def saved_mesh(mesh: trimesh.Trimesh, folder: Path) -> object:
     path = folder / f"mesh_{len(list(folder.glob('mesh_*')))}.obj"
     mesh.export(path, include_normals=True)
     return {"mesh": {"uri": str(path)}}
+
+
+def empty_world() -> Element:
+    """The root element."""
+    root = new_sdf()
+    world = add(root, "world", {"gravity": (0, 0, -GRAVITY)}, name="legged")
+    add(world, "light", {"direction": (-0.5, 0.1, -0.9)}, name="sun", type="directional")
+    return root
+
+
+def make_steppable(world: Element, timestep: float, for_window: bool) -> None:
+    """Set the pace, and add the systems that the world lacks. All else stays as it is."""
+    # Through the bridge, the name is part of ROS names.
+    world.set("name", re.sub(r"[\W_]+|^(?=\d)|^$", "_", world.get("name", ""), flags=re.ASCII))
+    if world.find("physics") is None:
+        add(world, "physics", name="stepped", type="dart")
+    for physics in world.findall("physics"):
+        # Whoever steps it sets the pace.
+        for tag, value in {"max_step_size": timestep, "real_time_factor": 0}.items():
+            physics[:] = [each for each in physics if each.tag != tag]
+            add(physics, tag, value)
+    present = {plugin.get("name", "").rpartition("::")[2] for plugin in world.findall("plugin")}
+    for system in (*NEEDED, *["SceneBroadcaster"] * for_window):
+        if system not in present:
+            add_system(world, system)

@@ -17,18 +17,19 @@ from legged_balance.signals import JointCommand, Sensors
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import GRAVITY, Vector3
 from legged_model.errors import InputError
+from legged_model.kinematics.forward import configuration, foot_centres
 from legged_sim.common.dynamic import DynamicSimulator
-from legged_sim.common.interface import Setup, Truth
+from legged_sim.common.interface import Setup, Truth, is_standing, trunk_truth
 from legged_sim.common.start import start_position
 from legged_sim.gazebo.ground import MODEL, GroundModel
 from legged_sim.gazebo.install import find_gazebo
 from legged_sim.gazebo.resources import PATH_VARIABLE
 from legged_sim.gazebo.robot_model import TRUNK_LINK, GazeboModel, joint_names
-from legged_sim.gazebo.sdf import add, new_sdf, save
+from legged_sim.gazebo.sdf import add, empty_world, make_steppable, new_sdf, save
 from legged_sim.gazebo.server import Server
-from legged_sim.gazebo.truth import TruthKeeper
 from legged_sim.gazebo.user_world import UserWorld
-from legged_sim.gazebo.world import empty_world, make_steppable
+
+TOUCHING = 0.005  # L from the ground, within which a foot touches it
 
 
 class GazeboSimulator(DynamicSimulator):
@@ -43,6 +44,7 @@ class GazeboSimulator(DynamicSimulator):
         self._install, self.terrain = find_gazebo(), (theirs or ground).terrain
         self._ground_model = GroundModel(ground.terrain, robot)
         self._model = GazeboModel(robot, conditions, self._random)
+        self._data = self._model.model.createData()
         self._mass = pin.computeTotalMass(self._model.model)
         # Gazebo's own gains are fixed. What a command wants beyond them goes into its effort.
         self._gains = (self._servo(robot.stance).kp * (actuation == "position"), robot.kd)
@@ -63,8 +65,7 @@ class GazeboSimulator(DynamicSimulator):
         self.world, world_name = self._write_world(start)
         paths = {PATH_VARIABLE: theirs.file.resources.search_path} if theirs else {}
         self._server = Server(self._install, self.world, world_name, self._name, paths)
-        ground = theirs.surface if theirs else self._ground
-        self._truth = TruthKeeper(robot, self._model.model, ground, start)
+        self._pose, self._twist = pin.SE3(np.eye(3), start), pin.Motion.Zero()  # of the body
         self._q, self._dq = robot.stance.copy(), np.zeros(len(robot.stance))
         self._imu = np.concatenate((np.zeros(3), GRAVITY * robot.T_body_imu.rotation[2]))
         self._command = self._servo(robot.stance)
@@ -88,8 +89,29 @@ class GazeboSimulator(DynamicSimulator):
         self._ticks += 1
 
     def truth(self) -> Truth:
-        """See `Simulator.truth`."""
-        return self._truth.describe(self._ticks * self._tick, self._q, self._dq)
+        """See `Simulator.truth`. Contacts come from geometry: Gazebo's forces are not read."""
+        robot, model, data, pose = self._robot, self._model.model, self._data, self._pose
+        ground = self._theirs.surface if self._theirs else self._ground
+        velocity = np.concatenate((self._twist.vector, self._dq))
+        com = pin.centerOfMass(model, data, configuration(self._q, pose), velocity)
+        centres = foot_centres(robot, data)
+        gaps = ground.distance(centres) - robot.foot_radii
+        height = com[2] - ground.height_below(com[None])[0]
+        position, rotation = pose.translation.copy(), pose.rotation.copy()
+        linear, spin = rotation @ self._twist.linear, rotation @ self._twist.angular
+        return Truth(
+            time=self._ticks * self._tick,
+            **trunk_truth(robot, position, rotation, linear, spin),
+            com=com.copy(),
+            com_velocity=data.vcom[0].copy(),
+            joint_positions=self._q,
+            contacts=gaps < TOUCHING * robot.leg_length,
+            normal_forces=np.full(len(gaps), np.nan),
+            feet=centres - np.outer(robot.foot_radii, (0, 0, 1)),
+            center_of_pressure=np.full(3, np.nan),
+            fallen=not is_standing(robot, rotation[2, 2], height),
+            touched_wall=False,
+        )
 
     def _write_world(self, start: Vector3) -> tuple[Path, str]:
         """Gives the file, and the world's name."""
@@ -125,6 +147,7 @@ class GazeboSimulator(DynamicSimulator):
         if reply["imu"]:  # a rigid impact lasts one step, so a single sample would miss most
             self._imu = np.mean(reply["imu"], axis=0)
         if reply["pose"]:
-            self._truth.move(pin.XYZQUATToSE3(np.array(reply["pose"][0])), self._tick)
-        if (shift := self._ground_model.follow(self._truth.position[:2])) is not None:
+            pose = pin.XYZQUATToSE3(np.array(reply["pose"][0]))
+            self._pose, self._twist = pose, pin.log6(self._pose.actInv(pose)) / self._tick
+        if (shift := self._ground_model.follow(self._pose.translation[:2])) is not None:
             self._server.move(MODEL, *shift)

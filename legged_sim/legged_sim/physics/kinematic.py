@@ -10,11 +10,11 @@ from legged_gait.motion.sampling import path_at
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.errors import InputError
-from legged_model.kinematics.forward import configuration
+from legged_model.kinematics.forward import configuration, foot_centres
 from legged_model.numerics.small_matrices import cross
 from legged_model.numerics.vectors import unit
 from legged_model.terrain import Ground, Terrain
-from legged_sim.common.interface import Setup, Truth, is_standing
+from legged_sim.common.interface import Setup, Truth, is_standing, trunk_truth
 from legged_sim.common.sensing import SensorModel
 from legged_sim.common.start import start_position
 
@@ -78,18 +78,11 @@ class KinematicSimulator:
     def truth(self) -> Truth:
         """See `Simulator.truth`."""
         robot, rotation = self._robot, self._rotation
-        to_base = rotation @ robot.T_body_base.translation
         height = (self._com - self._feet.mean(axis=0)) @ self._up
         standing = is_standing(robot, rotation[:, 2] @ self._up, height)
         return Truth(
             time=self._ticks * self._tick,
-            base_position=self._position + to_base,
-            base_rotation=rotation @ robot.T_body_base.rotation,
-            base_velocity=self._velocity + cross(self._spin, to_base),
-            body_position=self._position,
-            body_rotation=rotation,
-            body_velocity=self._velocity,
-            angular_velocity=self._spin,
+            **trunk_truth(robot, self._position, rotation, self._velocity, self._spin),
             com=self._com,
             com_velocity=self._com_velocity,
             joint_positions=self._joints,
@@ -111,11 +104,9 @@ class KinematicSimulator:
 
     def _forward_kinematics(self) -> tuple[Vector3, Array]:
         """The centre of mass, and each foot's frame."""
-        model, data = self._robot.model, self._data
         q = configuration(self._joints, pin.SE3(self._rotation, self._position))
-        com = pin.centerOfMass(model, data, q, False).copy()
-        feet = [pin.updateFramePlacement(model, data, leg.frame) for leg in self._robot.legs]
-        return com, np.array([foot.translation for foot in feet])
+        com = pin.centerOfMass(self._robot.model, self._data, q, False).copy()
+        return com, foot_centres(self._robot, self._data)
 
     def _is_in_a_wall(self) -> bool:
         points = np.array([*self._feet, *(joint.translation for joint in self._data.oMi[1:])])

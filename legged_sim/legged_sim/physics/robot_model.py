@@ -138,15 +138,14 @@ def _add_sensors(spec: mujoco.MjSpec, robot: Robot) -> None:
         frame = robot.model.frames[leg.frame]
         link = spec.joint(robot.model.names[frame.parentJoint]).parent
         link.add_site(name=foot_site(number), **_placement(frame.placement))
-    kinds, objects = mujoco.mjtSensor, mujoco.mjtObj
-    for kind, objtype, objname in (
-        (kinds.mjSENS_GYRO, objects.mjOBJ_SITE, IMU_SITE),
-        (kinds.mjSENS_ACCELEROMETER, objects.mjOBJ_SITE, IMU_SITE),
-        (kinds.mjSENS_FRAMELINVEL, objects.mjOBJ_SITE, BODY_SITE),
-        (kinds.mjSENS_FRAMEANGVEL, objects.mjOBJ_SITE, BODY_SITE),
-        (kinds.mjSENS_FRAMELINVEL, objects.mjOBJ_XBODY, robot.base_link),
+    kinds = mujoco.mjtSensor
+    for kind, site in (
+        (kinds.mjSENS_GYRO, IMU_SITE),
+        (kinds.mjSENS_ACCELEROMETER, IMU_SITE),
+        (kinds.mjSENS_FRAMELINVEL, BODY_SITE),
+        (kinds.mjSENS_FRAMEANGVEL, BODY_SITE),
     ):
-        spec.add_sensor(type=kind, objtype=objtype, objname=objname)
+        spec.add_sensor(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, objname=site)
 
 
 def _change_masses(
@@ -179,6 +178,5 @@ def _shift_trunk_mass(spec: mujoco.MjSpec, robot: Robot, offset: Array) -> None:
     shift = data.site(BODY_SITE).xmat.reshape(3, 3) @ offset
     shift *= model.body_mass.sum() / model.body_mass[trunk].sum()
     for link in trunk:
-        spec.body(model.body(link).name).ipos = (
-            model.body_ipos[link] + data.xmat[link].reshape(3, 3).T @ shift
-        )
+        local_shift = data.xmat[link].reshape(3, 3).T @ shift
+        spec.body(model.body(link).name).ipos = model.body_ipos[link] + local_shift

@@ -14,7 +14,7 @@ from legged_model.errors import InputError
 from legged_model.numerics.small_matrices import cross
 from legged_model.terrain.queries import height_below
 from legged_sim.common.dynamic import DynamicSimulator
-from legged_sim.common.interface import Setup, Truth, is_standing
+from legged_sim.common.interface import Setup, Truth, is_standing, trunk_truth
 from legged_sim.common.start import start_position
 from legged_sim.physics.kernels import OTHER, TRUNK, limit_torques, sum_contacts
 from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
@@ -111,7 +111,8 @@ class MujocoSimulator(DynamicSimulator):
         data, tile = self.data, self._tile
         mujoco.mj_subtreeVel(self.model, data)
         loads, pressure, trunk_touches = self._contacts()
-        velocities = data.sensordata[6:].copy()
+        position = data.site_xpos[self._body] + tile
+        velocity, spin = data.sensordata[6:].reshape(2, 3).copy()
         rotation = data.site_xmat[self._body].reshape(3, 3).copy()
         com = data.subtree_com[1] + tile
         height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
@@ -119,13 +120,7 @@ class MujocoSimulator(DynamicSimulator):
         diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
         return Truth(
             time=self._ticks * self._tick,
-            base_position=data.xpos[self._base] + tile,
-            base_rotation=data.xmat[self._base].reshape(3, 3).copy(),
-            base_velocity=velocities[6:],
-            body_position=data.site_xpos[self._body] + tile,
-            body_rotation=rotation,
-            body_velocity=velocities[:3],
-            angular_velocity=velocities[3:6],
+            **trunk_truth(self._robot, position, rotation, velocity, spin),
             com=com,
             com_velocity=data.subtree_linvel[1].copy(),
             joint_positions=data.qpos[self._angles],
@@ -150,12 +145,8 @@ class MujocoSimulator(DynamicSimulator):
         """Each leg's normal force, the centre of pressure, and whether the trunk touches."""
         contact = self.data.contact
         loads, pressure = np.zeros(len(self._feet)), np.zeros(3)
-        found = (
-            contact.geom.copy(),
-            contact.pos.copy(),
-            contact.frame.copy(),
-            contact.efc_address.copy(),
-        )
+        geoms, points, frames = contact.geom.copy(), contact.pos.copy(), contact.frame.copy()
+        found = (geoms, points, frames, contact.efc_address.copy())
         trunk, wall = sum_contacts(found, self.data.efc_force, self._roles, loads, pressure)
         self._touched_wall |= wall
         return loads, pressure, trunk
