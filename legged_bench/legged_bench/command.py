@@ -12,7 +12,7 @@ from rich.markdown import Markdown
 from rich.progress import MofNCompleteColumn, Progress
 
 from legged_bench import report
-from legged_bench.runner import measure
+from legged_bench.figures import measure
 from legged_bench.sections import cpu, locomotion, robustness, system, terrain
 from legged_model.errors import InputError, unknown
 

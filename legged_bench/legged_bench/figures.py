@@ -1,7 +1,10 @@
 """What the benchmark is made of: sections of cases, each a trial whose figures have targets."""
 
+import itertools
 import math
+import multiprocessing
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -70,3 +73,25 @@ class Section:
     timed: bool = False  # its trials run one at a time, so that they don't slow each other
     plot: Callable[[Sequence[Result], Path], None] | None = None
     tabulates: Callable[[str], bool] = lambda name: True  # figures that the plot alone shows: False
+
+
+def measure(section: Section, seeds: int, jobs: int, advance: Callable[[], None]) -> list[Result]:
+    """Run a section's trials in `jobs` processes. `advance` is called as each trial ends."""
+    context = multiprocessing.get_context("spawn")  # a fork would inherit the progress bar's thread
+    pool = ProcessPoolExecutor(1 if section.timed else jobs, context)
+    try:
+        pending = [
+            [pool.submit(case.trial, seed) for seed in range(case.seed_count(seeds))]
+            for case in section.cases
+        ]
+        for future in itertools.chain(*pending):
+            future.add_done_callback(lambda _: advance())
+        results = []
+        for case, futures in zip(section.cases, pending, strict=True):
+            try:
+                results.append(Result(case, [future.result() for future in futures]))
+            except Unavailable as reason:
+                results.append(Result(case, [], str(reason)))
+        return results
+    finally:
+        pool.shutdown(cancel_futures=True)

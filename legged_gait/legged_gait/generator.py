@@ -11,7 +11,7 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike
 
-from legged_gait.footing.grade import WALKABLE
+from legged_gait.footing.rules import WALKABLE
 from legged_gait.footing.terrain_adaptation import Footing
 from legged_gait.gaits.tables import improvising_gaits
 from legged_gait.improvise.planner import ImprovisePlanner

@@ -3,8 +3,7 @@ from functools import partial
 import pytest
 
 from legged_bench import report
-from legged_bench.figures import ALWAYS, Case, Result, Section, Target
-from legged_bench.runner import measure
+from legged_bench.figures import ALWAYS, Case, Result, Section, Target, measure
 from legged_bench.sections import locomotion
 from legged_bench.trials.robots import named_robot
 from legged_gait.limits.legs import speed_limits

@@ -10,8 +10,8 @@ import yaml
 from legged_bringup import cli
 from legged_bringup.graph import build_graph, parse_arguments
 from legged_bringup.graph.discovery import RANGE, discovery_environment
-from legged_bringup.graph.drawing import drawable_urdf
 from legged_bringup.graph.processes import command_line
+from legged_bringup.graph.viewers import drawable_urdf
 from legged_model import load_robot
 from legged_model.errors import InputError
 

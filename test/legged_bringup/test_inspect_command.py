@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 
 from legged_bringup.commands.inspect import inspect
-from legged_bringup.inspection.advice import advice
-from legged_bringup.inspection.effort import standing_torques
+from legged_bringup.inspection.advice import advice, standing_torques
 from legged_model import InputError, load_robot
 from legged_model.random_robots import random_robot
 

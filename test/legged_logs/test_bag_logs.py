@@ -19,8 +19,7 @@ from legged_logs.output.summary import summary
 from legged_logs.reading.bag import open_bag
 from legged_logs.reading.bag_log import IMU, JOINTS
 from legged_logs.recording.bag_writer import BagWriter
-from legged_logs.replay.playhead import Playhead
-from legged_logs.replay.programme import programme_of
+from legged_logs.replay.playhead import Playhead, programme_of
 from legged_model.errors import InputError
 
 STRING = "std_msgs/msg/String"

@@ -12,8 +12,7 @@ from legged_bringup.graph.replay import replay_graph
 from legged_bringup.messages import ensure_messages
 from legged_logs.reading.bag import open_bag
 from legged_logs.replay.keys import HELP, single_keys
-from legged_logs.replay.playhead import Playhead
-from legged_logs.replay.programme import programme_of
+from legged_logs.replay.playhead import Playhead, programme_of
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
 from legged_model.errors import InputError, apart
 

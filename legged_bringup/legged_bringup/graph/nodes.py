@@ -13,7 +13,6 @@ from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
-from legged_bringup.graph.scene import check_scene
 from legged_bringup.graph.spec import Context, Graph, NodeSpec
 from legged_bringup.graph.viewers import viewer
 from legged_gait.generator import GaitGenerator
@@ -26,8 +25,12 @@ from legged_model.files.packages import installed_program
 from legged_setup.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
 from legged_setup.requirements import require
-from legged_sim import SIMULATORS, Conditions
+from legged_sim import SIMULATORS, Conditions, load_terrain
+from legged_sim.gazebo.ground import GroundModel
+from legged_sim.gazebo.install import find_gazebo
+from legged_sim.gazebo.user_world import UserWorld
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
+from legged_sim.simulator import check_world_applies
 
 
 def _control(context: Context) -> list[NodeSpec]:
@@ -59,7 +62,7 @@ def _control(context: Context) -> list[NodeSpec]:
 
 def _simulator(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
-    check_scene(context)
+    _check_scene(context)
     if arguments.sim not in SIMULATORS:
         return []
     conditions = [each.name for each in Conditions.parameters()]
@@ -151,3 +154,22 @@ def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:
         if name not in by_name:
             raise unknown("node", name, by_name)
     return tuple(by_name[name] for name in wanted)
+
+
+def _check_scene(context: Context) -> None:
+    """Raises `InputError` for a terrain or a world that can't be loaded, or for no Gazebo."""
+    arguments, robot = context.arguments, context.robot
+    if not arguments.simulated:
+        if arguments.world:
+            raise InputError(
+                "sim:=none starts no world: use sim:=gazebo, or leave out world and see "
+                "`legged inspect --gazebo` for a Gazebo that you run yourself"
+            )
+        return
+    terrain = load_terrain(arguments.terrain, robot, arguments.seed)
+    if arguments.world:
+        check_world_applies(arguments.sim, terrain, arguments)
+        UserWorld(arguments.world, robot, arguments)
+    if arguments.sim == "gazebo":
+        find_gazebo()
+        GroundModel(terrain, robot)

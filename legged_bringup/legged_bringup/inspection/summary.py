@@ -6,8 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from legged_bringup.inspection.advice import advice
-from legged_bringup.inspection.effort import standing_torques
+from legged_bringup.inspection.advice import advice, standing_torques
 from legged_gait.gaits.tables import available_gaits
 from legged_gait.limits.legs import speed_limits
 from legged_model.robot import Leg, Robot

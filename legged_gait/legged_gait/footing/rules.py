@@ -1,4 +1,4 @@
-"""What makes a good foothold for a robot. Constants are in units of L."""
+"""What makes a good foothold for a robot, and what to call the ground. Lengths are in L."""
 
 import itertools
 import math
@@ -27,6 +27,9 @@ CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a c
 CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
 CLIMBING_SPLAY = 0.75  # of the stance's: under its hip, a sprawling leg would have to spin round
 CLIMBING_MARGIN = 0.16
+
+GRADES = (("FLAT", 10.0), ("INCLINE", 60.0), ("WALL", 120.0))  # up to these degrees from level
+WALKABLE = ("FLAT", "INCLINE")
 
 
 def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
@@ -73,3 +76,9 @@ def _by_cost(
     offsets = np.array(list(itertools.product(ahead, outward, up))).round(9)
     costs = offsets**2 @ (1.0, sideways_cost, 1.0)
     return np.column_stack([length * offsets, costs])[np.argsort(costs, kind="stable")]
+
+
+def grade_of(normal_z: float) -> str:
+    """FLAT, INCLINE, WALL or OVERHANG, from the z of the ground's unit normal."""
+    steeper = (name for name, limit in GRADES if normal_z >= math.cos(math.radians(limit)))
+    return next(steeper, "OVERHANG")

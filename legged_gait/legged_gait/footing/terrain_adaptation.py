@@ -14,8 +14,7 @@ from legged_gait.footing.foothold_search import (
     room_around,
     standing_place,
 )
-from legged_gait.footing.grade import grade_of
-from legged_gait.footing.rules import foothold_rules, shins
+from legged_gait.footing.rules import foothold_rules, grade_of, shins
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.motion.placement import Placement
 from legged_gait.plan import Feedback, GaitPlan, Steps

@@ -5,8 +5,7 @@ import dataclasses
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from legged_gait.footing.grade import grade_of
-from legged_gait.footing.rules import foothold_rules
+from legged_gait.footing.rules import foothold_rules, grade_of
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.gaits.tables import Gait
 from legged_gait.improvise.abdomen import Abdomen

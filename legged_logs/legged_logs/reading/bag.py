@@ -13,8 +13,7 @@ from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
-from legged_logs.reading.ordering import order_unindexed
-from legged_logs.reading.parts import readable_parts
+from legged_logs.reading.parts import order_unindexed, readable_parts
 from legged_model import load_robot
 from legged_model.description.files import parse_xml, read_xml_text
 from legged_model.errors import InputError, unknown

@@ -4,17 +4,24 @@ A recorder that is killed leaves no metadata.yaml, a last part that is cut short
 stage of compression. So each part is read by itself, and the metadata only says which belong.
 """
 
+import functools
+import heapq
 import re
 import shutil
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import zstandard
 from pydantic import BaseModel
+from rosbags.highlevel import AnyReader
+from rosbags.interfaces import Connection
 from rosbags.rosbag2 import Reader
+from rosbags.rosbag2.storage_mcap import McapReader
 
-from legged_logs.recording.mcap_ending import COPY_SIZE, copy_whole_records, is_cut_short
+from legged_logs.recording.sealed_file import COPY_SIZE, copy_whole_records, is_cut_short
 from legged_model.errors import InputError
 from legged_model.files.reading import note_input
 from legged_model.files.yaml_file import read_yaml
@@ -24,6 +31,9 @@ COMPRESSED = ".zstd"
 MAX_METADATA_BYTES = 20_000_000
 MAX_EXPANSION = 1000  # times a compressed file's size
 SPLIT_NUMBER = re.compile(r"_\d+(?=\.\w+$)")
+
+WINDOW = 1_000_000_000  # ns; a message that is later still comes in the order of the file
+MOST_WAITING = 20_000
 
 
 class _Information(BaseModel):
@@ -109,3 +119,25 @@ def _decompressed(file: Path, spare: Path) -> Path:
             if new.tell() + new.write(block) > most:
                 raise InputError(f"{file} expands past the limit of {MAX_EXPANSION} times its size")
     return target
+
+
+def order_unindexed(reader: AnyReader) -> None:
+    """Put the messages of an MCAP file with no index in order, where the library would refuse it.
+
+    rosbag2 stamps a message when DDS receives it, and writes it when its topic's turn comes.
+    """
+    for part in reader.readers:
+        storage = getattr(part, "storage", None)
+        if isinstance(storage, McapReader) and not storage.chunks:
+            vars(storage)["messages"] = functools.partial(_in_order, storage)
+
+
+def _in_order(
+    storage: McapReader, *which: Any, **times: Any
+) -> Iterator[tuple[Connection, int, bytes]]:
+    waiting: list[tuple[int, int, tuple[Connection, int, bytes]]] = []
+    for number, message in enumerate(storage.messages_scan(*which, **times)):
+        heapq.heappush(waiting, (message[1], number, message))
+        while waiting[0][0] < message[1] - WINDOW or len(waiting) > MOST_WAITING:
+            yield heapq.heappop(waiting)[2]
+    yield from (message for _, _, message in sorted(waiting))

@@ -14,8 +14,7 @@ from rosgraph_msgs.msg import Clock
 
 from legged_logs.reading.bag import open_bag
 from legged_logs.replay.keys import pressed
-from legged_logs.replay.playhead import SECOND, Message, Playhead
-from legged_logs.replay.programme import LATCHED, programme_of
+from legged_logs.replay.playhead import LATCHED, SECOND, Message, Playhead, programme_of
 from legged_logs.replay.settings import NAMESPACE, PlayerOptions, PlayerSettings
 from legged_logs.ros.message_types import message_class
 from legged_model.errors import InputError

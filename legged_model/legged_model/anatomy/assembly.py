@@ -9,10 +9,9 @@ import pinocchio as pin
 
 from legged_model.anatomy.discovery import discover
 from legged_model.anatomy.feet import STAND_IN_SOLE
-from legged_model.anatomy.joint_limits import complete_limits, with_stated_bounds
 from legged_model.anatomy.posing import Poser
 from legged_model.anatomy.skeleton import Poses, Skeleton
-from legged_model.anatomy.stand_ins import collision_shapes
+from legged_model.anatomy.stand_ins import collision_shapes, complete_limits, with_stated_bounds
 from legged_model.arrays import GRAVITY, Array, Vector2
 from legged_model.description.inertias import repair_inertias
 from legged_model.description.publishing import published_urdf
