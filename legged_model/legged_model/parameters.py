@@ -58,8 +58,8 @@ class Settings:
     """
 
     def __post_init__(self) -> None:
-        for declared in self.parameters():
-            declared.check(getattr(self, declared.name))
+        for each in self.parameters():
+            each.check(getattr(self, each.name))
 
     @classmethod
     def parameters(cls) -> tuple[Parameter, ...]:
@@ -68,3 +68,8 @@ class Settings:
             Parameter(field.name, cast(Any, field.default), **field.metadata)
             for field in dataclasses.fields(cls)
         )
+
+
+def declared(*kinds: type[Settings]) -> dict[str, Parameter]:
+    """The fields of these settings, by name."""
+    return {each.name: each for kind in kinds for each in kind.parameters()}

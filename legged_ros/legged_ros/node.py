@@ -29,7 +29,7 @@ from rclpy.subscription import Subscription
 
 from legged_model import load_robot
 from legged_model.errors import InputError
-from legged_model.parameters import Parameter, Settings, Value
+from legged_model.parameters import Parameter, Settings, Value, declared
 
 try:  # a fifth of the default executor's work for each message
     from rclpy.experimental import EventsExecutor
@@ -131,7 +131,7 @@ class BaseNode(Node):
         `choices` gives the valid values of fields whose choices depend on the robot, and
         `defaults` replaces those of the fields that it names.
         """
-        fields = {field.name: field for field in kind.parameters()}
+        fields = declared(kind)
         for name, valid in (choices or {}).items():
             fields[name] = dataclasses.replace(fields[name], choices=valid)
         for name, default in (defaults or {}).items():

@@ -16,7 +16,7 @@ from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
 from legged_model.files.writing import output_file
-from legged_model.parameters import Settings
+from legged_model.parameters import Settings, declared
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
 from legged_sim.results import Run
 from legged_sim.scenario import Push, Scenario, run
@@ -34,7 +34,7 @@ SETTINGS: dict[str, type[Settings]] = {
 }
 
 Triple = tuple[float, float, float]
-HELP = {declared.name: declared.description for declared in Conditions.parameters()}
+HELP = {name: each.description for name, each in declared(Conditions).items()}
 
 
 def simulate(
@@ -130,22 +130,21 @@ def simulate(
 
 
 def _assignment(text: str) -> tuple[str, object]:
-    declared = {each.name: each for kind in SETTINGS.values() for each in kind.parameters()}
+    known = declared(*SETTINGS.values())
     name, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"--set takes NAME=VALUE, not {text!r}")
-    if name not in declared:
-        raise unknown("setting", name, declared)
+    if name not in known:
+        raise unknown("setting", name, known)
     try:
-        return name, value if declared[name].choices else json.loads(value.lower())
+        return name, value if known[name].choices else json.loads(value.lower())
     except (ValueError, RecursionError):
-        raise InputError(f"{name} takes a value like {declared[name].default}: {value!r}") from None
+        raise InputError(f"{name} takes a value like {known[name].default}: {value!r}") from None
 
 
 def _settings(values: dict[str, Any]) -> dict[str, Any]:
     def fill(kind: type[Settings]) -> Settings:
-        names = [each.name for each in kind.parameters()]
-        return kind(**{name: values[name] for name in names if name in values})
+        return kind(**{name: values[name] for name in declared(kind) if name in values})
 
     return {field: fill(kind) for field, kind in SETTINGS.items()}
 

@@ -19,8 +19,7 @@ def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[
     """With full names: the IMU, the joint states, then the others."""
 
     def link(topic: str, kind: str, we_publish: bool, argument: str = "", risk: str = "") -> Link:
-        if not topic.startswith("/"):
-            topic = posixpath.join("/", arguments.namespace, topic)
+        topic = posixpath.join("/", arguments.namespace, topic)  # an absolute one stays as it is
         end = "subscribes to" if we_publish else "publishes"
         absent = Finding("error", "topic", f"nothing {end} {topic}, so {risk}") if risk else None
         return Link(topic, kind, we_publish, argument, absent)

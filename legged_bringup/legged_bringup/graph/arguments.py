@@ -9,7 +9,7 @@ from typing import Any, get_args
 from legged_balance.signals import Actuation
 from legged_logs.replay.settings import NAMESPACE as REPLAY_NAMESPACE
 from legged_model.errors import InputError, unknown
-from legged_model.parameters import Parameter, parameter
+from legged_model.parameters import Parameter, declared, parameter
 from legged_sim import SIMULATORS, Conditions
 
 AUTOMATIC = ("auto", "true", "false")
@@ -85,7 +85,9 @@ class Arguments(Conditions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "namespace", checked_namespace(self.namespace))
+        object.__setattr__(self, "namespace", self.namespace.strip("/"))
+        if self.namespace:
+            _check_name("namespace", self.namespace)
         if self.namespace == REPLAY_NAMESPACE and self.actuation != "none":
             raise InputError(f"the namespace {self.namespace} is kept for replays; choose another")
         for field in dataclasses.fields(self):
@@ -126,7 +128,7 @@ class Arguments(Conditions):
         return {n: getattr(self, n) for n in names if getattr(self, n) != ARGUMENTS[n].default}
 
 
-ARGUMENTS = {each.name: each for each in Arguments.parameters()}
+ARGUMENTS = declared(Arguments)
 
 
 def parse_arguments(texts: Mapping[str, str]) -> Arguments:
@@ -134,14 +136,6 @@ def parse_arguments(texts: Mapping[str, str]) -> Arguments:
         if name not in ARGUMENTS:
             raise unknown("argument", name, sorted(ARGUMENTS))
     return Arguments(**{name: _parse(ARGUMENTS[name], text) for name, text in texts.items()})
-
-
-def checked_namespace(namespace: str) -> str:
-    """Without its outer slashes."""
-    namespace = namespace.strip("/")
-    if namespace:
-        _check_name("namespace", namespace)
-    return namespace
 
 
 def _check_name(what: str, name: str) -> None:

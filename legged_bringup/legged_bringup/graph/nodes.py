@@ -1,7 +1,6 @@
 """Which nodes run for given arguments. Each of `PARTS` describes those of one concern."""
 
 import dataclasses
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, unknown
 from legged_model.files.packages import installed_program
+from legged_model.parameters import declared
 from legged_setup.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
 from legged_setup.requirements import require
@@ -65,14 +65,13 @@ def _simulator(context: Context) -> list[NodeSpec]:
     _check_scene(context)
     if arguments.sim not in SIMULATORS:
         return []
-    conditions = [each.name for each in Conditions.parameters()]
     parameters = {
         "robot": arguments.robot,
         "sim": arguments.sim,
         "actuation": arguments.actuation,
         "lockstep": arguments.in_lockstep,
         **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser"),
-        **arguments.changed(*conditions),
+        **arguments.changed(*declared(Conditions)),
         **({"truth_every_tick": True} if arguments.estimator == GROUND_TRUTH else {}),
     }
     command = python_module("legged_sim.ros.simulator_node")
@@ -91,13 +90,7 @@ def _display(context: Context) -> list[NodeSpec]:
     return nodes
 
 
-PARTS: tuple[Callable[[Context], list[NodeSpec]], ...] = (
-    _simulator,
-    _control,
-    _display,
-    viewer,
-    recorder,
-)
+PARTS = (_simulator, _control, _display, viewer, recorder)
 
 
 def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
@@ -115,14 +108,10 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
         path = Path(arguments.params_file).expanduser()
         from_file, unused = read_params_file(path, nodes, context.namespace)
         notes += [f"{path} has parameters for {name!r}, which is not started" for name in unused]
-    nodes = [
-        dataclasses.replace(
-            n, parameters={**n.defaults, **from_file.get(n.name, {}), **n.parameters}
-        )
-        for n in nodes
-    ]
-    _check_gait(context, next((n.parameters for n in nodes if n.name == "gait"), {}))
-    notes += _check_controllers(context, nodes)
+    values = {n.name: {**n.defaults, **from_file.get(n.name, {}), **n.parameters} for n in nodes}
+    nodes = [dataclasses.replace(node, parameters=values[node.name]) for node in nodes]
+    _check_gait(context, values.get("gait", {}))
+    notes += _check_controllers(context, values["balance"])
     environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
     chosen = _chosen(nodes, arguments.nodes)
     for library in (library for node in chosen for library in node.libraries):
@@ -136,9 +125,8 @@ def _check_gait(context: Context, parameters: Any) -> None:
         GaitGenerator(context.robot, None, file).set_gait(name)
 
 
-def _check_controllers(context: Context, nodes: list[NodeSpec]) -> list[str]:
+def _check_controllers(context: Context, parameters: Any) -> list[str]:
     """Gives notes for the user."""
-    parameters = next(node.parameters for node in nodes if node.name == "balance")
     file, names = parameters.get("controllers"), parameters.get("controller_names", "")
     if not file:
         return []

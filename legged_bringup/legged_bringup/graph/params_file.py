@@ -9,6 +9,7 @@ from typing import Any
 from legged_bringup.graph.spec import NodeSpec
 from legged_model.errors import InputError, unknown
 from legged_model.files.yaml_file import ROS_KEY, read_ros_parameters
+from legged_model.parameters import declared
 
 Values = dict[str, Any]
 
@@ -47,15 +48,14 @@ def _matches(section: str, namespace: str, name: str) -> bool:
 
 
 def _names(node: NodeSpec) -> set[str]:
-    return {each.name for kind in node.settings for each in kind.parameters()} | {*node.parameters}
+    return {*declared(*node.settings), *node.parameters}
 
 
 def _checked(node: NodeSpec, name: str, value: Any) -> Any:
-    for each in (each for kind in node.settings for each in kind.parameters()):
-        if each.name == name:
-            if isinstance(each.default, float) and isinstance(value, str):
-                with contextlib.suppress(ValueError):  # PyYAML takes 1e-3 for text
-                    value = float(value)
-            each.check(value)
-            return type(each.default)(value)  # ROS refuses 1 where it expects 1.0
-    return value
+    if (each := declared(*node.settings).get(name)) is None:
+        return value
+    if isinstance(each.default, float) and isinstance(value, str):
+        with contextlib.suppress(ValueError):  # PyYAML takes 1e-3 for text
+            value = float(value)
+    each.check(value)
+    return type(each.default)(value)  # ROS refuses 1 where it expects 1.0

@@ -13,6 +13,7 @@ from legged_cockpit.scene.meshes import rgb_of
 from legged_cockpit.web.requests import STRONGEST_PUSH
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.planar import CYCLES
+from legged_model.parameters import declared
 from legged_model.robot import Robot
 from legged_sim.scenes import SCENES
 
@@ -48,7 +49,7 @@ def greeting(robot: Robot, stages: Sequence[Stage], namespace: str) -> dict[str,
         "strongest_push": STRONGEST_PUSH,
         "terrains": SCENES,
         "colors": COLORS,
-        "improvise": [each.name for each in ImproviseSettings.parameters()],
+        "improvise": list(declared(ImproviseSettings)),
         "cycles": list(CYCLES),
         "pendulum": [vars(each) for each in PendulumSettings.parameters()],
     }

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from legged_balance.state import BalanceState
 from legged_model.arrays import Array
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.rotations import yaw_of
+from legged_model.numerics.rotations import yaw_of, yaw_rotation
 from legged_model.robot import Robot
 
 PACE_WINDOW = 2.0  # wall seconds over which the real-time factor is taken
@@ -126,8 +126,7 @@ class Readings:
 
 def _support(state: BalanceState) -> dict[str, Any]:
     """From above, as (ahead, left) of the centre of mass."""
-    yaw = yaw_of(state.body_rotation)
-    axes = np.array([[math.cos(yaw), -math.sin(yaw)], [math.sin(yaw), math.cos(yaw)]])
+    axes = yaw_rotation(yaw_of(state.body_rotation))[:2, :2]
 
     def seen(points: Array) -> Array:
         return np.asarray((points[..., :2] - state.com[:2]) @ axes)

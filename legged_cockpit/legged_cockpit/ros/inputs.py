@@ -90,9 +90,7 @@ class Inputs:
 
     def shapes(self) -> list[Shape] | None:
         """None when nothing is new."""
-        if not self._markers:
-            return None
-        return shapes_of(self._markers.pop())
+        return shapes_of(self._markers.pop()) if self._markers else None
 
     def placement(self) -> pin.SE3 | None:
         """Where a localiser has newly put odom in the map."""
@@ -110,10 +108,8 @@ class Inputs:
             self._transforms.append(data)
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
-        ours = [
-            each for each in message.status if each.name.startswith(self._node.frame("balance: "))
-        ]
-        if ours:
+        prefix = self._node.frame("balance: ")
+        if ours := [each for each in message.status if each.name.startswith(prefix)]:
             self._problems = [each.message for each in ours if each.level != DiagnosticStatus.OK]
             self._diagnosed_at = time.monotonic()
 

@@ -1,10 +1,10 @@
 """Where the feet have been. The oldest prints shrink away and are used again."""
 
 import numpy as np
-import pinocchio as pin
 import viser
 
 from legged_model.arrays import Vector3
+from legged_model.numerics.rotations import surface_frame
 from legged_model.robot import Robot
 
 PRINTS_A_LEG = 24
@@ -42,10 +42,9 @@ class Footprints:
 
     def add(self, position: Vector3, normal: Vector3, yaw: float) -> None:
         """A print at `position` (m), across a unit `normal` and turned by `yaw` (rad)."""
-        tilt = pin.Quaternion.FromTwoVectors(np.array([0.0, 0.0, 1.0]), normal).matrix()
         slot = self._made % len(self._centres)
         self._centres[slot] = position
-        self._corners[slot] = self._outline @ (tilt @ pin.rpy.rpyToMatrix(0.0, 0.0, yaw)).T
+        self._corners[slot] = self._outline @ surface_frame(normal, yaw).T
         self._made += 1
 
     def clear(self) -> None:

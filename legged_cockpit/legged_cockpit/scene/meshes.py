@@ -103,9 +103,8 @@ def _solid(shape: Visual | Shape) -> trimesh.Trimesh:
 def _rods(robot: Robot, dressed: set[int]) -> Iterator[tuple[int, trimesh.Trimesh]]:
     model, radius = robot.model, ROD_RADIUS * robot.leg_length
     ends = [(model.parents[j], model.jointPlacements[j]) for j in range(2, model.njoints)]
-    ends += [
-        (foot.parentJoint, foot.placement) for foot in (model.frames[g.frame] for g in robot.legs)
-    ]
+    feet = [model.frames[leg.frame] for leg in robot.legs]
+    ends += [(foot.parentJoint, foot.placement) for foot in feet]
     for joint, end in ends:
         if joint not in dressed and np.linalg.norm(end.translation) > radius:
             segment = [np.zeros(3), end.translation]

@@ -18,7 +18,7 @@ from legged_cockpit.scene.land import Land
 from legged_cockpit.scene.overlay import Overlay
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError
-from legged_model.numerics.rotations import wrap_angle, yaw_of
+from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
 from legged_model.robot import Robot
 
 FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob
@@ -107,4 +107,4 @@ class World:
             raise InputError("hold the pointer on the ground to set a goal")
         self._goal.position = point = start + distance * direction / size
         away = point - self._focus
-        return pin.SE3(pin.rpy.rpyToMatrix(0.0, 0.0, math.atan2(away[1], away[0])), point)
+        return pin.SE3(yaw_rotation(math.atan2(away[1], away[0])), point)

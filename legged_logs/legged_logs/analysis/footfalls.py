@@ -79,10 +79,9 @@ class Footfalls:
         return [each for each in found if each]
 
     def finish(self) -> list[Step | Slip]:
-        """Of the feet that are in the air at the end."""
-        last = self._recent[-1] if self._recent else None
-        found = [self._land(leg, last) for leg in range(len(self._feet)) if last]
-        return [each for each in found if each]
+        """Of the feet that are in the air in the last state that was added."""
+        landings = (self._land(leg, self._recent[-1]) for leg in range(len(self._feet)))
+        return list(filter(None, landings))
 
     def _land(self, leg: int, state: BalanceState) -> Step | None:
         foot, robot = self._feet[leg], self._robot
@@ -113,7 +112,7 @@ class Footfalls:
     def _skid(self, state: BalanceState, earlier: BalanceState) -> Slip | None:
         """If the weight is borne and no foot keeps still, then the one that bears it slides."""
         robot, held = self._robot, self._held
-        moved = np.square(state.feet - earlier.feet).sum(axis=1).min() ** 0.5
+        moved = np.linalg.norm(state.feet - earlier.feet, axis=1).min()
         if moved <= STILL * robot.speed_scale * (state.time - earlier.time):
             self._held = state
             return None
