@@ -14,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from legged_bench import report
 from legged_bench.figures import measure
 from legged_bench.sections import cpu, locomotion, robustness, system, terrain
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 
 PARTS = (locomotion, robustness, terrain, cpu, system)  # in the order of the page
 
@@ -31,8 +31,7 @@ def bench(
     """Measure every figure that the manual states. All of it takes about an hour on two cores."""
     sections = {section.name: section for part in PARTS for section in part.sections()}
     for name in only or ():
-        if name not in sections:
-            raise unknown("section", name, sections)
+        check_known("section", name, sections)
     try:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -25,7 +25,7 @@ from legged_gait.periodic.planner import PeriodicPlanner
 from legged_gait.plan import Feedback, GaitPlan
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import Array, Vector3
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_model.numerics.clock import SteadyClock
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
@@ -72,8 +72,7 @@ class GaitGenerator:
 
     def set_gait(self, name: str) -> None:
         """`improvise` pauses before it hands over, and does so only on ground fit to walk on."""
-        if name not in self.gaits:
-            raise unknown("gait", name, self.gaits)
+        check_known("gait", name, self.gaits)
         self._gait = name
         if name != "improvise":
             self._periodic.selector.set_gait(name)

@@ -1,6 +1,6 @@
 """The one error that bad input raises."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class InputError(ValueError):
@@ -13,6 +13,12 @@ class InputError(ValueError):
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     """The error for a name that is not among the valid ones."""
     return InputError(f"unknown {kind} {name!r}; valid: {', '.join(valid)}")
+
+
+def check_known(kind: str, name: object, valid: Collection[str]) -> None:
+    """Raise `unknown` unless the name is among the valid ones."""
+    if name not in valid:
+        raise unknown(kind, name, valid)
 
 
 def listed(kind: str, names: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """`make_simulator`, and what every simulator offers."""
 
 from legged_balance.signals import Actuation
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 from legged_sim.common.interface import Setup, Simulator, Truth
@@ -32,8 +32,7 @@ def make_simulator(
     `tick` is the seconds that one `advance` takes. `world` is an SDF file, for Gazebo to run in
     place of a terrain.
     """
-    if name not in SIMULATORS:
-        raise unknown("simulator", name, SIMULATORS)
+    check_known("simulator", name, SIMULATORS)
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     terrain, conditions = terrain or Terrain(), conditions or Conditions()

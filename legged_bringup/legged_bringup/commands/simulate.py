@@ -14,7 +14,7 @@ from legged_balance.signals import Actuation
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known, unknown
 from legged_model.files.writing import output_file
 from legged_model.parameters import Settings, declared
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
@@ -82,8 +82,7 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Make one repeatable run, without ROS."""
-    if actuation not in ACTUATIONS:
-        raise unknown("actuation", actuation, ACTUATIONS)
+    check_known("actuation", actuation, ACTUATIONS)
     if velocity is not None and goal is not None:
         raise InputError("give --velocity or --goal, not both")
     if plot is not None and plot.suffix.lower() not in PLOT_FORMATS:
@@ -134,8 +133,7 @@ def _assignment(text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"--set takes NAME=VALUE, not {text!r}")
-    if name not in known:
-        raise unknown("setting", name, known)
+    check_known("setting", name, known)
     try:
         return name, value if known[name].choices else json.loads(value.lower())
     except (ValueError, RecursionError):

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from legged_balance.signals import Actuation
 from legged_logs.replay.settings import NAMESPACE as REPLAY_NAMESPACE
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known, unknown
 from legged_model.parameters import Parameter, declared, parameter
 from legged_sim import SIMULATORS, Conditions
 
@@ -133,8 +133,7 @@ ARGUMENTS = declared(Arguments)
 
 def parse_arguments(texts: Mapping[str, str]) -> Arguments:
     for name in texts:
-        if name not in ARGUMENTS:
-            raise unknown("argument", name, sorted(ARGUMENTS))
+        check_known("argument", name, sorted(ARGUMENTS))
     return Arguments(**{name: _parse(ARGUMENTS[name], text) for name, text in texts.items()})
 
 

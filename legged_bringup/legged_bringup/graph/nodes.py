@@ -19,7 +19,7 @@ from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.ros.settings import DrivingSettings, GaitOptions
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_model.files.packages import installed_program
 from legged_model.parameters import declared
 from legged_setup.interpreter import python_module
@@ -139,8 +139,7 @@ def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:
     by_name = {node.name: node for node in nodes}
     wanted = dict.fromkeys(name.strip() for name in names.split(",")) if names else by_name
     for name in wanted:
-        if name not in by_name:
-            raise unknown("node", name, by_name)
+        check_known("node", name, by_name)
     return tuple(by_name[name] for name in wanted)
 
 

@@ -13,7 +13,7 @@ from legged_balance.output.ros2_control.configuration import KEY, TRAJECTORY
 from legged_bringup.inspection import gazebo_urdf
 from legged_bringup.inspection.ros2_control import controllers_text
 from legged_model.description.publishing import xml_text
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_model.kinematics.forward import foot_centres, posed
 from legged_model.robot import Robot
 from legged_model.settings.overrides import Overrides
@@ -44,8 +44,7 @@ def gazebo_files(
     robot: Robot, overrides: Overrides, folder: Path, route: str, kind: str, per_leg: bool
 ) -> dict[Path, str]:
     """`kind` is that of the controllers."""
-    if route not in ROUTES:
-        raise unknown("route", route, ROUTES)
+    check_known("route", route, ROUTES)
     if route == "bridge" and (kind == "forward" or per_leg):
         raise InputError("--controller forward and --per-leg need --through ros2_control")
     folder = folder.absolute()

@@ -10,7 +10,7 @@ import yaml
 from legged_balance.output.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
 from legged_balance.whole_body.impedance import tracking_gains
 from legged_model.description.publishing import published_tree
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 from legged_model.robot import Robot
 from legged_ros.release import is_before
 
@@ -30,8 +30,7 @@ XML_HEAD = "<!-- Put this in the URDF's <robot>, and name your own hardware plug
 
 def controllers_text(robot: Robot, kind: str, per_leg: bool) -> str:
     """YAML for the controller manager."""
-    if kind not in KINDS:
-        raise unknown("controller", kind, KINDS)
+    check_known("controller", kind, KINDS)
     driven = [joint for joint in robot.joint_names if joint not in robot.mimics]
     groups = {"joint_controller": driven}
     if per_leg:

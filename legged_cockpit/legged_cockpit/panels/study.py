@@ -8,7 +8,7 @@ import numpy as np
 from legged_balance.pendulum import PendulumSettings, PendulumWalker
 from legged_cockpit.web.requests import Cycle, Pendulum
 from legged_gait import solve_quadruped
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 
 POSES = 100  # of a cycle: the page plays and scrubs them by itself
 LONGEST_FRAME = 0.1  # s: after a longer wait the pendulum runs slow rather than jump
@@ -40,8 +40,8 @@ class PendulumStudy:
             walker.push(*request.push)
         elif action == "tune":
             valid = vars(walker.settings)
-            for name in request.settings.keys() - valid:
-                raise unknown("setting", name, valid)
+            for name in request.settings:
+                check_known("setting", name, valid)
             walker.settings = PendulumSettings(**cast(Any, valid | request.settings))
             if walker.state.next_foothold is None and not walker.state.steps:
                 walker.reset()  # it stands as it began: show the new stance

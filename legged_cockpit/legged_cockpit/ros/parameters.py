@@ -11,7 +11,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from legged_cockpit.panels.tuning import Control
 from legged_cockpit.ros.controls import Reply
 from legged_cockpit.web.requests import Value
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_ros.node import CHOICES, BaseNode
 
 SERVICES = {
@@ -61,8 +61,7 @@ class RemoteParameters:
         """Ask without waiting. `reply` gets whether the node agreed, and its reason if not."""
         if not self.controls:
             raise InputError(f"the {self._name} node is not running")
-        if name not in self.controls:
-            raise unknown("parameter", name, self.controls)
+        check_known("parameter", name, self.controls)
         value = self.controls[name].typed(value)
 
         def answered(future: Any) -> None:

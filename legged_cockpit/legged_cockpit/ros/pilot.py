@@ -14,7 +14,7 @@ from legged_cockpit.scene.world import World
 from legged_cockpit.web import requests
 from legged_cockpit.web.server import Page
 from legged_gait.gaits.tables import available_gaits
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_ros.node import RobotNode
 
 TUNED_NODES = ("gait", "balance", "simulator", "player")
@@ -61,8 +61,7 @@ class Pilot:
                 push *= complex(math.cos(self._world.heading), math.sin(self._world.heading))
                 controls.call("push", reply, delta_v=Vector3(x=push.real, y=push.imag))
             case requests.Tune(node=node, name=name, value=value):
-                if node not in self.nodes:
-                    raise unknown("node", node, self.nodes)
+                check_known("node", node, self.nodes)
                 self.nodes[node].set(name, value, reply)
 
     def act(self, mode: str, status: str) -> None:

@@ -1,7 +1,7 @@
 """Which gait to use now: the user's choice, or what `auto`, `horse` and a push make of it."""
 
 from legged_gait.gaits.tables import HORSE_GAITS, Gait, gait_names
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 
 HORSE_FROUDE = (0.5, 1.0, 1.5)  # where animals go from walk to trot, canter and gallop
 RUN_FROUDE = 0.2  # `auto` runs on two legs from here: the knees are too bent to vault over
@@ -20,8 +20,7 @@ class GaitSelector:
 
     def set_gait(self, name: str) -> None:
         """Ask for one of `names`. Any other raises `InputError`."""
-        if name not in self.names:
-            raise unknown("gait", name, self.names)
+        check_known("gait", name, self.names)
         if name != self.request:
             self.request, self._stage = name, 0
 

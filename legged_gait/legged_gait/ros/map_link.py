@@ -10,7 +10,7 @@ from tf2_msgs.msg import TFMessage
 
 from legged_gait.generator import GaitGenerator
 from legged_gait.ros.steering import Steering
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
 from legged_ros.conversions import se3_of
@@ -53,8 +53,7 @@ class MapLink:
     def _on_goal(self, steering: Steering, message: PoseStamped) -> None:
         frame, pose = message.header.frame_id or self._map, message.pose
         frames = {self._map: pin.SE3.Identity(), self._odom: self._T_map_odom}
-        if frame not in frames:
-            raise unknown("frame", frame, frames)
+        check_known("frame", frame, frames)
         goal = frames[frame] * se3_of(pose.position, pose.orientation)
         x, y, _ = goal.translation.tolist()
         steering.go_to(x, y, yaw_of(goal.rotation))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legged_model.arrays import GRAVITY
-from legged_model.errors import InputError, listed, unknown
+from legged_model.errors import InputError, check_known, listed
 from legged_model.robot import Robot
 
 DEGREE = math.pi / 180
@@ -90,6 +90,5 @@ def _column(place: int, title: str, units: dict[str, float]) -> Column:
     if not written or not units:
         return Column(place, title, 1.0)
     unit = "".join(written[1].casefold().split())
-    if unit not in units:
-        raise unknown(f"unit in the column {title!r}:", unit, units)
+    check_known(f"unit in the column {title!r}:", unit, units)
     return Column(place, title, units[unit])

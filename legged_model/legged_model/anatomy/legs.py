@@ -9,7 +9,7 @@ import numpy as np
 from legged_model.anatomy.limbs import Limb, find_limbs, is_wheel, limb_of
 from legged_model.anatomy.skeleton import Skeleton
 from legged_model.arrays import Vector3
-from legged_model.errors import InputError, listed, unknown
+from legged_model.errors import InputError, check_known, listed
 from legged_model.numerics.vectors import across, unit
 
 MAX_LEGS = 8
@@ -138,8 +138,7 @@ def _refuse_wheels(skeleton: Skeleton, limbs: list[Limb], legs: list[Limb], up: 
 
 def _legs_ending_in(skeleton: Skeleton, feet: tuple[str, ...]) -> list[Limb]:
     for foot in feet:
-        if foot not in skeleton.body_of:
-            raise unknown("foot link", foot, skeleton.body_of)
+        check_known("foot link", foot, skeleton.body_of)
     paths = [skeleton.path_to(skeleton.body_of[foot]) for foot in feet]
     legs = []
     for foot, path in zip(feet, paths, strict=True):

@@ -58,7 +58,7 @@ def from_vector(turn: Vector3) -> Rotation:
 @kernel
 def to_vector(rotation: Rotation) -> Vector3:
     """The inverse of `from_vector`, for turns of less than half a circle."""
-    axis = np.array(_axial(rotation)) / 2
+    axis: Vector3 = np.array(_axial(rotation)) / 2
     sine = norm(axis) + 1e-12
     cosine = (rotation[0, 0] + rotation[1, 1] + rotation[2, 2] - 1) / 2
     return axis * (math.atan2(sine, cosine) / sine)

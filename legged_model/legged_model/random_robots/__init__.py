@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known, unknown
 from legged_model.random_robots.designs import DESIGNS
 from legged_model.random_robots.writing import urdf_text
 
@@ -24,8 +24,7 @@ def random_robot(seed: int, scrambled: bool = True, kind: str | None = None) -> 
     if seed < 0:
         raise InputError(f"a seed is a whole number from 0 up, not {seed}")
     kind = KINDS[seed % len(KINDS)] if kind is None else kind
-    if kind not in KINDS:
-        raise unknown("kind of robot", kind, KINDS)
+    check_known("kind of robot", kind, KINDS)
     design, scramble = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
     mass = float(np.exp(design.uniform(*np.log(MASS_RANGE))))
     return urdf_text(f"{kind}_{seed}", DESIGNS[kind](design, mass), scramble if scrambled else None)

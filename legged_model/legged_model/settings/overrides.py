@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from legged_model.arrays import Vector3
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 from legged_model.robot import Preferences
 
 EVERY_JOINT = "*"
@@ -54,5 +54,4 @@ class Overrides:
         """Refuse a joint that the description lacks."""
         by_joint = [name for name in self.joints if name != EVERY_JOINT]
         for name in (*self.stance, *by_joint, *(n for leg in self.leg_joints for n in leg)):
-            if name not in valid:
-                raise unknown("joint", name, valid)
+            check_known("joint", name, valid)

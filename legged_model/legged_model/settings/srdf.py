@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from legged_model.description.files import parse_xml, read_xml_text
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 
 _STANDING = ("^stand(ing)?$", "half.?sit", "stand", "home|default|ready")  # in order of choice
 
@@ -21,8 +21,7 @@ def standing_pose(path: Path, name: str | None, joints: list[str]) -> dict[str, 
         if not likely and len(names) > 1:
             raise InputError(f"which pose of {path} stands? Set `srdf_pose`: {', '.join(names)}")
         name = (likely or names)[0]
-    if name not in names:
-        raise unknown("SRDF pose", name, names)
+    check_known("SRDF pose", name, names)
     pose = {}
     for joint in (j for state in states if state.get("name") == name for j in state.iter("joint")):
         if joint.get("name") in joints:

@@ -12,7 +12,7 @@ from legged_balance.signals import Actuation, JointCommand
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.plan import GaitPlan
 from legged_gait.ros.plan_message import plan_of
-from legged_model.errors import InputError, unknown
+from legged_model.errors import InputError, check_known
 from legged_msgs import msg
 from legged_msgs.srv import Push, SetTerrain
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
@@ -83,8 +83,7 @@ class SimulatorNode(RobotNode):
         self._world.terrain(terrain, self._simulator.terrain)
 
     def _set_terrain(self, request: SetTerrain.Request) -> None:
-        if request.terrain not in SCENES:  # a service must not read this machine's files
-            raise unknown("terrain", request.terrain, SCENES)
+        check_known("terrain", request.terrain, SCENES)  # a service must read no file
         self._load(request.terrain, request.seed)
         self._reset(request)
 
