@@ -6,7 +6,7 @@ know how the URDF's root link is placed.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -27,17 +27,13 @@ class Shape:
     kind: Literal["sphere", "cylinder", "box", "mesh"]
     T_link_shape: pin.SE3
     size: tuple[float, ...] = ()
-    vertices: Array | None = None  # a mesh's convex hull, scaled, in the shape's frame
+    vertices: Array | None = field(default=None, kw_only=True)  # of a mesh's scaled convex hull
 
 
 @dataclass(frozen=True, eq=False)
-class Visual:
+class Visual(Shape):
     """Something to draw. A mesh's `size` is its scale; one whose file is absent is left out."""
 
-    link: str
-    kind: Literal["sphere", "cylinder", "box", "mesh"]
-    T_link_shape: pin.SE3
-    size: tuple[float, ...]
     mesh: Path | None = None
     rgba: tuple[float, ...] | None = None
 

@@ -1,9 +1,18 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from legged_bench.trials.terrain import assess_playback, cave_climb
+from legged_bench.trials.terrain import (
+    CAVE,
+    EXCESS,
+    GAP,
+    INTRUSION,
+    SLIP,
+    cave_without_swivel,
+    playback_faults,
+)
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.motion.sampling import body_pose
 from legged_gait.settings import GaitSettings
@@ -22,17 +31,19 @@ def steps_in(plans):
     return int(np.sum(standing[1:] & ~standing[:-1]))
 
 
-def assert_clean(climb):
-    assert not climb.fell
-    assert max(climb.foot_slip, climb.foot_gap, climb.intrusion) < MILLIMETRE
-    assert climb.limit_excess == 0 and climb.joint_speed < 1
+def assert_clean(result):
+    faults, truth = playback_faults(result), result.truth
+    assert not result.fell
+    assert max(faults[SLIP], faults[GAP], faults[INTRUSION]) < 1 and faults[EXCESS] == 0
+    speeds = np.abs(np.diff(truth.joint_positions, axis=0)) / np.diff(truth.time)[:, None]
+    assert np.all(speeds < result.robot.limits.velocity)
 
 
 def test_the_spider_climbs_the_cave_cleanly_and_needs_its_swivel_to():
-    climb = cave_climb(0, seconds=20, tick=1 / 60)
+    climb = run(replace(CAVE, seconds=20, tick=1 / 60))
     assert climb.grades == ("FLAT", "INCLINE", "WALL", "OVERHANG")
     assert_clean(climb)
-    assert cave_climb(0, swivel=False, seconds=20).intrusion > 2 * MILLIMETRE
+    assert cave_without_swivel(0, seconds=20)[INTRUSION] > 2
 
 
 def test_it_takes_square_corners_both_hollow_and_sharp():
@@ -45,7 +56,7 @@ def test_it_takes_square_corners_both_hollow_and_sharp():
         seconds=14,
     )
     result = run(scenario)
-    assert_clean(assess_playback(result))
+    assert_clean(result)
     assert abs(result.final.body_rotation[1, 0]) < 0.01  # the heading has not drifted
     assert result.position[2] == pytest.approx(1.2 + result.robot.com_height, abs=0.03)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from legged_balance import Controller
-from legged_bench.trials.terrain import assess_playback
+from legged_bench.trials.terrain import SLIP, playback_faults
 from legged_model.terrain import Terrain
 from legged_sim.scenario import Command, Push, Scenario, run
 from legged_sim.scenes import edge_distance, stairs_ahead
@@ -53,8 +53,7 @@ def test_playback_serves_every_robot_and_balance_follows_it(name):
             trace_balance=True,
         )
     )
-    playback = assess_playback(result)
-    assert not result.fell and playback.foot_slip < 0.01 * robot.leg_length
+    assert not result.fell and playback_faults(result)[SLIP] / 1e3 < 0.01 * robot.leg_length
     assert result.mean_velocity[[0, 2]] == pytest.approx((speed, 0.2), rel=0.1)
     error = result.balance.com[-1] - result.truth.com[-1]
     assert np.linalg.norm(error) < 0.1 * np.linalg.norm(result.position)

@@ -1,6 +1,7 @@
 """Draws the manual's pictures of terrain: `python -m legged_bench.pictures.terrain docs/images`"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import typer
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
+from legged_bench.trials.terrain import CAVE
 from legged_cockpit.scene.meshes import robot_meshes
 from legged_model.arrays import Array
 from legged_model.files.writing import output_file
@@ -25,12 +27,8 @@ WIDTH = 9.0  # inches, at 100 pixels to the inch
 
 def draw_all(folder: Path) -> None:
     """The spider in the cave and the quadruped on the stairs, each at several moments of a run."""
-    climb = Scenario(
-        "spider", "kinematic", gait="improvise", velocity=(0.3, 0, 0), terrain="cave", seconds=19
-    )
-    _draw(
-        run(climb), [0.5, 4.3, 8.2, 12.0, 15.4, 18.9], (-2.1, 2.1, -0.1, 2.8), folder / "cave.png"
-    )
+    climb = run(replace(CAVE, seconds=19))
+    _draw(climb, [0.5, 4.3, 8.2, 12.0, 15.4, 18.9], (-2.1, 2.1, -0.1, 2.8), folder / "cave.png")
     stairs = Scenario("quadruped", velocity=(0.37, 0, 0), terrain="stairs", seconds=21)
     times = [2.0, 5.1, 8.2, 11.3, 14.4, 17.5, 20.6]
     _draw(run(stairs), times, (0.0, 8.3, -0.1, 1.8), folder / "stairs.png")

@@ -10,40 +10,16 @@ from legged_bench.trials.robots import BUILT_IN
 MOSTLY = Target(low=0.9, seeds=10)
 
 
-def cave(seed: int) -> Figures:
-    climb = terrain.cave_climb(seed)
-    return {
-        "meets all four grades": len(climb.grades) == 4 and not climb.fell,
-        "speed reached (m/s)": climb.speed,
-        "a planted foot moves (mm)": 1e3 * climb.foot_slip,
-        "a planted foot from the surface (mm)": 1e3 * climb.foot_gap,
-        "a limb enters the ground (mm)": 1e3 * climb.intrusion,
-        "a joint past its limit (rad)": climb.limit_excess,
-        "times real time": climb.real_time_factor,
-    }
-
-
-def cave_without_swivel(seed: int) -> Figures:
-    return {"a limb enters the ground (mm)": 1e3 * terrain.cave_climb(seed, swivel=False).intrusion}
-
-
 def succeeds(trial: Callable[[str, int], bool], robot: str, seed: int) -> Figures:
     return {"succeeds": trial(robot, seed)}
 
 
-def crowding(seed: int) -> Figures:
-    return {"CPU for a tick, over the plain field's": terrain.crowding_cost("quadruped", seed)}
-
-
 def sections() -> list[Section]:
     """The cave, then stairs, fields and mazes."""
-    millimetre = Target(high=1)
     climbing = {
         "meets all four grades": ALWAYS,
-        "a planted foot moves (mm)": millimetre,
-        "a planted foot from the surface (mm)": millimetre,
-        "a limb enters the ground (mm)": millimetre,
-        "a joint past its limit (rad)": Target(high=0),
+        **dict.fromkeys((terrain.SLIP, terrain.GAP, terrain.INTRUSION), Target(high=1)),
+        terrain.EXCESS: Target(high=0),
         "times real time": Target(low=5),
     }
     cave_section = Section(
@@ -55,8 +31,8 @@ def sections() -> list[Section]:
         "from the joint angles, the body's pose and the collision shapes. The four grades are "
         "floor, incline, wall and overhang. The swivel turns each knee away from obstacles.",
         [
-            Case("With the swivel", cave, climbing, 1),
-            Case("Without it", cave_without_swivel, seeds=1),
+            Case("With the swivel", terrain.cave_climb, climbing, 1),
+            Case("Without it", terrain.cave_without_swivel, seeds=1),
         ],
     )
     cases = [
@@ -77,6 +53,6 @@ def sections() -> list[Section]:
         "field has hills, rocks and boulders, and is crossed for 20 m. On both, the robot is asked "
         "for Froude 0.04, and has three times the time that it should take. A maze has five by "
         "five cells; the robot has 300 s to reach its exit, and touching a wall fails it.",
-        [*cases, Case("quadruped, ten times the obstacles", crowding, seeds=1)],
+        [*cases, Case("quadruped, ten times the obstacles", terrain.crowding_cost, seeds=1)],
     )
     return [cave_section, mapped]

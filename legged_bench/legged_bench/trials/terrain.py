@@ -2,10 +2,11 @@
 
 import dataclasses
 import time
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from legged_bench.figures import Figures
 from legged_bench.trials.robots import named_robot
 from legged_bench.trials.walking import CROSSING_FROUDE, gets_past, light_scenario, speed_at
 from legged_gait.improvise.settings import ImproviseSettings
@@ -20,50 +21,39 @@ from legged_sim.scenes import load_terrain
 from legged_sim.scenes.country import field
 from legged_sim.scenes.edges import staircase_end
 
-CAVE_SPEED = 0.3  # m/s
+CAVE = Scenario(
+    "spider", "kinematic", gait="improvise", velocity=(0.3, 0, 0), terrain="cave", seconds=60.0
+)
+SLIP, GAP = "a planted foot moves (mm)", "a planted foot from the surface (mm)"
+INTRUSION, EXCESS = "a limb enters the ground (mm)", "a joint past its limit (rad)"
 FIELD_DISTANCE = 20.0  # m
 PATIENCE = 3.0  # times as long as the straight way would take
 MAZE_SECONDS = 300.0
 
 
-@dataclass(frozen=True)
-class Climb:
-    """The worst of a kinematic run. Lengths are in metres."""
-
-    grades: tuple[str, ...]
-    fell: bool
-    speed: float  # m/s: the mean, forward in the body's axes
-    foot_slip: float  # of a planted foot, from where it landed
-    foot_gap: float  # between a planted foot and the nearest surface
-    intrusion: float  # of any collision shape into the ground
-    limit_excess: float  # rad beyond a joint's range
-    joint_speed: float  # as a share of its limit
-    real_time_factor: float  # simulated seconds for each second of CPU
-
-
-def cave_climb(
-    seed: int, swivel: bool = True, seconds: float = 60.0, tick: float | None = None
-) -> Climb:
-    """The spider improvises round the cave."""
-    settings = ImproviseSettings() if swivel else ImproviseSettings(swivel_range=0.0)
-    scenario = Scenario(
-        "spider",
-        sim="kinematic",
-        gait="improvise",
-        velocity=(CAVE_SPEED, 0.0, 0.0),
-        terrain="cave",
-        seconds=seconds,
-        improvise_settings=settings,
-        seed=seed,
-        tick=tick,
-    )
+def cave_climb(seed: int, **changes: Any) -> Figures:
+    """The spider improvises round the cave. `changes` are to the `CAVE` scenario."""
+    scenario = dataclasses.replace(CAVE, seed=seed, **changes)
     run(dataclasses.replace(scenario, seconds=1.0))  # loads the compiled kernels
     start = time.process_time()
-    return assess_playback(run(scenario), time.process_time() - start)
+    result = run(scenario)
+    cpu_seconds = time.process_time() - start
+    return {
+        "meets all four grades": len(result.grades) == 4 and not result.fell,
+        "speed reached (m/s)": float(result.velocities[:, 0].mean()),
+        **playback_faults(result),
+        "times real time": result.final.time / cpu_seconds,
+    }
 
 
-def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
-    """Judged from the joint angles and the body's pose alone, and not from the plan."""
+def cave_without_swivel(seed: int, **changes: Any) -> Figures:
+    """How far limbs then enter the ground."""
+    settings = ImproviseSettings(swivel_range=0.0)
+    return {INTRUSION: cave_climb(seed, improvise_settings=settings, **changes)[INTRUSION]}
+
+
+def playback_faults(result: Run) -> Figures:
+    """The worst of a kinematic run, from the joint angles and the body's pose, and not the plan."""
     robot, truth = result.robot, result.truth
     ground = Ground(result.terrain, robot.leg_length)
     judge = MujocoSimulator(Setup(robot, ground, Conditions(), 0, "none", TICK))
@@ -76,18 +66,12 @@ def assess_playback(result: Run, cpu_seconds: float = 1.0) -> Climb:
     landings = np.maximum.accumulate(np.where(lifted, samples, 0))
     slips = np.linalg.norm(centres - centres[landings, np.arange(len(robot.legs))], axis=2)
     angles, limits = truth.joint_positions, robot.limits
-    speeds = np.abs(np.diff(angles, axis=0)) / np.diff(truth.time)[:, None]
-    return Climb(
-        grades=result.grades,
-        fell=result.fell,
-        speed=float(result.velocities[:, 0].mean()),
-        foot_slip=float(slips[truth.contacts].max()),
-        foot_gap=float(gaps[truth.contacts].max()),
-        intrusion=max(intrusions),
-        limit_excess=float(np.maximum(angles - limits.upper, limits.lower - angles).max(initial=0)),
-        joint_speed=float((speeds / limits.velocity).max()),
-        real_time_factor=result.final.time / cpu_seconds,
-    )
+    return {
+        SLIP: 1e3 * float(slips[truth.contacts].max()),
+        GAP: 1e3 * float(gaps[truth.contacts].max()),
+        INTRUSION: 1e3 * max(intrusions),
+        EXCESS: float(np.maximum(angles - limits.upper, limits.lower - angles).max(initial=0)),
+    }
 
 
 def climbs_stairs(robot: str, seed: int) -> bool:
@@ -109,12 +93,12 @@ def solves_maze(robot: str, seed: int) -> bool:
     return result.reached_goal and not result.final.touched_wall
 
 
-def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
+def crowding_cost(seed: int) -> Figures:
     """CPU time for a tick, physics and controller, with ten times the obstacles over that without.
 
     The larger world is the same field, with more like it far from the robot's way.
     """
-    loaded = named_robot(robot)
+    loaded = named_robot("quadruped")
     small = dataclasses.replace(field(loaded, seed), repeats=False)
     shifts = [small.extent * (column, row) for column in (-1, 0, 1) for row in (-1, 0, 1)]
     shifts.append(small.extent * (2, 0))
@@ -125,7 +109,7 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
     def cost(terrain: Terrain) -> float:
         velocity = (speed_at(loaded, CROSSING_FROUDE), 0.0, 0.0)
         stamps: list[float] = []
-        scenario = Scenario(loaded, velocity=velocity, terrain=terrain, seconds=seconds, seed=seed)
+        scenario = Scenario(loaded, velocity=velocity, terrain=terrain, seconds=10.0, seed=seed)
 
         def stamp(_: object) -> bool:
             stamps.append(time.process_time())
@@ -135,4 +119,4 @@ def crowding_cost(robot: str, seed: int, seconds: float = 10.0) -> float:
         return float(np.mean(np.diff(stamps[len(stamps) // 10 :])))
 
     large = dataclasses.replace(small, spheres=tiled(small.spheres), boxes=tiled(small.boxes))
-    return cost(large) / cost(small)
+    return {"CPU for a tick, over the plain field's": cost(large) / cost(small)}

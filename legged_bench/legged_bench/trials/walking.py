@@ -11,6 +11,7 @@ from typing import Any
 from legged_balance import Controller
 from legged_bench.trials.robots import named_robot
 from legged_gait.gaits.tables import gait_table
+from legged_model.numerics.rotations import turned
 from legged_model.robot import Robot
 from legged_sim.conditions import Conditions
 from legged_sim.results import Run
@@ -63,8 +64,7 @@ def pushed(scenario: Scenario, strength: float, degrees: float, moment: int = 0)
     robot = _robot(scenario)
     gait = gait_table(robot).get(scenario.gait)
     at = PUSH_AFTER + (gait.period * robot.time_scale if gait else 0.0) * moment / PUSH_MOMENTS
-    change, angle = strength * robot.speed_scale, math.radians(degrees)
-    push = Push(at, (change * math.cos(angle), change * math.sin(angle), 0.0))
+    push = Push(at, (*turned(strength * robot.speed_scale, 0.0, math.radians(degrees)), 0.0))
     return run(replace(scenario, pushes=(push,), seconds=at + 0.1 + RECOVERY_SECONDS))
 
 

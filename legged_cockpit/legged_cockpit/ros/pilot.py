@@ -15,6 +15,7 @@ from legged_cockpit.web import requests
 from legged_cockpit.web.server import Page
 from legged_gait.gaits.tables import available_gaits
 from legged_model.errors import InputError, check_known
+from legged_model.numerics.rotations import turned
 from legged_ros.node import RobotNode
 
 TUNED_NODES = ("gait", "balance", "simulator", "player")
@@ -57,9 +58,9 @@ class Pilot:
                 driving.halt()
                 controls.call("sim/set_terrain", reply, terrain=name)
             case requests.Push(forward=forward, left=left):
-                push = complex(forward, left) * self._node.robot.speed_scale
-                push *= complex(math.cos(self._world.heading), math.sin(self._world.heading))
-                controls.call("push", reply, delta_v=Vector3(x=push.real, y=push.imag))
+                scale = self._node.robot.speed_scale
+                x, y = turned(scale * forward, scale * left, self._world.heading)
+                controls.call("push", reply, delta_v=Vector3(x=x, y=y))
             case requests.Tune(node=node, name=name, value=value):
                 check_known("node", node, self.nodes)
                 self.nodes[node].set(name, value, reply)

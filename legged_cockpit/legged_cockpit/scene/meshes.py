@@ -35,7 +35,7 @@ def robot_meshes(robot: Robot) -> tuple[dict[tuple[int, Rgb], trimesh.Trimesh], 
     unread = []
     parts: defaultdict[tuple[int, Rgb], list[trimesh.Trimesh]] = defaultdict(list)
 
-    def add(shape: Visual | Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
+    def add(shape: Shape, mesh: trimesh.Trimesh, color: Rgb) -> None:
         frame = link_frame(robot, shape.link)
         mesh.apply_transform((frame.placement * shape.T_link_shape).homogeneous)
         parts[frame.parentJoint, color].append(_shaded(_thinned(mesh, robot.leg_length)))
@@ -90,8 +90,8 @@ def _own_color(mesh: trimesh.Trimesh) -> Rgb | None:
     return rgb_of(np.divide(material.main_color, 255))
 
 
-def _solid(shape: Visual | Shape) -> trimesh.Trimesh:
-    if isinstance(shape, Shape) and shape.vertices is not None:
+def _solid(shape: Shape) -> trimesh.Trimesh:
+    if shape.vertices is not None:
         return trimesh.convex.convex_hull(shape.vertices)
     if shape.kind == "box":
         return trimesh.creation.box(extents=2 * np.array(shape.size))

@@ -7,6 +7,7 @@ import numpy as np
 
 from legged_model.arrays import Array, Vector3
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.rotations import turned
 from legged_model.numerics.small_matrices import clamp, put
 
 
@@ -33,10 +34,8 @@ def along_arc(pose: Vector3, velocity: Vector3, seconds: float) -> Vector3:
     """The pose after `seconds`, which may be negative, at a steady velocity."""
     half_turn = velocity[2] * seconds / 2
     chord = seconds * (math.sin(half_turn) / half_turn if abs(half_turn) > 1e-6 else 1.0)
-    cosine, sine = math.cos(pose[2] + half_turn), math.sin(pose[2] + half_turn)
-    x = pose[0] + chord * (cosine * velocity[0] - sine * velocity[1])
-    y = pose[1] + chord * (sine * velocity[0] + cosine * velocity[1])
-    return np.array((x, y, pose[2] + 2 * half_turn))
+    x, y = turned(velocity[0], velocity[1], pose[2] + half_turn)
+    return np.array((pose[0] + chord * x, pose[1] + chord * y, pose[2] + 2 * half_turn))
 
 
 @kernel
@@ -67,9 +66,8 @@ def neutral_points(way: Way, homes: Array, midstance: Array) -> tuple[Array, Arr
             time, knot = midstance[leg, hold], 0
             while knot < len(times) - 1 and times[knot + 1] <= time:
                 knot += 1
-            pose = along_arc(poses[knot], velocities[knot], time - times[knot])
-            cosine, sine = math.cos(pose[2]), math.sin(pose[2])
-            points[leg, hold, 0] = pose[0] + cosine * homes[leg, 0] - sine * homes[leg, 1]
-            points[leg, hold, 1] = pose[1] + sine * homes[leg, 0] + cosine * homes[leg, 1]
-            headings[leg, hold] = pose[2]
+            x, y, yaw = along_arc(poses[knot], velocities[knot], time - times[knot])
+            home_x, home_y = turned(homes[leg, 0], homes[leg, 1], yaw)
+            points[leg, hold, 0], points[leg, hold, 1] = x + home_x, y + home_y
+            headings[leg, hold] = yaw
     return points, headings

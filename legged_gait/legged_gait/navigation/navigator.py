@@ -8,7 +8,7 @@ from legged_gait.limits.legs import leg_limits
 from legged_gait.limits.outline import outline
 from legged_gait.navigation.route import Route, find_route
 from legged_model.arrays import Array, Vector2, Vector3
-from legged_model.numerics.rotations import wrap_angle
+from legged_model.numerics.rotations import turned, wrap_angle
 from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
@@ -117,4 +117,4 @@ class Navigator:
             turn = bearing
             speed *= max(math.cos(bearing), 0.0) ** 2
         rate = clamp(turn / response, -self._top[2], self._top[2])
-        return np.array([speed * math.cos(bearing), speed * math.sin(bearing), rate])
+        return np.array([*turned(speed, 0.0, bearing), rate])

@@ -10,7 +10,7 @@ from legged_gait.plan import BodyPath
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import settle
-from legged_model.numerics.rotations import rpy_quaternion
+from legged_model.numerics.rotations import rpy_quaternion, turned
 from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
@@ -57,15 +57,14 @@ def body_path(way: Way, sway: Array, sway_rate: Array, pose_offset: PoseOffset) 
     (times, poses, velocities), (value, rate, target, omega) = way, pose_offset
     positions, speeds = np.empty(poses.shape), np.empty(poses.shape)
     orientations = np.empty((len(times), 4))
-    for k, (x, y, yaw) in enumerate(poses):
+    for k, yaw in enumerate(poses[:, 2]):
         offset, change = settle(value, rate, target, omega, times[k] - times[0])
-        cosine, sine = math.cos(yaw), math.sin(yaw)
         forward = velocities[k, 0] + change[0] - velocities[k, 2] * offset[1]
         left = velocities[k, 1] + change[1] + velocities[k, 2] * offset[0]
-        positions[k, 0] = x + sway[k, 0] + cosine * offset[0] - sine * offset[1]
-        positions[k, 1] = y + sway[k, 1] + sine * offset[0] + cosine * offset[1]
-        speeds[k, 0] = sway_rate[k, 0] + cosine * forward - sine * left
-        speeds[k, 1] = sway_rate[k, 1] + sine * forward + cosine * left
+        shift, speed = turned(offset[0], offset[1], yaw), turned(forward, left, yaw)
+        for axis in range(2):
+            positions[k, axis] = poses[k, axis] + sway[k, axis] + shift[axis]
+            speeds[k, axis] = sway_rate[k, axis] + speed[axis]
         positions[k, 2], speeds[k, 2] = offset[2], change[2]
         put(orientations[k], rpy_quaternion(offset[3], offset[4], yaw + offset[5]))
     return BodyPath(times, positions, speeds, orientations)

@@ -210,7 +210,7 @@ def _link(element: Element, colours: Mapping[str, Element], path: Path) -> Link:
 def solid_of(visual: Visual) -> Shape | None:
     """The collision shape with this geometry, or None for a mesh that cannot be read."""
     if visual.mesh is None:
-        return Shape(visual.link, visual.kind, visual.T_link_shape, visual.size)
+        return visual
     vertices = hull_vertices(visual.mesh)
     if vertices is None or not all(visual.size):
         return None

@@ -95,6 +95,13 @@ def yaw_rotation(yaw: float) -> Rotation:
 
 
 @jitable
+def turned(x: float, y: float, yaw: float) -> tuple[float, float]:
+    """A level vector, turned anticlockwise by `yaw` radians."""
+    cosine, sine = math.cos(yaw), math.sin(yaw)
+    return cosine * x - sine * y, sine * x + cosine * y
+
+
+@jitable
 def yaw_of(rotation: Rotation) -> float:
     """The heading of the rotation's x axis."""
     return math.atan2(rotation[1, 0], rotation[0, 0])

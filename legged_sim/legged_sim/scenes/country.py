@@ -7,6 +7,7 @@ from scipy import ndimage
 
 from legged_gait.limits.outline import outline
 from legged_model.arrays import Array
+from legged_model.numerics.rotations import turned
 from legged_model.robot import Robot
 from legged_model.terrain import Ground, Terrain
 
@@ -53,7 +54,7 @@ def field(robot: Robot, seed: int) -> Terrain:
     for x, y, z in scatter(SLABS, 2.0):
         nx, ny, _ = ground.normal([x, y, z])
         yaw, top = random.uniform(-np.pi, np.pi), shape.step * random.uniform(*OBSTACLE_HEIGHT)
-        roll, pitch = nx * np.sin(yaw) - ny * np.cos(yaw), nx * np.cos(yaw) + ny * np.sin(yaw)
+        pitch, roll = turned(nx, -ny, yaw)
         boxes.append([x, y, z, *scale * random.uniform(0.6, 1.8, 2), 2 * top, roll, pitch, yaw])
     return dataclasses.replace(bare, spheres=np.array(spheres), boxes=np.array(boxes))
 
