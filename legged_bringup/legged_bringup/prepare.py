@@ -5,8 +5,7 @@ import sys
 
 from legged_balance.warm_up import warm_up
 from legged_bringup.messages import ensure_messages
-from legged_model import load_robot
-from legged_model.errors import InputError
+from legged_model import InputError, load_robot
 from legged_sim.scenario import Scenario, run
 
 SECONDS = 1.0  # of walking: past the first step

@@ -27,8 +27,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import Subscription
 
-from legged_model import load_robot
-from legged_model.errors import InputError
+from legged_model import InputError, load_robot
 from legged_model.parameters import Parameter, Settings, Value, declared
 
 try:  # a fifth of the default executor's work for each message

@@ -12,8 +12,7 @@ from legged_bench.trials import measures, robots
 from legged_bench.trials.robots import BUILT_IN, EXAMPLES, HOBBY, named_robot, robot_file
 from legged_bench.trials.walking import speed_at, speed_reached, speed_share, walk, walks
 from legged_gait.limits.legs import speed_limits
-from legged_model import load_robot
-from legged_model.robot import Robot
+from legged_model import Robot, load_robot
 from legged_sim.results import Run
 from legged_sim.scenario import Command, Scenario, run
 

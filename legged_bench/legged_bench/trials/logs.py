@@ -16,8 +16,7 @@ import numpy as np
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
-from legged_balance import Controller, Sensors
-from legged_balance.state import BalanceState
+from legged_balance import BalanceState, Controller, Sensors
 from legged_bench.figures import Figures, Unavailable
 from legged_bench.trials.robots import SHARED
 from legged_gait.motion.joints import JointMotion
@@ -26,9 +25,8 @@ from legged_logs.analysis.run import analyze_log
 from legged_logs.reading import open_log
 from legged_logs.reading.bag_log import IMU, JOINTS
 from legged_logs.recording.bag_writer import BagWriter
-from legged_model import load_robot
+from legged_model import Robot, load_robot
 from legged_model.arrays import GRAVITY, Array
-from legged_model.robot import Robot
 from legged_sim.conditions import TICK
 
 ICUB = SHARED / "logs" / "icub"

@@ -6,9 +6,8 @@ import tempfile
 from pathlib import Path
 
 from legged_bench.figures import Unavailable
-from legged_model import load_robot
+from legged_model import Robot, load_robot
 from legged_model.random_robots import random_robot
-from legged_model.robot import Robot
 
 BUILT_IN = ("quadruped", "biped", "spider")
 SHARED = Path(__file__).resolve().parents[4] / "shared"  # beside the checkout

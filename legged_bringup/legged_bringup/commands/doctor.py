@@ -17,8 +17,7 @@ from legged_bringup.doctor.wiring import links
 from legged_bringup.graph.arguments import parse_arguments
 from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.messages import ensure_messages
-from legged_model import load_robot
-from legged_model.errors import InputError
+from legged_model import InputError, load_robot
 
 COLOURS = {"ok": "green", "warning": "yellow", "error": "bold red"}
 LONGEST = 120.0  # s

@@ -14,10 +14,9 @@ from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
 from legged_logs.reading.parts import order_unindexed, readable_parts
-from legged_model import load_robot
+from legged_model import Robot, load_robot
 from legged_model.description.files import parse_xml, read_xml_text
 from legged_model.errors import InputError, unknown
-from legged_model.robot import Robot
 
 MAX_MESSAGE_BYTES = 100_000_000  # once decompressed
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legged_model.errors import InputError, check_known, unknown
+from legged_model.errors import InputError, check_known
 from legged_model.random_robots.designs import DESIGNS
 from legged_model.random_robots.writing import urdf_text
 

@@ -112,7 +112,7 @@ class WorldOutput:
     def localise(self, state: msg.BalanceState) -> None:
         """Place odom so that the estimate lies on the truth of the same moment."""
         for stamp, truth in reversed(self._truths):
-            if (stamp.sec, stamp.nanosec) == (state.header.stamp.sec, state.header.stamp.nanosec):
+            if stamp == state.header.stamp:
                 body = se3_of(state.body_pose.position, state.body_pose.orientation)
                 T_map_odom = truth.map_to_odom(body.translation, body.rotation)
                 transform = transform_message(stamp, self._map, self._odom, T_map_odom)
