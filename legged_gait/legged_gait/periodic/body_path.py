@@ -30,9 +30,12 @@ class PoseOffset(NamedTuple):
     target: Array
     omega: float  # rad/s
 
-    def after(self, seconds: float) -> "PoseOffset":
-        """The offset so much later."""
-        return PoseOffset(*settle(*self, seconds), self.target, self.omega)
+
+@kernel
+def offset_after(offset: PoseOffset, seconds: float) -> PoseOffset:
+    """The same offset, so much later."""
+    value, rate = settle(offset.value, offset.rate, offset.target, offset.omega, seconds)
+    return PoseOffset(value, rate, offset.target, offset.omega)
 
 
 def resting_offset(
@@ -54,11 +57,11 @@ def knot_times(now: float, time_scale: float) -> Array:
 @kernel
 def body_path(way: Way, sway: Array, sway_rate: Array, pose_offset: PoseOffset) -> BodyPath:
     """`sway` (m) and its rate (m/s) are x and y in the plan's frame, at each knot."""
-    (times, poses, velocities), (value, rate, target, omega) = way, pose_offset
+    times, poses, velocities = way
     positions, speeds = np.empty(poses.shape), np.empty(poses.shape)
     orientations = np.empty((len(times), 4))
     for k, yaw in enumerate(poses[:, 2]):
-        offset, change = settle(value, rate, target, omega, times[k] - times[0])
+        offset, change, _, _ = offset_after(pose_offset, times[k] - times[0])
         forward = velocities[k, 0] + change[0] - velocities[k, 2] * offset[1]
         left = velocities[k, 1] + change[1] + velocities[k, 2] * offset[0]
         shift, speed = turned(offset[0], offset[1], yaw), turned(forward, left, yaw)

@@ -16,7 +16,7 @@ from legged_gait.gaits.selection import GaitSelector
 from legged_gait.gaits.tables import Gait, gait_table
 from legged_gait.motion.sampling import body_pose, path_at
 from legged_gait.motion.travel import neutral_points, travel
-from legged_gait.periodic.body_path import body_path, knot_times, resting_offset
+from legged_gait.periodic.body_path import body_path, knot_times, offset_after, resting_offset
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.periodic.stepping import SteppingNeed
 from legged_gait.periodic.sway import follow_zmp, zmp_offsets
@@ -25,7 +25,7 @@ from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
+from legged_model.numerics.rotations import turned, wrap_angle, yaw_of, yaw_rotation
 from legged_model.numerics.small_matrices import clamp, put
 from legged_model.robot import Robot
 
@@ -119,7 +119,7 @@ class PeriodicPlanner:
         if self._clock.running:
             self._pose = travel(self._pose, start, goal, governor.acceleration, interval).poses[1]
             governor.advance(elapsed)
-        self._offset = self._offset.after(elapsed)
+        self._offset = offset_after(self._offset, elapsed)
         landed = self._clock.advance(time)
         if landed.any():
             for values in (self._footholds, self._headings, self._lift):
@@ -135,9 +135,10 @@ class PeriodicPlanner:
 
     def _compare(self, path: BodyPath, time: float, feedback: Feedback, elapsed: float) -> None:
         position, velocity, _ = path_at(path, time)
-        pose_yaw = self._offset.value[5]
-        planned = velocity @ yaw_rotation(self._pose[2])  # forward, left and up
-        shortfall = planned - feedback.com_velocity @ yaw_rotation(feedback.yaw - pose_yaw)
+        pose_yaw, (x, y, _) = self._offset.value.item(5), feedback.com_velocity.tolist()
+        planned = turned(velocity[0], velocity[1], -self._pose[2])  # forward and left
+        measured = turned(x, y, pose_yaw - feedback.yaw)
+        shortfall = (planned[0] - measured[0], planned[1] - measured[1])
         self._governor.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
@@ -237,7 +238,7 @@ class PeriodicPlanner:
         kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
         steps = Steps(*kept, neutrals, normals, self._headings, freedom)
         _choose_footholds(steps, headings, clock.committed(), lift, clock.running)
-        return Steps(*(each.copy() for each in steps))
+        return Steps(*map(np.array, steps))
 
 
 @kernel

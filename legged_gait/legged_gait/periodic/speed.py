@@ -80,11 +80,14 @@ class SpeedGovernor:
         """Ramp the velocity toward the goal."""
         self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
 
-    def observe(self, shortfall: Vector3, seconds: float, walking: bool, playback: bool) -> None:
+    def observe(
+        self, shortfall: tuple[float, float], seconds: float, walking: bool, playback: bool
+    ) -> None:
         """`shortfall` is the planned velocity less the measured one: forward and left, in m/s."""
         robot = self._robot
         duration = seconds / robot.time_scale
-        errors = (shortfall - self.trim)[:2].tolist()
+        trims = self.trim.tolist()
+        errors = (shortfall[0] - trims[0], shortfall[1] - trims[1])
         error = math.hypot(*errors) / robot.speed_scale - TOLERATED_ERROR - SURGE * self.speed
         self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
         for axis in range(2):
@@ -92,7 +95,7 @@ class SpeedGovernor:
             if playback:  # nothing but servo sag is worth trimming, and hurrying would not help
                 speed, self.error = abs(self.velocity[axis]), 0.0
                 most = min(PLAYBACK_TRIM * speed, max(self.limits.velocity[axis] - speed, 0.0))
-            trim = self.trim[axis] + TRIM_RATE * duration * errors[axis]
+            trim = trims[axis] + TRIM_RATE * duration * errors[axis]
             self.trim[axis] = clamp(trim, -most, most)
 
     def timing(
