@@ -29,10 +29,12 @@ NANOSECONDS = 1_000_000_000
 
 
 def seconds_of(stamp: Time) -> float:
+    """On the stamp's own clock."""
     return float(stamp.sec + stamp.nanosec / NANOSECONDS)
 
 
 def stamp_of(seconds: float) -> Time:
+    """To the nearest nanosecond."""
     stamp = Time()
     carry, stamp.nanosec = divmod(round(seconds % 1 * NANOSECONDS), NANOSECONDS)
     stamp.sec = int(seconds // 1) + carry
@@ -45,18 +47,22 @@ def floats(values: ArrayLike) -> "array.array[float]":
 
 
 def xyz_of(message: Any) -> Vector3:
+    """Of a `Point` or a `Vector3`."""
     return np.array((message.x, message.y, message.z))
 
 
 def put_xyz(message: Any, vector: ArrayLike) -> None:
+    """Into a `Point` or a `Vector3`."""
     message.x, message.y, message.z = np.asarray(vector, dtype=float).tolist()
 
 
 def points_of(messages: Sequence[Point]) -> Array:
+    """(points, 3)"""
     return np.array([(each.x, each.y, each.z) for each in messages]).reshape(-1, 3)
 
 
 def point_messages(points: Array) -> list[Point]:
+    """One for each row of x, y and z."""
     return [Point(x=x, y=y, z=z) for x, y, z in points.tolist()]
 
 
@@ -70,14 +76,17 @@ def se3_of(position: Any, orientation: Any) -> pin.SE3:
 
 
 def put_pose(message: Pose, pose: pin.SE3) -> None:
+    """The position is in metres."""
     _put_se3(message.position, message.orientation, pose)
 
 
 def put_transform(message: Transform, pose: pin.SE3) -> None:
+    """`pose` is T_parent_child, in metres."""
     _put_se3(message.translation, message.rotation, pose)
 
 
 def transform_message(stamp: Time, parent: str, child: str, pose: pin.SE3) -> TransformStamped:
+    """`pose` is T_parent_child, in metres."""
     message = TransformStamped()
     message.header.stamp, message.header.frame_id, message.child_frame_id = stamp, parent, child
     put_transform(message.transform, pose)

@@ -13,11 +13,14 @@ DELAY = 2.0  # s in which a new viewer hears the transforms
 
 
 class Encore:
+    """Wraps a latched publisher."""
+
     def __init__(self, publisher: Publisher) -> None:
         self._publisher, self._message = publisher, None
         self._viewers, self._due = 0, math.inf
 
     def publish(self, message: Any) -> None:
+        """Now, and again for each viewer that joins."""
         self._message = message
         self._publisher.publish(message)
 

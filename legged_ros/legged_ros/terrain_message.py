@@ -11,6 +11,7 @@ FLAT_ARRAYS = ("spheres", "boxes", "walls", "exit")
 
 
 def terrain_message(terrain: Terrain, frame: str) -> msg.Terrain:
+    """`frame` is the TF name of the map."""
     message = msg.Terrain(
         name=terrain.name,
         floor=terrain.floor,
@@ -26,6 +27,7 @@ def terrain_message(terrain: Terrain, frame: str) -> msg.Terrain:
 
 
 def terrain_of(message: msg.Terrain) -> Terrain:
+    """In the map frame. Raises `InputError` for a terrain that makes no sense."""
     heights, columns = np.array(message.heights), max(message.columns, 1)
     if len(heights) % columns:
         raise InputError(f"terrain: {len(heights)} heights do not fill rows of {columns}")

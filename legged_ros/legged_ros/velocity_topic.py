@@ -28,6 +28,7 @@ class VelocityTopic:
         node.every(DISCOVERY_PERIOD, self._follow_publishers)
 
     def publish(self, message: Any) -> None:
+        """`message` is of the type `kind`. It is dropped while that is changing."""
         if self._end is not None:
             self._end.publish(message)
 

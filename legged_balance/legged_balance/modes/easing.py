@@ -45,7 +45,7 @@ class PoseEasing:
             positions[knot, 2] += share * self._rise
             turned = pin.Quaternion(orientations[knot]).matrix() @ pin.exp3(share * self._turn)
             orientations[knot] = pin.Quaternion(turned).coeffs()
-        path = dataclasses.replace(path, positions=positions, orientations=orientations)
+        path = path._replace(positions=positions, orientations=orientations)
         return dataclasses.replace(plan, path=path)
 
     def _in_odom(self, plan: GaitPlan, time: float, ground: Array) -> tuple[float, Rotation]:

@@ -28,12 +28,15 @@ class Remote(Node):
         self._patience = patience
 
     def trigger(self, name: str) -> str:
+        """Call a service with no argument, and give its message."""
         return self._call(Trigger, name) or f"{name}: done"
 
     def set_gait(self, gait: str) -> None:
+        """Raises `InputError` if the robot has no such gait."""
         self._call(SetGait, "set_gait", gait=gait)
 
     def push(self, x: float, y: float) -> None:
+        """A change of velocity, in m/s along the map's axes."""
         self._call(Push, "push", delta_v=Vector3(x=x, y=y))
 
     def drive(

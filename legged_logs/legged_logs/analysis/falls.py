@@ -25,6 +25,8 @@ DIRECTIONS = ("forward", "to the left", "backward", "to the right")
 
 @dataclass(frozen=True)
 class Clue:
+    """Something that happened before a fall. The time is in seconds."""
+
     time: float
     text: str
     is_cause: bool = True  # and not just a sign that the fall was under way
@@ -32,6 +34,8 @@ class Clue:
 
 @dataclass(frozen=True, eq=False)
 class Fall:
+    """When a robot fell, in seconds, in what manner, and what led to it."""
+
     time: float
     manner: str
     clues: tuple[Clue, ...]  # in order

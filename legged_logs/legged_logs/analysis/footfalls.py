@@ -27,6 +27,8 @@ SKID = 1.2  # with no still foot: longer than between two stances, unless the bo
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """Times are in seconds. `place` is where it landed, in metres, in odom."""
+
     leg: int
     lifted: float
     landed: float
@@ -55,6 +57,8 @@ class _Foot:
 
 
 class Footfalls:
+    """Follows each foot through the states of one walk, from the time `start`."""
+
     def __init__(self, robot: Robot, start: float) -> None:
         self._robot = robot
         self._feet = [_Foot(start) for _ in robot.legs]

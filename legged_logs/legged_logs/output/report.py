@@ -1,12 +1,13 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 
+from legged_logs.analysis.falls import Fall
 from legged_logs.analysis.findings import MOST_STEPS, Findings
 from legged_logs.output import charts
 from legged_logs.output.summary import (
@@ -18,6 +19,7 @@ from legged_logs.output.summary import (
     summary,
     verdict,
 )
+from legged_model.robot import Robot
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 CLOSE_UP_STRIDES = 3
@@ -33,8 +35,10 @@ def report(findings: Findings, log_name: str) -> str:
     """The whole page."""
     facts = summary(findings)
     with matplotlib.style.context(["default", charts.STYLE]):
-        parts = (_falls, _gait, _balance, _margins, _path, _slips, _notes)
-        sections = "\n".join(section for part in parts for section in part(findings, facts))
+        parts = [_fall(findings.robot, fall) for fall in findings.falls]
+        parts += [_gait(findings, facts), _balance(findings), _margins(findings, facts)]
+        parts += [_path(findings), _slips(facts), _notes(findings, facts)]
+        sections = "\n".join(filter(None, parts))
     title = _text(f"{facts['robot']}: {log_name}")
     return f"""{REPORT_START}, version {facts["version"]} -->
 <html lang="en"><head><meta charset="utf-8">
@@ -67,24 +71,21 @@ def _tiles(facts: dict[str, Any]) -> str:
     return "".join(f'<div class="tile">{k}<b>{_text(v)}</b></div>' for k, v in tiles.items())
 
 
-def _falls(findings: Findings, _: dict[str, Any]) -> Iterator[str]:
-    for fall in findings.falls:
-        rows = [(n, f"{clue.time:.2f}", clue.text) for n, clue in enumerate(fall.clues, 1)]
-        first = fall.clues[0].time if fall.clues else fall.states[0].time
-        states = [each for each in fall.states if each.time >= first - findings.robot.time_scale]
-        yield _section(
-            f"What led to the fall at {fall.time:.2f} s",
-            "The first sign is the likeliest cause, but the sensors cannot prove it.",
-            _table(
-                ("", "Time (s)", "Sign"), [*rows, ("", f"{fall.time:.2f}", f"it {fall.manner}")]
-            ),
-            LEGEND,
-            charts.before_fall(findings.robot, fall),
-            charts.moments(findings.robot, states),
-        )
+def _fall(robot: Robot, fall: Fall) -> str:
+    rows = [(n, f"{clue.time:.2f}", clue.text) for n, clue in enumerate(fall.clues, 1)]
+    first = fall.clues[0].time if fall.clues else fall.states[0].time
+    states = [each for each in fall.states if each.time >= first - robot.time_scale]
+    return _section(
+        f"What led to the fall at {fall.time:.2f} s",
+        "The first sign is the likeliest cause, but the sensors cannot prove it.",
+        _table(("", "Time (s)", "Sign"), [*rows, ("", f"{fall.time:.2f}", f"it {fall.manner}")]),
+        LEGEND,
+        charts.before_fall(robot, fall),
+        charts.moments(robot, states),
+    )
 
 
-def _gait(findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
+def _gait(findings: Findings, facts: dict[str, Any]) -> str:
     steps, longest = findings.steps, findings.longest
     end = steps[-1].landed if len(steps) == MOST_STEPS else findings.duration
     pictures = [charts.footfalls(findings, steps, 0.0, end)]
@@ -104,10 +105,10 @@ def _gait(findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
         )
         for each in facts["stretches"]
     ]
-    yield _section("Footfalls and gait", words, *pictures, _table(titles, rows))
+    return _section("Footfalls and gait", words, *pictures, _table(titles, rows))
 
 
-def _balance(findings: Findings, _: dict[str, Any]) -> Iterator[str]:
+def _balance(findings: Findings) -> str:
     states = stride = findings.overview.states
     when = "through the log"
     if longest := findings.longest:
@@ -115,7 +116,7 @@ def _balance(findings: Findings, _: dict[str, Any]) -> Iterator[str]:
         states = [each for age, each in ages if age <= CLOSE_UP_STRIDES] or states
         stride = [each for age, each in ages if age <= 5 / 6] or stride
         when = f"at the end of the longest stretch ({longest.gait})"
-    yield _section(
+    return _section(
         "ZMP and capture point against the support polygon",
         f"Seen from above the centre of mass, {when}. A hollow foot is in the air. While the "
         "capture point is outside the polygon, only a step can stop the robot.",
@@ -125,13 +126,13 @@ def _balance(findings: Findings, _: dict[str, Any]) -> Iterator[str]:
     )
 
 
-def _margins(findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
+def _margins(findings: Findings, facts: dict[str, Any]) -> str:
     rows = [
         (MARGIN_TITLES[name], f"{margin['median']:+.3f}", f"{margin['low']:+.3f}")
         for name, margin in facts["margins"].items()
         if margin["median"] is not None
     ]
-    yield _section(
+    return _section(
         "Margins",
         "The distance to the polygon's edge, positive inside. One or two round feet make a polygon "
         "with no inside, so a trot's margins are never positive.",
@@ -141,23 +142,23 @@ def _margins(findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
     )
 
 
-def _path(findings: Findings, _: dict[str, Any]) -> Iterator[str]:
+def _path(findings: Findings) -> str:
     words = "The centre of mass and the footholds, by dead reckoning: the heading drifts slowly."
-    yield _section("Path", words, charts.path(findings))
+    return _section("Path", words, charts.path(findings))
 
 
-def _slips(_: Findings, facts: dict[str, Any]) -> Iterator[str]:
+def _slips(facts: dict[str, Any]) -> str:
     rows = [(f"{s['time']:.2f}", s["foot"], f"{s['distance']:.3f}") for s in facts["slips"]]
     words = "Feet that moved along the ground without clearing it." if rows else "None was found."
-    yield _section("Slips", words, _table(("Time (s)", "Foot", "Distance (m)"), rows))
+    return _section("Slips", words, _table(("Time (s)", "Foot", "Distance (m)"), rows))
 
 
-def _notes(findings: Findings, facts: dict[str, Any]) -> Iterator[str]:
+def _notes(findings: Findings, facts: dict[str, Any]) -> str:
     events = [(each["time"], each["text"]) for each in facts["remarks"]]
     events += [(time, "the robot or its clock was reset") for time in findings.restarts]
     rows = [(f"{time:.2f}", text) for time, text in sorted(events)]
-    if rows or facts["notes"]:
-        yield _section("Notes", " ".join(facts["notes"]), _table(("Time (s)", "Event"), rows))
+    words, table = " ".join(facts["notes"]), _table(("Time (s)", "Event"), rows)
+    return _section("Notes", words, table) if words or table else ""
 
 
 def _section(title: str, words: str, *markup: str) -> str:

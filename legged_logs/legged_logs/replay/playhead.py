@@ -39,6 +39,7 @@ class Programme:
 
 
 def programme_of(bag: Bag, imu: str | None, joints: str | None) -> Programme:
+    """`imu` and `joints` name the robot's topics, in a bag with several."""
     imu, joints = sensor_topics(bag, imu, joints)
     states = bag.beside(joints, STATE, "balance/state")
     if states is None:
@@ -48,6 +49,8 @@ def programme_of(bag: Bag, imu: str | None, joints: str | None) -> Programme:
 
 
 class Playhead:
+    """It counts seconds from the first message of the programme's `pace`."""
+
     def __init__(self, bag: Bag, programme: Programme) -> None:
         self._bag, self._topics = bag, programme.topics
         self._start = self._time = next(time for _, time, _ in bag.packed([programme.pace]))
@@ -79,6 +82,7 @@ class Playhead:
         return [*(each for messages in kept.values() for each in messages), *self.advance(0.0)]
 
     def advance(self, seconds: float) -> list[Message]:
+        """Move on by so many recorded seconds, and give the messages that were passed."""
         self._time += round(seconds * SECOND)
         if seconds and self._next and self._next[1] > self._time + LONGEST_SILENCE:
             self._time = self._next[1]
