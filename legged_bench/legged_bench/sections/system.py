@@ -49,10 +49,7 @@ def sections() -> list[Section]:
         "Gazebo",
         "Gazebo Ionic through its Python transport, in lockstep, with the same constants. Each "
         "robot is asked for Froude 0.09 straight ahead, then for a quarter turn on the spot.",
-        [
-            Case(name, partial(graph.gazebo_walk, name), walked, 1)
-            for name in (*BUILT_IN, "Go1")
-        ],
+        [Case(name, partial(graph.gazebo_walk, name), walked, 1) for name in (*BUILT_IN, "Go1")],
     )
     correlated = {"lateral ZMP's correlation": Target(low=0.8)}
     walking = {"steps": Target(6, 6), "distance, over motion capture's": Target(0.9, 1.1)}
