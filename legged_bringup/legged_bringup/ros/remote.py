@@ -3,7 +3,6 @@
 import math
 import os
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -47,7 +46,7 @@ class Remote(Node):
         publisher, command = self.create_publisher(kind, topic, 1), kind()
         twist = command.twist if stamped else command
         twist.linear.x, twist.linear.y, twist.angular.z = velocity
-        states: deque[BalanceState] = deque(maxlen=1)
+        states: list[BalanceState] = []
         self.create_subscription(BalanceState, "balance/state", states.append, NEWEST)
         self._await(topic, publisher.get_subscription_count)
 
