@@ -49,6 +49,7 @@ class PendulumState:
 
     @property
     def fallen(self) -> bool:
+        """Whether a step was out of reach."""
         return self.strategy == "fallen"
 
 
@@ -61,6 +62,7 @@ class PendulumWalker:
         self.reset()
 
     def reset(self) -> None:
+        """Stand still at the origin."""
         half_width = self.settings.stance_width / 2
         self._time, self._steps = 0.0, 0
         self._com, self._velocity, self._zmp = np.zeros(2), np.zeros(2), np.zeros(2)
@@ -72,6 +74,7 @@ class PendulumWalker:
 
     @property
     def state(self) -> PendulumState:
+        """As it is now."""
         foothold = None if self._swing_time is None else self._foothold
         return PendulumState(
             *(self._time, self._com, self._velocity, self._zmp, self._capture_point),
@@ -86,6 +89,7 @@ class PendulumWalker:
             self._velocity = self._velocity + np.array([forward, left])
 
     def advance(self, seconds: float) -> PendulumState:
+        """Run for so many seconds, or until it falls."""
         if not 0 <= seconds <= LONGEST_ADVANCE:
             raise InputError(f"seconds must be from 0 to {LONGEST_ADVANCE:g}, not {seconds}")
         ticks = math.ceil(seconds / TIME_STEP)

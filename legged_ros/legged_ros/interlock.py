@@ -32,20 +32,20 @@ def marked(depth: int) -> QoSProfile:
 
 
 class Interlock:
-    """Ask `is_clear` before each message on `topics`. Unless `simulated`, it always is.
+    """Ask `is_clear` before each message on `topics`. Unless `enabled`, it always is.
 
     A sign of a real robot raises `InputError` here, and later ends the node with status 2. At the
     start, anyone else who publishes a sensor is one. Later, it takes both sensors or a stamp of the
     wall clock, so that a program may add its own readings to a simulation that runs.
     """
 
-    def __init__(self, node: BaseNode, topics: Sequence[str], simulated: bool) -> None:
-        self._node, self._simulated = node, simulated
+    def __init__(self, node: BaseNode, topics: Sequence[str], enabled: bool) -> None:
+        self._node, self._enabled = node, enabled
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._readers = [node.count_subscribers(topic) for topic in self._topics]
         self._held_until = 0.0  # on the monotonic clock; zero once it has looked again
         self._stamps: dict[str, int] = {}  # s: the greatest, on each topic that others publish
-        if simulated:
+        if enabled:
             time.sleep(DISCOVERY)
             if refusal := self._refusal(starting=True):
                 raise InputError(refusal)
@@ -53,7 +53,7 @@ class Interlock:
 
     def is_clear(self) -> bool:
         """A new subscriber may be a driver, so it is not until that has had time to show."""
-        if not self._simulated:
+        if not self._enabled:
             return True
         before, self._readers = self._readers, [*map(self._node.count_subscribers, self._topics)]
         if any(now > then for now, then in zip(self._readers, before)):

@@ -15,6 +15,7 @@ from legged_msgs.msg import GaitPlan, JointCommand
 from legged_ros.interlock import SIMULATED_FRAME
 from legged_setup.interpreter import python_module
 from support.graph import Probe, Simulation
+from support.hardware import Hardware
 
 pytestmark = pytest.mark.ros
 NODES = "nodes:=simulator,gait,balance"
@@ -46,13 +47,23 @@ def test_no_node_starts_beside_a_driver():
     with Probe() as probe:
         heard = start_driver(probe)
         nodes = ("sim.ros.simulator_node", "gait.ros.gait_node", "balance.ros.balance_node")
-        simulated = ("--ros-args", "-p", "simulated:=true")
+        simulated = ("--ros-args", "-p", "simulated:=true", "-p", "interlock:=true")
         for process in [probe.start(*python_module(f"legged_{n}"), *simulated) for n in nodes]:
             process.may_end = True
         for process in probe.processes:
             assert_refused(probe, process, "publishes /imu/data")
             assert process.output.count("\n") == 1
         assert not any(heard)
+
+
+def test_nodes_that_are_only_told_they_are_simulated_drive_another_s_simulator():
+    with Hardware("quadruped") as robot:
+        words = ("--ros-args", "-p", "simulated:=true", "-p", "use_sim_time:=true")
+        for name in ("gait", "balance"):
+            robot.start(*python_module(f"legged_{name}.ros.{name}_node"), *words)
+        robot.until(lambda: robot.mode)
+        robot.run(1.0)
+        robot.stand_up()
 
 
 @pytest.mark.parametrize("sign", ["`balance` node", "controller manager"])

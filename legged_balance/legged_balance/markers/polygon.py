@@ -13,12 +13,14 @@ RAISE = 0.005  # in L: off the floor, which would flicker through
 
 
 def margin_color(margin: float, leg_length: float) -> Color:
+    """From red outside the polygon to green inside it. Both arguments are in metres."""
     stops = np.array([-1, 0, 1]) * CLEAR_MARGIN * leg_length
     red, green, blue = (float(np.interp(margin, stops, c)) for c in zip(OUTSIDE, EDGE, INSIDE))
     return red, green, blue, 1.0
 
 
 def polygon_shapes(corners: Array, margin: float, leg_length: float) -> list[Shape]:
+    """Its fill, outline and corners, coloured by `margin`. Lengths are in metres."""
     color, width = margin_color(margin, leg_length), LINE_WIDTH * leg_length
     corners = corners + np.array([0.0, 0.0, RAISE * leg_length])
     fan = [(0, i, i + 1) for i in range(1, len(corners) - 1)]

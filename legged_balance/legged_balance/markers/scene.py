@@ -34,6 +34,7 @@ class BalanceScene:
         self._trails: deque[BalanceState] = deque(maxlen=MOST_TRAIL_POINTS)
 
     def shapes(self, state: BalanceState, plan: GaitPlan | None) -> list[Shape]:
+        """In `odom`. Each call adds `state` to the trails."""
         self._remember(state)
         # A dynamic gait leaves the polygon with its centre of mass, but never with its ZMP.
         dynamic = state.zmp_valid and (plan is None or not (plan.static or plan.gait == "stand"))

@@ -42,6 +42,8 @@ ABSENT = -1  # in the first place of a covariance
 
 
 class BalanceNode(RobotNode):
+    """Merges the sensors' messages into readings for a `Balancer`, and publishes its answers."""
+
     def __init__(self) -> None:
         super().__init__("balance")
         self._options = options = self.declare_settings(BalanceOptions)
@@ -61,7 +63,7 @@ class BalanceNode(RobotNode):
         warm_up(self.robot, self._actuation)
         _release_memory()
         self._reports = Reports(self, options.odom_tf)
-        self._commands = Commands(self) if self._actuation != "none" else None
+        self._commands = Commands(self, options) if self._actuation != "none" else None
         self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
         self._restart()

@@ -4,6 +4,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from trajectory_msgs.msg import JointTrajectory
 
+from legged_balance.ros.settings import BalanceOptions
 from legged_balance.signals import JointCommand
 from legged_model.errors import InputError
 from legged_model.robot import Robot
@@ -16,14 +17,13 @@ from legged_ros.node import RobotNode
 class Commands:
     """Publishes `joint_command`, and `joint_trajectory` in the servos' own angles."""
 
-    def __init__(self, node: RobotNode) -> None:
-        self._robot, simulated = node.robot, node.get_parameter("simulated").value
-        self._interlock = Interlock(node, COMMANDS, simulated)
-        qos = marked(1) if simulated else 1
+    def __init__(self, node: RobotNode, options: BalanceOptions) -> None:
+        self._robot, self._interlock = node.robot, Interlock(node, COMMANDS, options.interlock)
+        qos = marked(1) if options.simulated else 1
         self._commands = node.create_publisher(msg.JointCommand, "joint_command", qos)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
         self._message = msg.JointCommand(name=list(node.robot.joint_names))
-        self._message.header.frame_id = SIMULATED_FRAME if simulated else ""
+        self._message.header.frame_id = SIMULATED_FRAME if options.interlock else ""
 
     def follow_plan(self, stamp: Time | None) -> None:
         """Later commands name the plan with this stamp, or none."""

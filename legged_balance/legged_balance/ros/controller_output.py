@@ -10,11 +10,12 @@ from legged_balance.output.ros2_control.targets import Targets, points_take_effo
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_ros.conversions import floats, streamed_positions
-from legged_ros.interlock import Interlock
 from legged_ros.node import RobotNode
 
 
 class ControllerOutput:
+    """`efforts` is the parameter `trajectory_efforts`."""
+
     def __init__(
         self, node: RobotNode, controllers: Sequence[JointController], efforts: str
     ) -> None:
@@ -22,8 +23,6 @@ class ControllerOutput:
         self._controllers = controllers
         self._targets = Targets(node.robot, controllers, sends_efforts)
         self.are_servos = self._targets.are_servos
-        simulated = node.get_parameter("simulated").value
-        self._interlock = Interlock(node, [each.topic for each in controllers], simulated)
         kinds = {True: JointTrajectory, False: Float64MultiArray}
         self._publishers = [
             node.create_publisher(kinds[each.takes_trajectories], each.topic, 1)
@@ -39,6 +38,7 @@ class ControllerOutput:
         return "efforts need joint states" if is_blind else ""
 
     def send(self, command: JointCommand, reading: Reading) -> None:
+        """`reading` is the one that `command` answers."""
         targets = self._targets.of(command, reading.joint_positions, reading.joint_velocities)
         for controller, publisher, target in zip(self._controllers, self._publishers, targets):
             if controller.takes_trajectories:
@@ -47,5 +47,4 @@ class ControllerOutput:
                     message.points[0].effort = floats(target.efforts)
             else:
                 message = Float64MultiArray(data=floats(target.positions))
-            if self._interlock.is_clear():
-                publisher.publish(message)
+            publisher.publish(message)

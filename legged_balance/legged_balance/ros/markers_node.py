@@ -18,6 +18,8 @@ OLDEST_PLAN = 0.5  # s: an older one is not what the robot follows
 
 
 class MarkersNode(RobotNode):
+    """Publishes `markers`."""
+
     def __init__(self) -> None:
         super().__init__("markers")
         self._scene, self._origin = BalanceScene(self.robot), None

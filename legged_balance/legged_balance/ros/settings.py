@@ -15,6 +15,7 @@ class BalanceOptions(Settings):
 
     actuation: str = parameter("impedance", "What the joints take.", choices=get_args(Actuation))
     simulated: bool = parameter(False, "Start active, obey sim/reset, and end without lying down.")
+    interlock: bool = parameter(False, "End at any sign of a real robot; set beside our simulator.")
     odom_tf: bool = parameter(True, "Publish the transform from odom to the base.")
     controllers: str = parameter(
         "", "A ros2_control YAML file, whose controllers get the commands."

@@ -29,6 +29,7 @@ SCALARS = {
 
 
 def state_message(state: BalanceState, frame: str) -> msg.BalanceState:
+    """`frame` is the name of `odom`. The caller sets `origin_stamp`."""
     message = msg.BalanceState()
     message.header.stamp, message.header.frame_id = stamp_of(state.time), frame
     put_pose(message.body_pose, pin.SE3(state.body_rotation, state.body_position))
@@ -46,6 +47,7 @@ def state_message(state: BalanceState, frame: str) -> msg.BalanceState:
 
 
 def state_of(message: msg.BalanceState) -> BalanceState:
+    """The inverse of `state_message`."""
     body = se3_of(message.body_pose.position, message.body_pose.orientation)
     fields: dict[str, Any] = {name: getattr(message, name) for name in SCALARS}
     fields |= {name: xyz_of(getattr(message, name)) for name in VECTORS}

@@ -36,7 +36,10 @@ from legged_sim.simulator import check_world_applies
 def _control(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
     played_back = arguments.sim == "kinematic"
-    shared = {"robot": arguments.robot, "simulated": arguments.simulated}
+    shared = {
+        "robot": arguments.robot,
+        **dict.fromkeys(("simulated", "interlock"), arguments.simulated),
+    }
     gait = NodeSpec(
         "gait",
         python_module("legged_gait.ros.gait_node"),

@@ -53,7 +53,7 @@ class GaitNode(RobotNode):
         self._steering = Steering(generator)
         self._origin, self._mode, self._ending = Time(), "", False
 
-        self._interlock = Interlock(self, PLANS, options.simulated)
+        self._interlock = Interlock(self, PLANS, options.interlock)
         self._plans = self.create_publisher(msg.GaitPlan, "gait/plan", 1)
         self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)

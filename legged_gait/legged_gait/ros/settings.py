@@ -20,4 +20,5 @@ class GaitOptions(Settings):
     gaits_file: str = parameter("", "A YAML file of more gaits.")
     cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")
     simulated: bool = parameter(False, "Lift a real robot's limits, and end at once when asked.")
+    interlock: bool = parameter(False, "End at any sign of a real robot; set beside our simulator.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")

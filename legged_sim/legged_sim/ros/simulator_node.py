@@ -38,7 +38,7 @@ class SimulatorNode(RobotNode):
         self._conditions = self.declare_settings(Conditions)
         self._set_pace(self.declare_settings(PaceSettings, self._set_pace))
         # With the controller's topics, so that the world stands still while that is held.
-        self._interlock = Interlock(self, (*SENSORS, *COMMANDS, *PLANS), simulated=True)
+        self._interlock = Interlock(self, (*SENSORS, *COMMANDS, *PLANS), enabled=True)
         owns_clock = bool(self.get_parameter("use_sim_time").value)
         self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
         played_back = options.sim == "kinematic"

@@ -32,6 +32,8 @@ class Target(NamedTuple):
 
 
 class Targets:
+    """In servo angles. Unless it `sends_efforts`, a torque is folded into the position."""
+
     def __init__(
         self, robot: Robot, controllers: Sequence[JointController], sends_efforts: bool = True
     ) -> None:
