@@ -33,11 +33,8 @@ from legged_balance.state import BalanceState, Diagnostic, Mode, Outcome, Strate
 from legged_balance.swing.tracker import SwingTracker
 from legged_balance.whole_body.command import WholeBodyController
 from legged_gait.plan import GaitPlan
-from legged_model.errors import unknown
+from legged_model.errors import check_known
 from legged_model.robot import Robot
-
-ACTUATIONS = typing.get_args(Actuation)
-STARTS = ("active", "passive")
 
 
 class Balancer:
@@ -46,10 +43,8 @@ class Balancer:
     def __init__(
         self, robot: Robot, actuation: Actuation, start: Mode = "active", parts: Parts | None = None
     ) -> None:
-        if actuation not in ACTUATIONS:
-            raise unknown("actuation", actuation, ACTUATIONS)
-        if start not in STARTS:
-            raise unknown("start", start, STARTS)
+        check_known("actuation", actuation, typing.get_args(Actuation))
+        check_known("start", start, ("active", "passive"))
         parts = parts or Parts()
         parts.check()
         self.settings = BalanceSettings()
@@ -206,11 +201,8 @@ class Balancer:
         return None
 
     def _describe(self) -> BalanceState:
-        estimate, swings, health = (
-            self._estimator.estimate,
-            self._swings.swings,
-            self._monitor.health,
-        )
+        estimate, swings = self._estimator.estimate, self._swings.swings
+        health = self._monitor.health
         state, touching, plan = estimate.state, estimate.contacts.touching, self._plans.plan
         strategy: Strategy = "ankle"
         if estimate.contacts.toppled if self._watching else health.fallen:

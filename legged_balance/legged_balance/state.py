@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+import pinocchio as pin
+
 from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Flags, Rotation, Vector3
 from legged_model.numerics.rotations import yaw_of
@@ -43,6 +45,11 @@ class BalanceState:
     tripped: bool  # a swinging foot has just hit something
     may_step: bool  # the robot is active, on the ground, and following the gait's plan
     steers_feet: bool  # the stabilizer moves footholds; if not, the plan is played as it is
+
+    @property
+    def T_odom_body(self) -> pin.SE3:
+        """The pose of the body frame."""
+        return pin.SE3(self.body_rotation, self.body_position)
 
     def feedback(self) -> Feedback:
         """The part that the gait generator uses."""

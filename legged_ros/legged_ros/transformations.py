@@ -7,11 +7,13 @@ from legged_model.arrays import Array
 
 
 def quaternion_matrix(quaternion: Array) -> Array:
+    """The 4 x 4 matrix of a quaternion in the order x, y, z, w."""
     matrix = np.eye(4)
     matrix[:3, :3] = quat2mat(np.roll(quaternion, 1))
     return matrix
 
 
 def quaternion_from_matrix(matrix: Array) -> Array:
+    """The inverse of `quaternion_matrix`."""
     wxyz: Array = mat2quat(matrix[:3, :3])
     return np.roll(wxyz, -1)

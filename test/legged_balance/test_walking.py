@@ -13,6 +13,7 @@ from legged_bench.figures import Unavailable
 from legged_bench.sections import locomotion
 from legged_bench.trials import measures, walking
 from legged_bench.trials.robots import named_robot
+from legged_model.numerics.rotations import yaw_of
 from legged_sim import Conditions
 from legged_sim.scenario import Command, Scenario, run
 
@@ -39,9 +40,13 @@ def test_backward_and_sideways_in_a_turn(name):
     assert result.mean_velocity == pytest.approx([-0.2, 0.12, 0.3], abs=0.04)
 
 
+def yaw_turned(result):
+    return np.unwrap([yaw_of(rotation) for rotation in result.truth.body_rotation])
+
+
 def test_turning_on_the_spot_passes_half_a_circle_smoothly():
     result = run(scenario("quadruped", velocity=(0, 0, 1.0), seconds=5))
-    assert measures.yaw_turned(result)[-1] > 4
+    assert yaw_turned(result)[-1] > 4
     assert np.abs(result.velocities[500:, 2] - 1).max() < 0.35
     assert np.linalg.norm(result.position[:2]) < 0.1
 
@@ -111,7 +116,7 @@ def test_the_gyro_is_calibrated_at_rest(name):
     result = run(
         scenario(name, seconds=10, seed=1, conditions=Conditions(noise=1.5), trace_every=50)
     )
-    headings = measures.yaw_turned(result)
+    headings = yaw_turned(result)
     assert abs(headings[-1] - headings[15]) < 0.01  # the bias alone would turn it by 0.02 in 7 s
 
 

@@ -83,7 +83,7 @@ def robot_arrays(robot: Robot) -> RobotArrays:
     return RobotArrays(
         leg_joints=joints,
         moved_by=moved_by,
-        radii=np.array([leg.radius for leg in robot.legs], float),
+        radii=robot.foot_radii.astype(float),
         effort=np.array(limits.effort),
         speed=np.array(limits.velocity),
         damping=np.array(model.damping[6:]),

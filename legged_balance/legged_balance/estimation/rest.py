@@ -22,7 +22,7 @@ AT_REST = 0.06  # share by which one sample at rest may differ from g
 
 def first_impression(reading: Reading, robot: Robot) -> tuple[bool, bool]:
     """From one reading: whether the accelerometer feels gravity alone, and whether legs move."""
-    fastest = max(np.abs(reading.joint_velocities[leg.joint_indices]).max() for leg in robot.legs)
+    fastest = np.abs(reading.joint_velocities[robot.leg_joint_indices]).max()
     moving = bool(fastest * robot.time_scale > MOVING_JOINT)
     return abs(norm(reading.specific_force) / GRAVITY - 1) < AT_REST and not moving, moving
 

@@ -13,6 +13,7 @@ from legged_gait.motion.sampling import body_pose
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Flags, Indices, Rotation
 from legged_model.numerics.compiled import kernel
+from legged_model.numerics.triples import dot
 from legged_model.robot import Robot
 
 FALLEN_TILT = math.radians(60)
@@ -109,8 +110,8 @@ class FaultMonitor:
 def _height(feet: Array, rotation: Rotation) -> float:
     """The body's over its lowest foot, along its own z."""
     height = -np.inf
-    for x, y, z in feet:
-        height = max(height, -(x * rotation[0, 2] + y * rotation[1, 2] + z * rotation[2, 2]))
+    for foot in feet:
+        height = max(height, -dot(foot, rotation[:, 2]))
     return height
 
 

@@ -50,7 +50,7 @@ def mpc_model(robot: Robot) -> MpcModel:
         per_angular=spin[:, 3:] * mass * length**2,
         per_linear=spin[:, :3] * mass * length,
         per_foot=np.array([-spin @ foot[:, :3] * length for foot in by_foot]),
-        homes=np.array([leg.home for leg in robot.legs]) / length,
+        homes=robot.homes / length,
         hips=np.array([leg.hip for leg in robot.legs]) / length,
         extents=np.array([_extent(leg) for leg in robot.legs]) / length,
         axes=axes,

@@ -10,7 +10,7 @@ from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import MpcModel
 from legged_balance.swing.tracker import Swings
 from legged_gait.motion.sampling import path_at
-from legged_gait.plan import BodyPath, GaitPlan
+from legged_gait.plan import BodyPath, Steps
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.planes import height_at, plane_normal
@@ -26,33 +26,15 @@ from legged_model.numerics.small_matrices import apply, apply_transposed, produc
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 
 
-class PlanArrays(NamedTuple):
-    """The fields of a `GaitPlan`, and of its steps, that kernels read."""
-
-    path: BodyPath
-    period: float
-    static: bool
-    mapped: bool
-    liftoff: Array
-    touchdown: Array
-    lift: Array
-    footholds: Array
-    neutrals: Array
-    normals: Array
-    headings: Array
-    freedom: Array
-
-
-def plan_arrays(plan: GaitPlan) -> PlanArrays:
-    """The same arrays, not copies."""
-    return PlanArrays(plan.path, float(plan.period), plan.static, plan.mapped, *plan.steps)
-
-
 class Situation(NamedTuple):
     """All that one solution depends on, in `odom` and SI units."""
 
     time: float
-    plan: PlanArrays
+    path: BodyPath  # this and the next four are the `GaitPlan`'s
+    steps: Steps
+    period: float
+    static: bool
+    mapped: bool
     state: RobotState
     foot_rotations: Array
     swings: Swings
@@ -100,9 +82,9 @@ class Reference(NamedTuple):
 @kernel
 def make_reference(model: MpcModel, now: Situation) -> Reference:
     """The situation in the heading frame and the MPC's units."""
-    plan, state, unit = now.plan, now.state, model.time_scale
-    liftoff, touchdown = (plan.liftoff - now.time) / unit, (plan.touchdown - now.time) / unit
-    horizon = cut_horizon(now.swings, liftoff, touchdown, plan.period / unit, model.axes)
+    steps, state, unit = now.steps, now.state, model.time_scale
+    liftoff, touchdown = (steps.liftoff - now.time) / unit, (steps.touchdown - now.time) / unit
+    horizon = cut_horizon(now.swings, liftoff, touchdown, now.period / unit, model.axes)
     heading, speed = yaw_of(state.rotation), model.length / unit
     axes, load = yaw_rotation(heading), now.load.copy()
     put(load[3:], apply_transposed(axes, now.load[3:]))
@@ -116,8 +98,8 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
         / (model.mass * model.length * speed),
         load=load,
         cone=now.cone,
-        static=plan.static,
-        mapped=plan.mapped,
+        static=now.static,
+        mapped=now.mapped,
     )
 
 
@@ -142,16 +124,16 @@ def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyRe
     heading, shape = yaw_of(state.rotation), (len(horizon.times), 3)
     axes = yaw_rotation(heading)
     body = BodyReference(np.empty(shape), np.empty(shape), np.empty(shape), np.empty(shape))
-    start, start_velocity, _ = path_at(now.plan.path, now.time)
+    start, start_velocity, _ = path_at(now.path, now.time)
     # A trunk on round feet lies parallel to the ground; one on soles stays upright.
     lean = surface_frame(plane_normal(ground), 0.0)
     for knot, time in enumerate(horizon.times):
-        position, velocity, rotation = path_at(now.plan.path, now.time + time * unit)
+        position, velocity, rotation = path_at(now.path, now.time + time * unit)
         put(body.way[knot], apply_transposed(axes, position - start) / length)
         for axis in range(2):
             drift = (state.com_velocity[axis] - start_velocity[axis]) * _drift_time(time) * unit
             position[axis] += state.com[axis] - start[axis] + drift
-        if not now.plan.mapped:
+        if not now.mapped:
             position[2] += height_at(ground, position[0], position[1])
             velocity[2] += ground[3] * velocity[0] + ground[4] * velocity[1]
             rotation = product(lean, rotation) if model.axes == 3 else rotation
@@ -163,7 +145,7 @@ def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyRe
 
 @kernel
 def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootReference:
-    plan, state, swings, stances = now.plan, now.state, now.swings, horizon.stances
+    steps, state, swings, stances = now.steps, now.state, now.swings, horizon.stances
     count, heading = len(stances.leg), yaw_of(state.rotation)
     axes = yaw_rotation(heading)
     to_frame = axes.T / model.length
@@ -177,14 +159,14 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         commitment=np.zeros(count),
         freedom=np.empty((count, 2)),
     )
-    start, start_velocity, _ = path_at(plan.path, now.time)
+    start, start_velocity, _ = path_at(now.path, now.time)
     for stance in range(count):
         leg, hold, previous = stances.leg[stance], stances.hold[stance], stances.previous[stance]
-        neutral, turn = plan.neutrals[leg, hold] - start, plan.headings[leg, hold]
+        neutral, turn = steps.neutrals[leg, hold] - start, steps.headings[leg, hold]
         if stances.column[stance] < 0:
             point, turn = state.feet[leg].copy(), yaw_of(now.foot_rotations[leg])
-        elif plan.mapped:
-            point = plan.footholds[leg, hold].copy()
+        elif now.mapped:
+            point = steps.footholds[leg, hold].copy()
         else:  # it goes along with the body, which drifts from its plan
             middle = (stances.begin[stance] + min(stances.end[stance], horizon.times[-1] + 1)) / 2
             drift = (state.com_velocity - start_velocity) * (_drift_time(middle) * model.time_scale)
@@ -198,9 +180,9 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         if previous < 0 and swings.aimed[leg]:
             progress = swings.progress[leg]
             feet.commitment[stance] = (progress / (1.02 - progress)) ** 2 / len(state.feet)
-        feet.lifts[stance] = plan.lift[leg, hold - 1] / model.length
-        put(feet.freedom[stance], plan.freedom[leg, hold] / model.length + 1e-6)
-        normal = plan.normals[leg, hold].copy() if plan.mapped else plane_normal(state.ground)
+        feet.lifts[stance] = steps.lift[leg, hold - 1] / model.length
+        put(feet.freedom[stance], steps.freedom[leg, hold] / model.length + 1e-6)
+        normal = steps.normals[leg, hold].copy() if now.mapped else plane_normal(state.ground)
         turn = turn - heading if model.axes == 6 else 0.0
         put(
             feet.frames[stance].ravel(), surface_frame(apply_transposed(axes, normal), turn).ravel()

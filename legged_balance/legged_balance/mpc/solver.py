@@ -11,7 +11,7 @@ from legged_balance.mpc.model import MpcModel, contact_cone, mpc_model
 from legged_balance.mpc.prediction import Prediction, predict
 from legged_balance.mpc.problem import MpcWeights, WeightSchedule, build_mpc_qp
 from legged_balance.mpc.qp import Qp, solve_qp
-from legged_balance.mpc.reference import Situation, make_reference, plan_arrays
+from legged_balance.mpc.reference import Situation, make_reference
 from legged_balance.swing.tracker import Swings
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
@@ -66,7 +66,8 @@ class Mpc:
         if not self._solution or swinging != self._swinging or time - self._solution.time >= wait:
             friction = round(max(friction, math.hypot(*state.ground[3:]) + SLOPE_GRIP), 2)
             cone, rotations = contact_cone(self._robot, friction), estimate.dynamics.feet.rotations
-            now = Situation(time, plan_arrays(plan), state, rotations, swings, load, cone)
+            planned = (plan.path, plan.steps, float(plan.period), plan.static, plan.mapped)
+            now = Situation(time, *planned, state, rotations, swings, load, cone)
             weights = _checked(self._weights(plan)) if callable(self._weights) else self._weights
             self._solution = self._solve(now, weights)
         self._plan, self._swinging = plan, swinging

@@ -251,9 +251,5 @@ def _release_memory() -> None:
         trim(0)
 
 
-def main() -> None:
-    run_node(BalanceNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(BalanceNode)

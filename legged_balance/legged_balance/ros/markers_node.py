@@ -52,9 +52,5 @@ class MarkersNode(RobotNode):
         return plan_of(plan, self.robot) if is_current else None
 
 
-def main() -> None:
-    run_node(MarkersNode)
-
-
 if __name__ == "__main__":
-    main()
+    run_node(MarkersNode)

@@ -61,7 +61,7 @@ class Reports:
     def motion(self, state: BalanceState) -> None:
         """On `odom` and `/tf`."""
         odom, stamp = self._odom, stamp_of(state.time)
-        base = pin.SE3(state.body_rotation, state.body_position) * self._robot.T_body_base
+        base = state.T_odom_body * self._robot.T_body_base
         if self._tf:
             transforms = [transform_message(stamp, odom.header.frame_id, odom.child_frame_id, base)]
             if self._footprint:

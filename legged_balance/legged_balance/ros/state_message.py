@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pinocchio as pin
 
 from legged_balance.state import BalanceState
 from legged_msgs import msg
@@ -32,7 +31,7 @@ def state_message(state: BalanceState, frame: str) -> msg.BalanceState:
     """`frame` is the name of `odom`. The caller sets `origin_stamp`."""
     message = msg.BalanceState()
     message.header.stamp, message.header.frame_id = stamp_of(state.time), frame
-    put_pose(message.body_pose, pin.SE3(state.body_rotation, state.body_position))
+    put_pose(message.body_pose, state.T_odom_body)
     put_xyz(message.body_twist.linear, state.body_velocity)
     put_xyz(message.body_twist.angular, state.angular_velocity)
     message.joint_positions = floats(state.joint_positions)

@@ -46,7 +46,7 @@ class SensorMerger:
         self._index = {name: i for i, name in enumerate(robot.joint_names)}
         self._layouts: dict[tuple[str, ...], tuple[Indices, Indices, _Order]] = {}
         self._in_leg = np.zeros(joints, dtype=bool)
-        self._in_leg[np.concatenate([leg.joint_indices for leg in robot.legs])] = True
+        self._in_leg[robot.leg_joint_indices] = True
         # A joint outside the legs that never reports is taken to rest at its stance.
         self._positions, self._velocities = robot.stance.copy(), np.zeros(joints)
         self._read_at = np.full(joints, -math.inf)

@@ -54,8 +54,7 @@ class SensorValidator:
     def __init__(self, robot: Robot) -> None:
         self._robot, self.clock = robot, SteadyClock(USUAL_TICK)
         self.place_imu(robot)
-        in_legs = np.concatenate([leg.joint_indices for leg in robot.legs])
-        self._endless = np.setdiff1d(np.flatnonzero(robot.limits.endless), in_legs)
+        self._endless = np.setdiff1d(np.flatnonzero(robot.limits.endless), robot.leg_joint_indices)
         self._spinning = np.zeros(len(robot.stance), bool)
         self._positions, self._velocities = robot.stance.copy(), np.zeros(len(robot.stance))
         self._measured_positions = self._positions

@@ -14,8 +14,9 @@ from legged_balance.sensing.validator import Reading
 from legged_balance.support import checked_point
 from legged_balance.swing.footholds import FootholdRule, Step
 from legged_gait.limits.legs import leg_limits
+from legged_gait.motion.sampling import step_at
 from legged_gait.periodic.stepping import TRIP_LIFT
-from legged_gait.plan import GaitPlan
+from legged_gait.plan import GaitPlan, Steps
 from legged_model.arrays import Array, Flags, Indices
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.planes import height_at, plane_normal
@@ -84,11 +85,11 @@ class SwingTracker:
 
     def advance(self, reading: Reading, estimate: Estimate, plan: GaitPlan) -> Swings:
         """Start and end swings, as the plan and the contacts have it."""
-        steps, state = plan.steps, estimate.state
-        normals = steps.normals if plan.mapped else plane_normal(state.ground).reshape(1, 1, 3)
-        planned = (steps.liftoff, steps.touchdown, steps.lift, steps.headings, normals)
-        feet = (state.feet, estimate.dynamics.feet.rotations, estimate.contacts.firmness)
-        _advance(self.swings, planned, feet, reading.time)
+        rotations, firmness = estimate.dynamics.feet.rotations, estimate.contacts.firmness
+        feet = (estimate.state.feet, rotations, firmness)
+        _advance(self.swings, plan.steps, feet, reading.time)
+        if not plan.mapped:
+            self.swings.end_normal[:] = plane_normal(estimate.state.ground)
         self._react_to_trips(estimate, plan.mapped, reading.elapsed)
         return self.swings
 
@@ -104,7 +105,7 @@ class SwingTracker:
                 planned = steps.footholds[leg, now + 1, :2].copy()
                 step = Step(leg, lands - estimate.time, stance, planned, footholds[leg].copy())
                 footholds[leg] = checked_point(self._rule(step, state, plan), "the rule's foothold")
-        _aim(swings, footholds, steps.footholds, steps.normals, state.ground, plan.mapped)
+        _aim(swings, footholds, steps, state.ground, plan.mapped)
         return swings
 
     def release(self) -> None:
@@ -131,26 +132,17 @@ class SwingTracker:
 
 
 @kernel
-def _advance(
-    swings: Swings,
-    steps: tuple[Array, Array, Array, Array, Array],
-    feet: tuple[Array, Array, Array],
-    time: float,
-) -> None:
-    """There is a normal for each foothold, or one for them all."""
-    liftoff, touchdown, lift, headings, normals = steps
+def _advance(swings: Swings, steps: Steps, feet: tuple[Array, Array, Array], time: float) -> None:
     points, rotations, firmness = feet
     for leg in range(len(points)):
-        step = 0
-        while step < liftoff.shape[1] - 1 and touchdown[leg, step] <= time:
-            step += 1
-        planned, progress = liftoff[leg, step] <= time < touchdown[leg, step], 0.0
+        step, progress = step_at(steps, leg, time)
+        planned = steps.liftoff[leg, step] <= time < steps.touchdown[leg, step]
+        progress = progress if planned else 0.0
         if planned:
-            swings.duration[leg] = touchdown[leg, step] - liftoff[leg, step]
-            swings.lift[leg], swings.end_heading[leg] = lift[leg, step], headings[leg, step + 1]
-            normal = normals[leg, step + 1] if len(normals) > 1 else normals[0, 0]
-            put(swings.end_normal[leg], normal)
-            progress = (time - liftoff[leg, step]) / swings.duration[leg]
+            swings.duration[leg] = steps.touchdown[leg, step] - steps.liftoff[leg, step]
+            swings.lift[leg] = steps.lift[leg, step]
+            swings.end_heading[leg] = steps.headings[leg, step + 1]
+            put(swings.end_normal[leg], steps.normals[leg, step + 1])
         was_swinging = swings.swinging[leg]
         early = progress > EARLY_TOUCHDOWN and firmness[leg] >= 1
         missed = progress > LATEST_START and not was_swinging
@@ -167,17 +159,15 @@ def _advance(
 
 
 @kernel
-def _aim(
-    swings: Swings, points: Array, footholds: Array, normals: Array, ground: Array, mapped: bool
-) -> None:
+def _aim(swings: Swings, points: Array, steps: Steps, ground: Array, mapped: bool) -> None:
     """The ground at a target is the map's at the plan's foothold, or else the estimated plane."""
     for leg, (x, y) in enumerate(points):
         if not swings.swinging[leg] or (swings.aimed[leg] and swings.progress[leg] > LAST_AIM):
             continue
         plane, hold = ground.copy(), swings.step[leg] + 1
         if mapped:
-            put(plane, footholds[leg, hold])
-            put(plane[3:], -normals[leg, hold, :2] / max(normals[leg, hold, 2], 0.5))
+            put(plane, steps.footholds[leg, hold])
+            put(plane[3:], -steps.normals[leg, hold, :2] / max(steps.normals[leg, hold, 2], 0.5))
         put(swings.target[leg], np.array([x, y, height_at(plane, x, y)]))
         swings.aimed[leg] = True
 

@@ -28,13 +28,7 @@ from legged_balance.whole_body.force_qp import (
 from legged_balance.whole_body.impedance import Gains, Motion, joint_targets, tracking_gains
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import kernel
-from legged_model.numerics.small_matrices import (
-    add_scaled,
-    apply,
-    apply_transposed,
-    product,
-    put,
-)
+from legged_model.numerics.small_matrices import add_scaled, apply, apply_transposed, product, put
 from legged_model.robot import Robot
 
 SOONEST_TRUNK = 0.2  # in sqrt(L / g): bounds the trunk's gain when the MPC's target is near

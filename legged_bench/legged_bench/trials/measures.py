@@ -1,7 +1,6 @@
 """Figures read off a run, by comparing it with the simulator's truth. Lengths are in L."""
 
 import numpy as np
-import pinocchio as pin
 
 from legged_balance import stability_margin
 from legged_gait.gaits.tables import gait_table
@@ -63,8 +62,3 @@ def leg_clearance(result: Run) -> float:
         gaps = points[first, :, None] - points[second, None]
         least = min(least, np.linalg.norm(gaps, axis=-1).min())
     return float(least) / result.robot.leg_length
-
-
-def yaw_turned(result: Run) -> Array:
-    """The true heading at each sample, counting whole turns."""
-    return np.unwrap([pin.rpy.matrixToRpy(rotation)[2] for rotation in result.truth.body_rotation])

@@ -37,6 +37,7 @@ def up(
 
 
 def split_word(word: str) -> tuple[str, str]:
+    """The name and the value in `NAME:=VALUE`."""
     name, separator, value = word.partition(":=")
     if not separator:
         raise InputError(f"{word!r} is not NAME:=VALUE; `legged up --show-args` lists the names")

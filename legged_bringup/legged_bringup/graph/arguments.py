@@ -132,6 +132,7 @@ ARGUMENTS = declared(Arguments)
 
 
 def parse_arguments(texts: Mapping[str, str]) -> Arguments:
+    """From the text after each `NAME:=`. Raises `InputError` for a bad name or value."""
     for name in texts:
         check_known("argument", name, sorted(ARGUMENTS))
     return Arguments(**{name: _parse(ARGUMENTS[name], text) for name, text in texts.items()})

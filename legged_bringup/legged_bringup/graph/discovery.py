@@ -8,6 +8,7 @@ RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
 def discovery_environment(discovery: str, simulated: bool) -> dict[str, str]:
+    """The variables that set how far DDS looks, for the argument `discovery`."""
     environment = _range(discovery, simulated)
     if environment and is_before("iron"):  # which brought in the range
         environment["ROS_LOCALHOST_ONLY"] = str(int(environment[RANGE] == "LOCALHOST"))

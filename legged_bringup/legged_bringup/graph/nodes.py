@@ -36,10 +36,8 @@ from legged_sim.simulator import check_world_applies
 def _control(context: Context) -> list[NodeSpec]:
     arguments = context.arguments
     played_back = arguments.sim == "kinematic"
-    shared = {
-        "robot": arguments.robot,
-        **dict.fromkeys(("simulated", "interlock"), arguments.simulated),
-    }
+    simulated = arguments.simulated
+    shared = {"robot": arguments.robot, "simulated": simulated, "interlock": simulated}
     gait = NodeSpec(
         "gait",
         python_module("legged_gait.ros.gait_node"),
@@ -58,7 +56,7 @@ def _control(context: Context) -> list[NodeSpec]:
         defaults={"servo_feedback": True} if arguments.controllers else {},
         settings=(BalanceSettings, BalanceOptions),
         essential=True,
-        stops_first=not arguments.simulated,
+        stops_first=not simulated,
     )
     return [balance] if arguments.actuation == "none" and not played_back else [gait, balance]
 

@@ -13,6 +13,7 @@ UNBUFFERED = ("--storage", "mcap", "--storage-preset-profile", "fastwrite", "--m
 
 
 def recorder(context: Context) -> list[NodeSpec]:
+    """The node that records the bag, if one is asked for."""
     arguments = context.arguments
     if not arguments.record:
         return []

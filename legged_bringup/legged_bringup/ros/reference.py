@@ -46,11 +46,8 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _value(value: object) -> str:
-    return (
-        ""
-        if value in (None, "")
-        else f"`{str(value).lower() if isinstance(value, bool) else value}`"
-    )
+    text = str(value).lower() if isinstance(value, bool) else value
+    return "" if value in (None, "") else f"`{text}`"
 
 
 def _command(name: str) -> str:
@@ -96,10 +93,7 @@ def _interfaces(nodes: Sequence[BaseNode]) -> str:
         ends += [(end.srv_name, end.srv_type, 0) for end in node.services]
         for name, kind, side in ends:
             package = kind.__module__.split(".")[0]
-            if name not in OF_EVERY_NODE and package not in (
-                "rcl_interfaces",
-                "type_description_interfaces",
-            ):
+            if name not in OF_EVERY_NODE and not package.endswith("_interfaces"):
                 key = (name.removeprefix(f"{NAMESPACE}/"), f"{package}/{kind.__name__}")
                 users.setdefault(key, (set(), set()))[side].add(node.get_name())
     rows = [

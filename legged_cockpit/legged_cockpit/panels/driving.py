@@ -53,6 +53,7 @@ class Driving:
 
     @property
     def is_moving(self) -> bool:
+        """Whether the robot is being asked to move."""
         return bool(self._velocity.any())
 
     @property

@@ -37,7 +37,7 @@ class Body:
 
     def show(self, state: BalanceState) -> None:
         """Move the trunk and the joints to the state's."""
-        self._pose(pin.SE3(state.body_rotation, state.body_position), state.joint_positions)
+        self._pose(state.T_odom_body, state.joint_positions)
 
     def _pose(self, body: pin.SE3, joint_positions: Array) -> None:
         pin.forwardKinematics(self._model, self._data, configuration(joint_positions, body))

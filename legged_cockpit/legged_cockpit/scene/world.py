@@ -70,7 +70,7 @@ class World:
 
     def follow(self, state: BalanceState) -> None:
         """Ease the view toward the robot's place and heading."""
-        pose = self.T_map_odom * pin.SE3(state.body_rotation, state.body_position)
+        pose = self.T_map_odom * state.T_odom_body
         elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
         shares = -np.expm1(-elapsed / FOLLOW_TIMES)  # exact, so a restart jumps all the way
         self._focus = self._focus + shares * (pose.translation - self._focus)

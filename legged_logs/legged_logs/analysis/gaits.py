@@ -31,6 +31,7 @@ class Stretch:
     samples: int = 0  # one for each step
 
     def add(self, end: float, duty_factors: Array, period: float, speed: float) -> None:
+        """One more stride, which ends at `end`. Times are in s, and `speed` in m/s."""
         self.end, self.samples = end, self.samples + 1
         self.duty_factors += (duty_factors - self.duty_factors) / self.samples
         self.period += (period - self.period) / self.samples
@@ -38,6 +39,8 @@ class Stretch:
 
 
 class GaitFinder:
+    """Give it each step, in order."""
+
     def __init__(self, robot: Robot) -> None:
         self._robot, self._table = robot, list(gait_table(robot).values())
         self._last: dict[int, tuple[Step, Vector3]] = {}  # of each leg, with the centre of mass

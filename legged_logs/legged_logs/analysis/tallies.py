@@ -19,11 +19,14 @@ def margins(state: BalanceState) -> list[float]:
 
 
 class MarginCounts:
+    """A histogram of each margin, in metres."""
+
     def __init__(self, leg_length: float) -> None:
         self._width = 2 * MARGIN_RANGE * leg_length / MARGIN_BINS
         self._counts = np.zeros((len(MARGINS), MARGIN_BINS), np.int64)
 
     def add(self, state: BalanceState) -> None:
+        """Count this state's margins."""
         for counts, margin in zip(self._counts, margins(state)):
             if math.isfinite(margin):
                 place = round(margin / self._width) + MARGIN_BINS // 2
@@ -46,9 +49,11 @@ class Odometer:
 
     @property
     def distance(self) -> float:
+        """So far, in metres."""
         return self._done + self._open
 
     def add(self, position: Vector3) -> None:
+        """The next position, in metres."""
         self._from = position if self._from is None else self._from
         self._open = math.dist(position, self._from)
         if self._open > self._chord:
@@ -69,6 +74,7 @@ class Overview:
         self._every, self._ticks = 1, 0
 
     def add(self, state: BalanceState) -> None:
+        """The next state."""
         if self._ticks % self._every:
             self.lowest_margins[-1] = np.fmin(self.lowest_margins[-1], margins(state))
         else:

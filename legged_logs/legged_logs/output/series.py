@@ -33,6 +33,7 @@ class SeriesWriter:
         csv.writer(file, lineterminator="\n").writerow(titles)
 
     def add(self, state: BalanceState) -> None:
+        """Write one row, in SI units and in `odom`."""
         values = [
             *state.com.tolist(),
             *state.com_velocity.tolist(),

@@ -59,6 +59,7 @@ class Bag:
     def packed(
         self, topics: Collection[str | None], start: int | None = None, stop: int | None = None
     ) -> Iterator[tuple[Connection, int, bytes]]:
+        """The messages of those topics in order of time, still as bytes."""
         connections = [each for each in self.reader.connections if each.topic in topics]
         if connections:
             with (
@@ -71,6 +72,7 @@ class Bag:
                     yield connection, time, _decompressed(data) if is_compressed else data
 
     def unpack(self, connection: Connection, data: bytes) -> Any:
+        """One of those, as an object with the message's fields."""
         with _blamed_on(self.path):
             return self.reader.deserialize(data, connection.msgtype)
 

@@ -21,6 +21,8 @@ UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
 
 @dataclass(frozen=True)
 class Column:
+    """`place` counts from 0."""
+
     place: int
     title: str
     factor: float  # to SI units
@@ -58,6 +60,7 @@ def with_units(titles: Sequence[str], cells: Sequence[str]) -> list[str] | None:
 
 
 def find_layout(titles: Sequence[str], robot: Robot) -> Layout:
+    """Raises `InputError` if a column is missing, is repeated, or has an unknown unit."""
     places: dict[str, list[int]] = {}
     for place, title in enumerate(titles):
         places.setdefault(plain(title), []).append(place)

@@ -27,6 +27,8 @@ Entry = Sensors | Remark | Restart
 
 
 class Log(Protocol):
+    """A bag or a CSV file that is open."""
+
     path: Path
     robot: Robot
     notes: list[str]  # what was left out or assumed; complete once it has been read

@@ -31,12 +31,14 @@ class Plausibility:
         self._votes: dict[str, list[int]] = {}  # for each doubt: blocks for it, and in all
 
     def add(self, sensors: Sensors) -> None:
+        """The next reading."""
         self._block.append(sensors)
         if len(self._block) == BLOCK:
             self._judge()
             self._conclude(EVIDENCE)
 
     def finish(self) -> None:
+        """The log has ended."""
         if not self._blocks and len(self._block) > 1:
             self._judge()
         self._conclude(min(EVIDENCE, SHARE * self._blocks))

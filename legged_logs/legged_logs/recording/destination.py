@@ -18,6 +18,7 @@ def checked_destination(text: str) -> Path:
 
 
 def make_folder(path: Path) -> None:
+    """A new one, with its parents. Raises `InputError` if it can't."""
     try:
         path.mkdir(parents=True)
     except FileExistsError:

@@ -13,6 +13,7 @@ COPY_SIZE = 1 << 20
 
 
 def is_cut_short(path: Path) -> bool:
+    """Whether it starts as an MCAP file does, but lacks the ending."""
     with path.open("rb") as file:
         starts = file.read(len(MAGIC)) == MAGIC
         file.seek(max(0, path.stat().st_size - len(MAGIC)))
@@ -58,6 +59,7 @@ class SealedFile:
             self.abandon()
 
     def abandon(self) -> None:
+        """Close it as of the last `commit`."""
         if self._descriptor >= 0:
             os.close(self._descriptor)
             self._descriptor = -1

@@ -34,6 +34,7 @@ def single_keys() -> Iterator[str]:
 
 
 def pressed(settings: PlayerSettings, typed: bytes, duration: float) -> PlayerSettings:
+    """The settings after those keys, for a bag of `duration` seconds."""
     paused, speed, position = dataclasses.astuple(settings)
     for key in re.findall(rb"\x1b\[.|.", typed):
         paused ^= key == b" "

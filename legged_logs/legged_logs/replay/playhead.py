@@ -60,10 +60,12 @@ class Playhead:
 
     @property
     def seconds(self) -> float:
+        """How far into the bag it is."""
         return min((self._time - self._start) / SECOND, self.duration)
 
     @property
     def has_ended(self) -> bool:
+        """Whether no message is left."""
         return self._next is None
 
     def seek(self, seconds: float) -> list[Message]:

@@ -23,6 +23,7 @@ class Lockstep:
         self.restart()
 
     def restart(self) -> None:
+        """Wait for the controller again, as at the start."""
         self._started = self._planner_is_lost = self._answerable = False
         self._time = self._command_time = self._plan_time = -math.inf
         self._sent_wall = self._repeated_wall = -math.inf
@@ -33,9 +34,11 @@ class Lockstep:
         self._answerable = whole
 
     def heard_command(self, time: float) -> None:
+        """`time` is that of the reading which it answers, in seconds."""
         self._command_time = time
 
     def heard_plan(self, time: float) -> None:
+        """`time` is the plan's, in seconds."""
         if time > self._plan_time:
             self._plan_time, self._planner_is_lost = time, False
 
@@ -51,6 +54,7 @@ class Lockstep:
         return ""
 
     def should_repeat(self, wall: float) -> bool:
+        """Whether to send the last reading again, since its answer may be lost."""
         due = wall > self._repeated_wall + REPEAT_AFTER and bool(self.awaited(wall))
         if due:
             self._repeated_wall = wall

@@ -92,10 +92,12 @@ class WorldOutput:
         self._show_terrain(np.zeros(2))
 
     def clock(self, stamp: Time) -> None:
+        """Publish the time, if this simulator owns `/clock`."""
         if self._clock_topic:
             self._clock_topic.publish(Clock(clock=stamp))
 
     def truth(self, truth: Truth, stamp: Time) -> None:
+        """Publish the base's true pose and twist in `map`, on `ground_truth`."""
         self._truths.append((stamp, truth))
         self._markers_topic.tick()
         if self._truth_topic.get_subscription_count():
@@ -107,6 +109,7 @@ class WorldOutput:
             self._show_terrain(truth.com[:2])
 
     def forget_truths(self) -> None:
+        """The robot has been put back, so older truths place no `odom`."""
         self._truths.clear()
 
     def localise(self, state: msg.BalanceState) -> None:

@@ -24,4 +24,6 @@ class SimulatorOptions(Settings):
 
 @dataclass(frozen=True)
 class PaceSettings(Settings):
+    """These may change while it runs."""
+
     real_time_factor: float = parameter(1.0, "Simulated seconds a second, at most.", (0.0, 100.0))

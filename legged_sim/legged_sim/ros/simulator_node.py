@@ -32,6 +32,8 @@ SLOW_START = 20.0  # s, after which we say whom we are waiting for
 
 
 class SimulatorNode(RobotNode):
+    """Steps a `Simulator`: it publishes the sensors, and takes the commands."""
+
     def __init__(self) -> None:
         super().__init__("simulator")
         self._options = options = self.declare_settings(SimulatorOptions)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from legged_model.errors import InputError, listed, unknown
+from legged_model.errors import InputError, check_known, listed
 from legged_model.files.yaml_file import ROS_KEY, read_ros_parameters
 from legged_model.robot import Robot
 
@@ -36,6 +36,7 @@ class JointController:
 
     @property
     def topic(self) -> str:
+        """On which it takes commands."""
         return f"{self.name}/{'joint_trajectory' if self.takes_trajectories else 'commands'}"
 
 
@@ -51,8 +52,7 @@ def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointCon
     found, refusals = [], []
     try:
         for name in dict.fromkeys(wanted or nodes):
-            if name not in nodes:
-                raise unknown("controller", name, nodes)
+            check_known("controller", name, nodes)
             values = nodes[name]
             if wanted or set(_texts(values.get("joints"))) & set(robot.joint_names):
                 try:
