@@ -15,7 +15,6 @@ import numpy as np
 from legged_balance.estimation.assessment import assess
 from legged_balance.estimation.estimator import StateEstimator
 from legged_balance.estimation.forces import Intent
-from legged_balance.estimation.inertial import KalmanEstimator
 from legged_balance.modes.faults import FaultMonitor
 from legged_balance.modes.plan_keeper import PlanKeeper
 from legged_balance.modes.playback import Playback, plays_kinematically
@@ -53,8 +52,7 @@ class Balancer:
         self._kinematic = plays_kinematically(robot, servos)
         self.validator = SensorValidator(robot)
         self.reading = self.validator.reading()  # the last one
-        body = parts.estimator or KalmanEstimator(robot)
-        self._estimator = StateEstimator(robot, body, servos, self.reading)
+        self._estimator = StateEstimator(robot, parts.estimator, servos, self.reading)
         self._plans, self._monitor = PlanKeeper(robot), FaultMonitor(robot)
         self._supervisor = Supervisor("active" if self._watching else start)
         self._swings = SwingTracker(robot, parts.foothold_rule)
@@ -197,7 +195,7 @@ class Balancer:
         if behaviour == "play":
             return Intent(plan.in_stance(self.reading.time), swings.clear, None)
         if behaviour in ("stabilize", "brace"):
-            return Intent(~swings.swinging, swings.clear, self._command)
+            return Intent(~swings.swinging, swings.clear, self._limiter.rows)
         return None
 
     def _describe(self) -> BalanceState:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_model.arrays import Array, Flags, Vector3
+from legged_model.numerics.compiled import kernel
 
 STEPS_AHEAD = 3  # steps of each leg in a plan
 
@@ -60,9 +61,7 @@ class GaitPlan:
 
     def in_stance(self, time: float) -> Flags:
         """For each leg, whether it is planned to be on the ground at `time`, in seconds."""
-        steps = self.steps
-        swinging: Flags = np.any((steps.liftoff <= time) & (time < steps.touchdown), axis=1)
-        return ~swinging
+        return _in_stance(self.steps.liftoff, self.steps.touchdown, float(time))
 
     def shifted(self, seconds: float) -> "GaitPlan":
         """The same plan, for a clock that has jumped."""
@@ -86,3 +85,8 @@ class Feedback:
     tripped: bool  # a swinging foot has just hit something
     may_step: bool  # if not, come to a stand: the robot is not active, or is lifted
     steers_feet: bool  # `balance` moves footholds itself; if not, the plan is played as it is
+
+
+@kernel
+def _in_stance(liftoff: Array, touchdown: Array, time: float) -> Flags:
+    return np.asarray(((liftoff <= time) & (time < touchdown)).sum(axis=1) == 0)

@@ -14,7 +14,7 @@ from legged_balance.mpc import problem
 from legged_balance.mpc.model import contact_cone, mpc_model
 from legged_balance.mpc.prediction import LEAST_SWING_LEFT, predict
 from legged_balance.mpc.problem import MpcWeights, build_mpc_qp
-from legged_balance.mpc.qp import UNBOUNDED, solve_qp
+from legged_balance.mpc.qp import UNBOUNDED, Qp, free_optimum, solve_qp
 from legged_balance.mpc.reference import make_reference
 from legged_balance.mpc.solver import Mpc
 from legged_bench.trials.robots import named_robot
@@ -177,6 +177,17 @@ def test_the_solution_meets_the_plain_statement_s_conditions_for_an_optimum(walk
     active = np.r_[rows[rows @ x < 1e-6], np.zeros((1, len(x)))]
     _, unexplained = nnls(active[:, :-1].T, cost[:, :-1].T @ (cost @ x), maxiter=10_000)
     assert unexplained < 1e-5  # the gradient is a positive sum of active constraints' normals
+
+
+def test_a_free_optimum_is_taken_only_where_it_is_the_solver_s_answer():
+    random, taken = np.random.default_rng(0), []
+    for _ in range(50):
+        root, limits = random.normal(size=(9, 6)), np.ones(8)
+        qp = Qp(root.T @ root, random.normal(size=6), random.normal(size=(2, 6)), limits, -limits)
+        x, is_feasible = free_optimum(qp)
+        assert is_feasible == np.allclose(x, solve_qp(qp))
+        taken.append(is_feasible)
+    assert 0 < sum(taken) < 50
 
 
 def parts(model, reference):

@@ -1,6 +1,6 @@
 """The one state estimator. It works with no plan and no torques, and does better with them."""
 
-import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from legged_balance.estimation.contacts import ContactDetector, Contacts, odomet
 from legged_balance.estimation.dynamics import BodyState, Dynamics, RigidBodyModel
 from legged_balance.estimation.forces import FootForces, ForceObserver, Intent
 from legged_balance.estimation.ground import GroundEstimator
+from legged_balance.estimation.inertial import KalmanEstimator
 from legged_balance.estimation.rest import first_impression
 from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
@@ -17,12 +18,15 @@ from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.planes import height_at
 from legged_model.numerics.rotations import surface_frame, yaw_of, yaw_rotation
-from legged_model.numerics.small_matrices import add_scaled, norm
+from legged_model.numerics.small_matrices import all_within, norm
 from legged_model.robot import Robot
 
+FARTHEST = 1e9  # m, and m/s: an estimate beyond it has failed
 WRENCH_SMOOTHING = 0.006  # s, twice over: momentum is differentiated, and encoders are noisy
 WRENCH_TICKS = 2.5  # more of it, for each second by which a tick is longer than usual
 WRENCH_LAG = 2 * WRENCH_SMOOTHING + USUAL_TICK / 2
+
+Motion = tuple[Vector3, Vector3]  # the centre of mass's velocity, and the angular momentum
 
 
 class RobotState(NamedTuple):
@@ -56,8 +60,11 @@ class StateEstimator:
 
     estimate: Estimate  # the last one
 
-    def __init__(self, robot: Robot, body: BodyEstimator, servos: bool, first: Reading) -> None:
-        self._robot, self._body, self._servos = robot, body, servos
+    def __init__(
+        self, robot: Robot, body: BodyEstimator | None, servos: bool, first: Reading
+    ) -> None:
+        self._robot, self._body, self._servos = robot, body or KalmanEstimator(robot), servos
+        self._adopt = _copied if body else BodyState._make
         self._model = RigidBodyModel(robot)
         self._sensors: tuple[bool, bool] | None = None  # whether it has joints, and an IMU
         self._start(first, np.zeros(3), 0.0)
@@ -69,22 +76,20 @@ class StateEstimator:
         if (reading.has_joints, reading.has_imu) != self._sensors:
             self._restart(reading)
         last, up, seconds = self.estimate, self._ground.normal, reading.elapsed
-        body = _checked(self._body.predict(reading))
-        if body is None:
-            return self._fail()
+        body = self._adopt(self._body.predict(reading))
         dynamics = self._model.evaluate(body, reading.joint_positions, reading.joint_velocities, up)
-        acceleration = (body.velocity - last.state.velocity) / seconds @ body.rotation
-        forces = self.observer.update(reading, dynamics, acceleration, up, intent)
+        trunk = (body.rotation, body.velocity, last.state.velocity)
+        forces = self.observer.update(reading, dynamics, trunk, up, intent)
         support = (forces, last.wrench[:3], up)
         contacts = self.detector.update(reading, body, dynamics.feet, support, intent)
         velocity, trust = odometry_velocity(contacts.trust, dynamics.feet.velocities)
         legs = LegOdometry(velocity, trust, contacts, dynamics, self._ground.plane)
-        corrected = _checked(self._body.correct(legs))
-        if corrected is None:
-            return self._fail()
-        state = _state(corrected, body.rotation, dynamics, self._robot.mass, self._ground.plane)
-        firmness = contacts.firmness * contacts.touching
-        self._ground.update(state.feet, dynamics.feet.rotations, firmness, seconds)
+        corrected = self._adopt(self._body.correct(legs))
+        state = self._state(corrected, body.rotation, dynamics)
+        if not (all_within(state.com, FARTHEST) and all_within(state.com_velocity, FARTHEST)):
+            self._sensors, self.estimate = None, last._replace(failed=True)
+            return self.estimate
+        self._ground.update(state.feet, dynamics.feet.rotations, contacts, seconds)
         wrench = self._wrench(state, reading)
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench)
         return self.estimate
@@ -109,65 +114,43 @@ class StateEstimator:
         self.observer, self.detector = ForceObserver(robot, self._servos), ContactDetector(robot)
         self._smoothed = np.tile([0, 0, robot.weight, 0, 0, 0.0], (2, 1))
         self._has_momentum = False
-        state = _state(body, rotation, dynamics, robot.mass, self._ground.plane)
+        state = self._state(body, rotation, dynamics)
         contacts, forces = self.detector.contacts, self.observer.unknown
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, self._smoothed[1])
         return body
 
-    def _fail(self) -> Estimate:
-        self._sensors, self.estimate = None, self.estimate._replace(failed=True)
-        return self.estimate
+    def _state(self, body: BodyState, rotation: Rotation, dynamics: Dynamics) -> RobotState:
+        """`rotation` is the one that `dynamics` was worked out for."""
+        position, _, velocity, spin = body
+        com_velocity = velocity + dynamics.momentum[:3] / self._robot.mass
+        centroidal = (position + dynamics.com, com_velocity, dynamics.momentum[3:])
+        feet, ground = position + dynamics.feet.points, self._ground.plane
+        return RobotState(position, rotation, velocity, spin, *centroidal, feet, ground)
 
     def _wrench(self, state: RobotState, reading: Reading) -> Array:
         if self._has_momentum:
             lag = WRENCH_SMOOTHING + WRENCH_TICKS * max(reading.tick - USUAL_TICK, 0.0)
             last, mass = self.estimate.state, self._robot.mass
-            _smooth_momentum_rate(self._smoothed, last, state, mass, reading.elapsed, lag)
+            before = (last.com_velocity, last.angular_momentum)
+            now = (state.com_velocity, state.angular_momentum)
+            _smooth_momentum_rate(self._smoothed, before, now, mass, reading.elapsed, lag)
         self._has_momentum = True
         return np.array(self._smoothed[1])
 
 
-def _checked(body: BodyState) -> BodyState | None:
-    """A copy in the one layout that kernels take, whoever made it; None if it is not finite."""
-    body = BodyState(*(np.array(each, float, order="C") for each in body))
-    return body if _is_finite(body) else None
-
-
-@kernel
-def _is_finite(body: BodyState) -> bool:
-    vectors = body.position.sum() + body.velocity.sum() + body.angular_velocity.sum()
-    return math.isfinite(vectors + body.rotation.sum())
-
-
-@kernel
-def _state(
-    body: BodyState, rotation: Rotation, dynamics: Dynamics, mass: float, ground: Array
-) -> RobotState:
-    """`rotation` is the one that `dynamics` was worked out for."""
-    feet = dynamics.feet.points.copy()
-    for leg in range(len(feet)):
-        add_scaled(feet[leg], body.position, 1.0)
-    return RobotState(
-        position=body.position,
-        rotation=rotation,
-        velocity=body.velocity,
-        angular_velocity=body.angular_velocity,
-        com=body.position + dynamics.com,
-        com_velocity=body.velocity + dynamics.momentum[:3] / mass,
-        angular_momentum=dynamics.momentum[3:].copy(),
-        feet=feet,
-        ground=ground,
-    )
+def _copied(body: Iterable[Array]) -> BodyState:
+    """Another's state, in the one layout that kernels take."""
+    return BodyState._make(np.array(each, float, order="C") for each in body)
 
 
 @kernel
 def _smooth_momentum_rate(
-    stages: Array, before: RobotState, now: RobotState, mass: float, seconds: float, lag: float
+    stages: Array, before: Motion, now: Motion, mass: float, seconds: float, lag: float
 ) -> None:
     """Two first-order lags in a row, on the rate of change of momentum plus the weight."""
-    linear = mass * (now.com_velocity - before.com_velocity) / seconds
+    linear = mass * (now[0] - before[0]) / seconds
     linear[2] += mass * GRAVITY
-    angular = (now.angular_momentum - before.angular_momentum) / seconds
+    angular = (now[1] - before[1]) / seconds
     share = low_pass_share(seconds, lag)
     for axis in range(6):
         rate = linear[axis] if axis < 3 else angular[axis - 3]

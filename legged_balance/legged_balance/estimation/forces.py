@@ -14,11 +14,10 @@ import numpy as np
 
 from legged_balance.estimation.dynamics import Dynamics, RobotArrays, robot_arrays
 from legged_balance.sensing.validator import Reading
-from legged_balance.signals import JointCommand
-from legged_model.arrays import Array, Flags, Vector3
+from legged_model.arrays import Array, Flags, Rotation, Vector3
 from legged_model.numerics.compiled import inlined, kernel
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.small_matrices import apply, clamp, put
+from legged_model.numerics.small_matrices import apply, apply_transposed, clamp, put
 from legged_model.robot import Robot
 
 HISTORY = 12  # commands kept, which bounds the delay that can be found
@@ -30,13 +29,15 @@ DELAY_EVIDENCE = 0.9  # another delay must leave this share of the misfit, or le
 STICTION_SPEED = 0.3  # rad/s over which dry friction changes sign
 FADE_SHARE = 0.2  # of the velocity limit, over which a motor's driving torque fades
 
+Trunk = tuple[Rotation, Vector3, Vector3]  # the body's rotation; its velocity now, and a tick ago
+
 
 class Intent(NamedTuple):
     """What the controller meant the legs to do in the last tick."""
 
     standing: Flags
     clear: Flags  # legs in mid-swing, which surely touch nothing
-    command: JointCommand | None  # None where its torques say nothing of the ground's forces
+    command: Array | None  # a row a field; None where its torques say nothing of the ground
 
 
 class FootForces(NamedTuple):
@@ -82,29 +83,24 @@ class ForceObserver:
         return bool(self._memory.misfit.any())
 
     def update(
-        self,
-        reading: Reading,
-        dynamics: Dynamics,
-        acceleration: Vector3,
-        up: Vector3,
-        intent: Intent | None,
+        self, reading: Reading, dynamics: Dynamics, trunk: Trunk, up: Vector3, intent: Intent | None
     ) -> FootForces:
-        """`acceleration` is the body origin's, in body axes, and `up` is the ground's normal."""
+        """`up` is the ground's normal."""
         robot, memory, seconds = self._robot, self._memory, reading.elapsed
-        motion = _motion(memory, dynamics, reading.joint_positions, acceleration, seconds)
         if intent is None or intent.command is None:
             self._sent = 0
-        else:
-            memory.commands[self._sent % HISTORY] = tuple(vars(intent.command).values())
-            self._sent += 1
-        known = self._sent > self._delay
+            return FootForces(self._wrenches, self._loads, False, False, self._delay)
+        terms = (dynamics.mass_matrix, dynamics.bias, dynamics.velocity, reading.joint_positions)
+        motion = _motion(memory, terms, trunk, seconds)
+        memory.commands[self._sent % HISTORY] = intent.command
+        self._sent += 1
+        known = self._sent > max(self._delay, 1)  # the first tick has no earlier motion
         exact = known and not self._servos
         if known:
             share = low_pass_share(seconds, SERVO_SMOOTHING if self._servos else SMOOTHING)
-            acting = (self._sent - 1 - self._delay) % HISTORY
-            self._wrenches = _wrenches(robot, memory, dynamics.feet.inverses, motion, acting, share)
-            self._loads = self._wrenches[:, :3] @ up * (len(self._loads) / robot.weight)
-        if intent and exact and self._sent >= HISTORY and not self._sent % DELAY_TICKS:
+            acting, feet = (self._sent - 1 - self._delay) % HISTORY, (dynamics.feet.inverses, up)
+            self._wrenches, self._loads = _wrenches(robot, memory, feet, motion, acting, share)
+        if exact and self._sent >= HISTORY and not self._sent % DELAY_TICKS:
             self._find_delay(motion, intent.clear, seconds)
         return FootForces(self._wrenches, self._loads, known, exact, self._delay)
 
@@ -117,18 +113,17 @@ class ForceObserver:
 
 
 @kernel
-def _motion(
-    memory: _Memory, dynamics: Dynamics, positions: Array, acceleration: Vector3, seconds: float
-) -> Array:
+def _motion(memory: _Memory, terms: tuple[Array, ...], trunk: Trunk, seconds: float) -> Array:
     """Rows: the joints' positions and speeds half way through the tick, and the torque it took."""
-    change = (dynamics.velocity - memory.velocity) / seconds
-    put(change, acceleration)
+    mass_matrix, bias, velocity, positions = terms
+    change = (velocity - memory.velocity) / seconds
+    put(change, apply_transposed(trunk[0], trunk[1] - trunk[2]) / seconds)
     motion = np.empty((3, len(positions)))
     put(motion[0], (positions + memory.positions) / 2)
-    put(motion[1], (dynamics.velocity + memory.velocity)[6:] / 2)
-    put(motion[2], (apply(dynamics.mass_matrix, change) + dynamics.bias)[6:])
+    put(motion[1], (velocity + memory.velocity)[6:] / 2)
+    put(motion[2], (apply(mass_matrix, change) + bias)[6:])
     put(memory.positions, positions)
-    put(memory.velocity, dynamics.velocity)
+    put(memory.velocity, velocity)
     return motion
 
 
@@ -146,9 +141,14 @@ def _unexplained(robot: RobotArrays, command: Array, motion: Array, joint: int) 
 
 @kernel
 def _wrenches(
-    robot: RobotArrays, memory: _Memory, inverses: Array, motion: Array, acting: int, share: float
-) -> Array:
-    external, command = memory.external, memory.commands[acting]
+    robot: RobotArrays,
+    memory: _Memory,
+    feet: tuple[Array, Array],
+    motion: Array,
+    acting: int,
+    share: float,
+) -> tuple[Array, Array]:
+    (inverses, up), external, command = feet, memory.external, memory.commands[acting]
     for joint in range(len(external)):
         external[joint] += share * (_unexplained(robot, command, motion, joint) - external[joint])
     wrenches = np.zeros((len(inverses), robot.axes))
@@ -156,7 +156,7 @@ def _wrenches(
         for slot, joint in enumerate(joints):
             for axis in range(robot.axes):
                 wrenches[leg, axis] += inverses[leg, slot, axis] * external[joint]
-    return wrenches
+    return wrenches, apply(wrenches[:, :3], up) * (len(wrenches) / robot.weight)
 
 
 @kernel

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from legged_model.arrays import Array
+from legged_balance.estimation.contacts import Contacts
+from legged_model.arrays import Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.planes import fit_plane, plane_normal
 from legged_model.numerics.small_matrices import clamp, put
@@ -22,21 +23,25 @@ class GroundEstimator:
         self.plane = np.append(feet.mean(axis=0), (0.0, 0.0))
         self.normal = plane_normal(self.plane)
 
-    def update(self, feet: Array, rotations: Array, firmness: Array, seconds: float) -> None:
-        """For each foot's point and rotation in `odom`, and how firmly it stands, from 0 to 1."""
+    def update(self, feet: Array, rotations: Array, contacts: Contacts, seconds: float) -> None:
+        """For each foot's point and rotation in `odom`."""
         robot = self._robot
         share = min(1.0, seconds / (RESPONSE * robot.time_scale))
         prior = 0.0 if robot.has_soles else LEVEL_PRIOR * robot.leg_length**2
-        _follow(self.plane, self._footholds, (feet, rotations, firmness), prior, share)
-        self.normal = plane_normal(self.plane)
+        planted = (feet, rotations, contacts.firmness, contacts.touching)
+        self.normal = _follow(self.plane, self._footholds, planted, prior, share)
 
 
 @kernel
 def _follow(
-    plane: Array, footholds: Array, feet: tuple[Array, Array, Array], prior: float, share: float
-) -> None:
-    """With no `prior` the feet are soles: two of them make no plane, but each lies in it."""
-    points, rotations, firmness = feet
+    plane: Array,
+    footholds: Array,
+    feet: tuple[Array, Array, Array, Flags],
+    prior: float,
+    share: float,
+) -> Vector3:
+    """Gives the normal. With no `prior` the feet are soles: each of them lies in the plane."""
+    points, rotations, firmness = feet[0], feet[1], feet[2] * feet[3]
     for leg in range(len(points)):
         if firmness[leg] > PLANTED:
             put(footholds[leg], points[leg])
@@ -48,3 +53,4 @@ def _follow(
         for leg in range(0 if prior else len(points)):
             slope = -rotations[leg, axis - 3, 2] / max(rotations[leg, 2, 2], 0.5)
             plane[axis] += share * firmness[leg] * (slope - plane[axis])
+    return plane_normal(plane)

@@ -7,7 +7,7 @@ from legged_balance.estimation.body import LegOdometry
 from legged_balance.estimation.dynamics import BodyState
 from legged_balance.estimation.rest import RestDetector, first_impression
 from legged_balance.sensing.validator import USUAL_TICK, Reading
-from legged_model.arrays import GRAVITY, Array, Vector3
+from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.small_matrices import apply, cross, norm
 from legged_model.robot import Robot
@@ -64,7 +64,7 @@ class KalmanEstimator:
             drift += (MISSED_SHARE * jolt) ** 2 * seconds
         self._reading, self._spin = reading, reading.angular_velocity - self._rest.gyro_bias
         kalman.predict(self._belief, self._spin, force, seconds, drift)
-        self._predicted = _at_origin(self._belief, self._spin, reading.imu_position)
+        self._predicted = self._body()
         return self._predicted
 
     def correct(self, legs: LegOdometry) -> BodyState:
@@ -82,7 +82,10 @@ class KalmanEstimator:
             self._resting_feet = None
             self._hold_anchors(legs, seconds)
             self._remove_height_drift(legs.ground, seconds)
-        return _at_origin(belief, self._spin, self._reading.imu_position)
+        return self._body()
+
+    def _body(self) -> BodyState:
+        return BodyState(*_at_origin(*self._belief[:3], self._spin, self._reading.imu_position))
 
     def _feet(self, legs: LegOdometry) -> Array:
         origin = self._belief.position - self._predicted.rotation @ self._reading.imu_position
@@ -123,12 +126,9 @@ class KalmanEstimator:
 
 
 @kernel
-def _at_origin(belief: kalman.Belief, spin: Vector3, imu_position: Vector3) -> BodyState:
+def _at_origin(
+    rotation: Rotation, position: Vector3, velocity: Vector3, spin: Vector3, imu: Vector3
+) -> tuple[Vector3, Rotation, Vector3, Vector3]:
     """The filter follows the IMU, and this moves its state to the body's origin."""
-    rotation = belief.rotation.copy()
-    return BodyState(
-        belief.position - apply(rotation, imu_position),
-        rotation,
-        belief.velocity - apply(rotation, cross(spin, imu_position)),
-        apply(rotation, spin),
-    )
+    moving = velocity - apply(rotation, cross(spin, imu))
+    return position - apply(rotation, imu), rotation.copy(), moving, apply(rotation, spin)

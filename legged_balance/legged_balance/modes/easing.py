@@ -13,6 +13,7 @@ from legged_model.numerics.planes import height_at, plane_normal
 from legged_model.numerics.rotations import surface_frame
 from legged_model.robot import Robot
 
+SAME = 0.01  # rad, and L: a smaller difference needs no easing
 EASING = 1.5  # s in which the difference between two planners' poses is given up
 
 
@@ -25,14 +26,16 @@ class PoseEasing:
     """The new planner's body starts at the height and the attitude of the old one's."""
 
     def __init__(self, robot: Robot) -> None:
-        self._leans = not robot.has_soles
+        self._leans, self._length = not robot.has_soles, robot.leg_length
         self._began, self._rise, self._turn = -math.inf, 0.0, np.zeros(3)
 
     def begin(self, old: GaitPlan, new: GaitPlan, time: float, ground: Array) -> None:
         """`ground` is the plane that a plan with no map is laid on."""
         before, after = (self._in_odom(plan, time, ground) for plan in (old, new))
-        self._began, self._rise = time, before[0] - after[0]
-        self._turn = pin.log3(after[1].T @ before[1])  # in body axes
+        self._rise, self._turn = before[0] - after[0], pin.log3(after[1].T @ before[1])  # body axes
+        self._began = (
+            time if math.hypot(self._rise / self._length, *self._turn) > SAME else -math.inf
+        )
 
     def apply(self, plan: GaitPlan) -> GaitPlan:
         """The same plan, with what is left of the difference added to its path."""

@@ -10,6 +10,7 @@ from legged_gait.motion.sampling import body_pose
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Rotation
 from legged_model.numerics.rotations import from_vector
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 LEVELLING_TIME = 12.0  # in sqrt(L / g): slower than a stride, whose rocking a servo can't cancel
@@ -43,10 +44,10 @@ class Playback:
         """`planner` made the plan. `rotation` is the body's; None plays with no feedback."""
         robot, time, seconds = self._robot, reading.time, reading.elapsed
         if rotation is not None:
-            wanted_up, up = body_pose(plan, time)[1][2], rotation[2]  # in body axes
-            tilt = np.array([wanted_up[1] - up[1], up[0] - wanted_up[0], 0.0])
-            self._levelling += tilt * (seconds / (LEVELLING_TIME * robot.time_scale))
-            np.clip(self._levelling, -MOST_LEVELLING, MOST_LEVELLING, out=self._levelling)
+            x, y, _ = (body_pose(plan, time)[1][2] - rotation[2]).tolist()  # of up, in body axes
+            for axis, tilt in enumerate((y, -x)):
+                angle = self._levelling[axis] + tilt * seconds / (LEVELLING_TIME * robot.time_scale)
+                self._levelling[axis] = clamp(angle, -MOST_LEVELLING, MOST_LEVELLING)
         positions = self._motion.positions(plan, time, from_vector(self._levelling))
         if self._planner not in ("", planner):  # the two may differ in their footholds too
             self._offset, self._eased_for = self._positions - positions, 0.0

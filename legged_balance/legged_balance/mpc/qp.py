@@ -10,7 +10,7 @@ import numpy as np
 
 from legged_model.arrays import Array, Indices
 from legged_model.numerics.compiled import inlined, kernel
-from legged_model.numerics.small_matrices import add_scaled, all_within, put
+from legged_model.numerics.small_matrices import add_scaled, all_within, apply, put, solve
 
 UNBOUNDED = 1e30
 MOST_ITERATIONS = 300  # several times what a hard push needs, and it bounds a tick's time
@@ -100,6 +100,14 @@ def finish_qp(qp: QpBuilder) -> Qp:
     hessian, gradient = gram[:size, :size].copy(), gram[size, :size] + qp.diagonal[1]
     upper, lower = qp.bounds[1, : size + rows], qp.bounds[0, : size + rows]
     return Qp(hessian, gradient, qp.matrix[:rows], upper, lower)
+
+
+@kernel
+def free_optimum(qp: Qp) -> tuple[Array, bool]:
+    """The minimum with no constraints, and whether it meets them, and so is the solution."""
+    x = -solve(qp.hessian, qp.gradient.reshape(-1, 1)).ravel()
+    values = np.concatenate((x, apply(qp.matrix, x)))
+    return x, bool(((qp.lower <= values) & (values <= qp.upper)).all())
 
 
 def solve_qp(qp: Qp) -> Array | None:

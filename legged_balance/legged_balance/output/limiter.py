@@ -27,14 +27,14 @@ class CommandLimiter:
         lower = [lowest, -limits.velocity, -limits.effort, zeros, zeros]
         upper = [highest, limits.velocity, limits.effort, zeros + 1e9, zeros + 1e9]
         self._robot, self._servos, self._bounds = robot, servos, np.array([lower, upper])
-        self._last: Array | None = None
+        self.rows: Array | None = None  # the fields of the last command
         self._faded, self._faded_rows = np.zeros((5, len(zeros))), 0
         self._fade_time = self._fade_left = 0.0
 
     @property
     def positions(self) -> Array | None:
         """Where the joints were last told to be."""
-        return None if self._last is None else self._last[0]
+        return None if self.rows is None else self.rows[0]
 
     def fade(self, behaviour: Behaviour, before: Behaviour) -> None:
         """The behaviour has changed: blend from the last command into the next ones."""
@@ -43,8 +43,8 @@ class CommandLimiter:
             seconds = GENTLE_FADE
         elif self._servos and behaviour == "standing_up" and before in ("passive", "stopped"):
             seconds = 0.0  # the rise starts from the joints, which may have left the last command
-        if self._last is not None:
-            self._faded, self._fade_time, self._fade_left = self._last, seconds, seconds
+        if self.rows is not None:
+            self._faded, self._fade_time, self._fade_left = self.rows, seconds, seconds
             # A stop ends the torque at once, whatever the clock does. Only its positions blend.
             self._faded_rows = 1 if behaviour == "stopped" else 5
 
@@ -52,14 +52,20 @@ class CommandLimiter:
         """Raises for a command that is not finite. A spinning joint is left to its own motor."""
         robot, rows = self._robot, np.array(tuple(vars(command).values()))
         if self._servos:
-            rows[0] += (command.efforts + robot.kd * command.velocities) / robot.kp
-            rows[1:3], rows[3], rows[4] = 0.0, robot.kp, robot.kd
+            _as_positions(rows, robot.kp, robot.kd)
         self._fade_left = max(self._fade_left - reading.elapsed, 0.0)
         share = self._fade_left / self._fade_time if self._fade_left else 0.0
         if not _limit(rows, self._faded[: self._faded_rows], share, self._bounds, reading.spinning):
             raise FloatingPointError("its command is not finite")
-        self._last = rows
+        self.rows = rows
         return JointCommand(*rows.copy())  # the caller may write to its command
+
+
+@kernel
+def _as_positions(rows: Array, kp: Array, kd: Array) -> None:
+    for joint in range(len(kp)):
+        rows[0, joint] += (rows[2, joint] + kd[joint] * rows[1, joint]) / kp[joint]
+        rows[1, joint], rows[2, joint], rows[3, joint], rows[4, joint] = 0, 0, kp[joint], kd[joint]
 
 
 @kernel

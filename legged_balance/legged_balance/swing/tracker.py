@@ -86,10 +86,8 @@ class SwingTracker:
     def advance(self, reading: Reading, estimate: Estimate, plan: GaitPlan) -> Swings:
         """Start and end swings, as the plan and the contacts have it."""
         rotations, firmness = estimate.dynamics.feet.rotations, estimate.contacts.firmness
-        feet = (estimate.state.feet, rotations, firmness)
-        _advance(self.swings, plan.steps, feet, reading.time)
-        if not plan.mapped:
-            self.swings.end_normal[:] = plane_normal(estimate.state.ground)
+        feet, ground = (estimate.state.feet, rotations, firmness), estimate.state.ground
+        _advance(self.swings, plan.steps, feet, ground, plan.mapped, reading.time)
         self._react_to_trips(estimate, plan.mapped, reading.elapsed)
         return self.swings
 
@@ -132,7 +130,14 @@ class SwingTracker:
 
 
 @kernel
-def _advance(swings: Swings, steps: Steps, feet: tuple[Array, Array, Array], time: float) -> None:
+def _advance(
+    swings: Swings,
+    steps: Steps,
+    feet: tuple[Array, Array, Array],
+    ground: Array,
+    mapped: bool,
+    time: float,
+) -> None:
     points, rotations, firmness = feet
     for leg in range(len(points)):
         step, progress = step_at(steps, leg, time)
@@ -142,7 +147,8 @@ def _advance(swings: Swings, steps: Steps, feet: tuple[Array, Array, Array], tim
             swings.duration[leg] = steps.touchdown[leg, step] - steps.liftoff[leg, step]
             swings.lift[leg] = steps.lift[leg, step]
             swings.end_heading[leg] = steps.headings[leg, step + 1]
-            put(swings.end_normal[leg], steps.normals[leg, step + 1])
+            normal = steps.normals[leg, step + 1] if mapped else plane_normal(ground)
+            put(swings.end_normal[leg], normal)
         was_swinging = swings.swinging[leg]
         early = progress > EARLY_TOUCHDOWN and firmness[leg] >= 1
         missed = progress > LATEST_START and not was_swinging

@@ -1,7 +1,7 @@
 """Poses the whole-body QP, solves it, and makes the joints' command.
 
-The work before the QP and after it is one compiled call each: crossing from Python costs more than
-most of the steps do.
+Most ticks are one compiled call, with no solver: crossing from Python costs more than most of the
+steps do.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from legged_balance.estimation.dynamics import Dynamics, RobotArrays, robot_arrays
 from legged_balance.estimation.estimator import Estimate, RobotState
 from legged_balance.mpc.model import mpc_model
-from legged_balance.mpc.qp import Qp, solve_qp
+from legged_balance.mpc.qp import Qp, free_optimum, solve_qp
 from legged_balance.mpc.solver import MpcSolution
 from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_balance.signals import JointCommand
@@ -102,11 +102,21 @@ class WholeBodyController:
             swings=swings,
             solution=solution,
         )
+        if len(rows := _unconstrained(own, tick)):
+            return JointCommand(*rows)
         qp, goals, effect = _pose(own, tick)
         wrenches = solve_qp(qp)
         if wrenches is None:  # the legs can't do better than the MPC's own
             wrenches = solution.wrenches[~swings.swinging].ravel()
         return JointCommand(*_finish(own, tick, goals, effect, wrenches))
+
+
+@kernel
+def _unconstrained(own: _Own, tick: _Tick) -> Array:
+    """The command, if no constraint binds, as at most ticks; otherwise no rows."""
+    qp, goals, effect = _pose(own, tick)
+    wrenches, is_feasible = free_optimum(qp)
+    return _finish(own, tick, goals, effect, wrenches) if is_feasible else np.empty((0, 0))
 
 
 @kernel

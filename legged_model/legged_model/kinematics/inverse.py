@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import inlined, kernel
 from legged_model.numerics.rotations import wrap_angle
 from legged_model.numerics.small_matrices import clamp, cross, norm, solve
 from legged_model.numerics.triples import dot
@@ -40,7 +40,7 @@ class FootTarget(NamedTuple):
     pole: Vector3  # a direction that the knee's plane should hold
 
 
-@kernel
+@inlined
 def _turn(axis: Vector3, cosine: float, sine: float, vector: Vector3) -> None:
     """Rodrigues' formula, in place."""
     x, y, z = vector[0], vector[1], vector[2]
@@ -130,7 +130,7 @@ def _linearize(posed: Array, count: int, knee: int, goal: FootTarget, rows: Arra
         rows[6, j] = dot(posed[j], lever) if j < knee else 0.0
 
 
-@kernel
+@inlined
 def _weighted(weights: Array, rows: Array, i: int, k: int) -> float:
     """Element (i, k) of rowsᵀ diag(weights) rows."""
     total = 0.0
