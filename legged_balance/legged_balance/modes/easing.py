@@ -33,9 +33,8 @@ class PoseEasing:
         """`ground` is the plane that a plan with no map is laid on."""
         before, after = (self._in_odom(plan, time, ground) for plan in (old, new))
         self._rise, self._turn = before[0] - after[0], pin.log3(after[1].T @ before[1])  # body axes
-        self._began = (
-            time if math.hypot(self._rise / self._length, *self._turn) > SAME else -math.inf
-        )
+        differs = math.hypot(self._rise / self._length, *self._turn) > SAME
+        self._began = time if differs else -math.inf
 
     def apply(self, plan: GaitPlan) -> GaitPlan:
         """The same plan, with what is left of the difference added to its path."""
