@@ -12,6 +12,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 def run_program(module: str) -> None:
     """As `python -m` does. Until the module says otherwise, Ctrl-C ends it at once, quietly."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # `./run` may have held it back
     os.environ.update({**ONE_THREAD, **os.environ})
     from legged_setup.requirements import missing_libraries_named  # slow enough to be interrupted
 

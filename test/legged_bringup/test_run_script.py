@@ -1,8 +1,10 @@
 """`./run`, once it is set up."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -27,3 +29,14 @@ def test_it_becomes_the_command_in_the_callers_folder(tmp_path):
 def test_with_no_command_it_says_how_to_use_it():
     result = subprocess.run([RUN], capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (2, "") and "usage" in result.stderr
+
+
+def test_ctrl_c_while_python_itself_starts_is_quiet():
+    command = [RUN, "legged", "simulate", "quadruped", "--seconds", "600"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as child:
+        while "python" not in Path(f"/proc/{child.pid}/exe").resolve().name:
+            time.sleep(0.001)
+        time.sleep(0.01)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=60)[1] == b""
+    assert child.returncode in (-signal.SIGINT, 130)

@@ -69,7 +69,8 @@ def read_yaml(path: Path, schema: type[Model], max_bytes: int) -> Model:
         loader = _Loader(text)
         root = loader.get_single_node()
         if root is None:
-            raise InputError(f"{path} is empty; its keys are {', '.join(schema.model_fields)}")
+            keys = ", ".join(schema.model_fields).replace("root", "the nodes' names")
+            raise InputError(f"{path} is empty; its keys are {keys}")
         uses = Counter(_nodes(root, path))
         if isinstance(root, yaml.MappingNode):  # a key of its own may hold what aliases repeat
             root.value = [
