@@ -56,11 +56,10 @@ class Balancer:
         self._plans, self._monitor = PlanKeeper(robot), FaultMonitor(robot)
         self._supervisor = Supervisor("active" if self._watching else start)
         self._swings = SwingTracker(robot, parts.foothold_rule)
-        self._mpc = Mpc(robot, parts.mpc_weights or MpcWeights())
+        self._mpc = Mpc(robot, MpcWeights() if parts.mpc_weights is None else parts.mpc_weights)
         self._whole_body = WholeBodyController(robot, servos)
         self._playback, self._postures = Playback(robot), Postures(robot, servos)
         self._limiter = CommandLimiter(robot, servos)
-        self._command: JointCommand | None = None
         self._intent: Intent | None = None
         self._state: BalanceState | None = None
 
@@ -102,7 +101,7 @@ class Balancer:
         if behaviour != before:
             self._hand_over(behaviour, before)
         if behaviour in WALKING and not reading.elapsed:
-            return self._command  # a repeated reading has the same answer, until it is stale
+            return self._limiter.repeat()  # until the repeated reading is stale
 
         command: JointCommand | None
         if behaviour == "stabilize":
@@ -122,9 +121,9 @@ class Balancer:
             return None
 
         # 6. Limit.
-        self._command = self._limiter.limit(command, reading)
+        command = self._limiter.limit(command, reading)
         self._intent = self._intent_of(behaviour, plan)
-        return self._command
+        return command
 
     def set_plan(self, plan: GaitPlan) -> None:
         """Offer a plan from `gait`. Its times are on the sensors' clock."""

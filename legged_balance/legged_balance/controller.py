@@ -64,7 +64,7 @@ class Controller:
     def step(self, sensors: Sensors) -> JointCommand | None:
         """Answer one reading. A bad reading never raises, and the command is always finite.
 
-        It returns None with `actuation="none"`, and while passive before any joint is heard.
+        It returns None with `actuation="none"`, and while at rest before any joint is heard.
         A reading whose time has not advanced gets the last answer again, unless the robot has been
         stopped. If as many such calls come in a row as would fill `sensor_timeout`, 16 at 250 Hz,
         the sensors are stale and the robot stops.

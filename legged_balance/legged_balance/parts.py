@@ -1,5 +1,6 @@
 """The parts of the controller that can be replaced, and the values that they are given."""
 
+import inspect
 import pkgutil
 import runpy
 from pathlib import Path
@@ -39,14 +40,27 @@ class Parts(NamedTuple):
 
     def check(self) -> None:
         """Raises `InputError` for one that does not fit its protocol."""
-        estimator, rule, _ = self
-        methods = ("reset", "predict", "correct")
-        if estimator and not all(callable(getattr(estimator, name, None)) for name in methods):
-            raise InputError(f"an estimator has the methods {', '.join(methods)}: {estimator!r}")
-        if rule and not callable(rule):
-            raise InputError(f"a foothold rule is called with a step, a state and a plan: {rule!r}")
+        estimator, rule, weights = self
         if classes := [part for part in self if isinstance(part, type)]:
             raise InputError(f"{classes[0]!r} is a class; give an instance of it")
+        methods = {"reset": 2, "predict": 1, "correct": 1}
+        if estimator and not all(
+            _takes(getattr(estimator, m, None), n) for m, n in methods.items()
+        ):
+            raise InputError(f"an estimator has the methods {', '.join(methods)}: {estimator!r}")
+        if rule and not _takes(rule, 3):
+            raise InputError(f"a foothold rule is called with a step, a state and a plan: {rule!r}")
+        if callable(weights) and not _takes(weights, 1):
+            raise InputError(f"a schedule of weights is called with a plan: {weights!r}")
+
+
+def _takes(function: Any, arguments: int) -> bool:
+    try:
+        return bool(inspect.signature(function).bind(*range(arguments)))
+    except TypeError:
+        return False
+    except ValueError:  # a compiled function may not tell
+        return True
 
 
 def load_part(name: str, robot: Robot) -> Any:

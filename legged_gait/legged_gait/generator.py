@@ -113,10 +113,11 @@ class GaitGenerator:
     def follow_mode(self, mode: str) -> bool:
         """Hear the supervisor's mode. Returns whether the goal and the velocity were forgotten.
 
-        They are when the robot stops being active, and throughout a stop. So a robot that stands
-        up again never walks off on an old order.
+        They are while the robot lies down or is stopped, and when it leaves `active`. So a robot
+        that stands up again never walks off on an old order.
         """
-        forgets = "stopped" in (mode, self._mode) or self._mode == "active" != mode
+        goes_down = mode == "lying_down" or self._mode == "active" != mode
+        forgets = goes_down or "stopped" in (mode, self._mode)
         if forgets:
             self._command = np.zeros(3)
             self.cancel_goal()

@@ -53,6 +53,20 @@ def test_a_wrong_accelerometer_is_a_reason_not_to_stand_up(misread, cause):
     assert rig.says("warning")
 
 
+def test_a_late_imu_in_the_wrong_unit_is_named_and_not_used():
+    rig = Rig(speed=0.15, actuation="position")
+    rig.run(1, lambda sensors: replace(sensors, angular_velocity=None, linear_acceleration=None))
+    truth = rig.run(1, lambda it: replace(it, linear_acceleration=it.linear_acceleration / GRAVITY))
+    assert not truth.fallen and rig.balancer.open_loop and "unit is g" in rig.says("warning")
+
+
+def test_an_unsound_joint_age_does_not_hide_stale_joints():
+    rig = Rig()
+    rig.run(0.1, lambda sensors: replace(sensors, joint_age=float("nan")))
+    rig.run(0.1, lambda sensors: replace(sensors, joint_positions=None))
+    assert rig.controller.mode == "stopped"
+
+
 @pytest.mark.parametrize("wraps", [False, True])
 def test_it_walks_while_a_lidar_spins(tmp_path, wraps):
     plain = named_robot("quadruped")

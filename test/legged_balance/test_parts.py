@@ -86,7 +86,9 @@ def test_a_part_that_fails_stops_the_robot_and_says_why(given, cause):
         ({"estimator": object()}, "reset, predict, correct"),
         ({"estimator": TrueState}, "an instance"),
         ({"foothold_rule": "raibert"}, "a foothold rule is called"),
-        ({"mpc_weights": {"tilt": 1}}, "MpcWeights"),
+        ({"foothold_rule": lambda step: step.optimal}, "a foothold rule is called"),
+        ({"mpc_weights": lambda: MpcWeights()}, "called with a plan"),
+        ({"mpc_weights": {}}, "MpcWeights"),
         ({"mpc_weights": MpcWeights(height=-1)}, "height"),
     ],
 )

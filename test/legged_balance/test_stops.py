@@ -106,3 +106,65 @@ def test_a_body_pose_does_not_jump_when_gait_dies(name, actuation, stabilizer, m
     turns = [np.linalg.norm(rig.run(0.02).angular_velocity) for _ in range(99)]
     assert not rig.says("error")
     assert rig.largest_jump < 0.02 and max(turns) < 1.0, "when it comes back"
+
+
+@pytest.mark.parametrize("requests", [["reset"], ["reset", "stand_up"]])
+def test_a_stop_acts_even_if_it_is_reset_before_the_next_step(requests):
+    rig = Rig(speed=0.4)
+    rig.run(1)
+    rig.controller.step(sensors := rig.simulator.sense())
+    for name in ("emergency_stop", *requests):
+        assert getattr(rig.controller, name)()[0]
+    rig.command = rig.controller.step(sensors)
+    assert rig.is_damping()
+    assert not rig.controller.step(sensors).efforts.any()
+
+
+def test_a_stop_does_not_move_servos_that_are_at_rest():
+    robot = named_robot("spider")
+    controller = Controller(robot, "position", start="passive")
+    controller.emergency_stop()
+    assert controller.step(Sensors(0.0)) is None
+    controller.step(Sensors(TICK, robot.stance))
+    controller.reset()
+    moved = np.clip(robot.stance + 0.4, robot.limits.lower + 0.1, robot.limits.upper - 0.1)
+    for tick in range(2, 12):
+        controller.step(Sensors(tick * TICK, moved))
+    controller.emergency_stop()
+    assert controller.step(Sensors(12 * TICK, moved)).positions == pytest.approx(moved)
+
+
+def test_a_change_of_mind_in_mid_stride_keeps_it_balanced():
+    rig = Rig("biped", speed=0.5)
+    rig.run(1.5)
+    rig.controller.lie_down()
+    rig.run(0.02)
+    assert rig.controller.stand_up()[0] and rig.controller.mode == "active"
+    assert not rig.run(2).fallen
+
+
+def test_lying_down_on_the_way_up_forgets_the_goal():
+    controller = Controller(named_robot("spider"), "position", start="passive")
+    controller.generator.set_velocity(0.3, 0, 0)
+    for name in ("stand_up", "lie_down", "stand_up"):
+        assert getattr(controller, name)()[0]
+    for tick in range(500):
+        controller.step(Sensors(tick * TICK))
+    assert (controller.mode, controller.plan.gait) == ("active", "stand")
+
+
+def test_a_squatting_biped_that_is_knocked_over_lets_go():
+    rig = Rig("biped")
+    rig.run(0.3)
+    rig.controller.lie_down()
+    rig.run(3.2)
+    rig.simulator.push((1.5, 0, 0))
+    rig.run(2)
+    assert rig.controller.mode == "stopped" and rig.is_damping()
+
+
+def test_a_repeated_answer_is_not_the_one_that_the_caller_wrote_to():
+    rig = Rig()
+    rig.run(0.1)
+    rig.controller.step(sensors := rig.simulator.sense()).positions[:] = 99.0
+    assert rig.controller.step(sensors).positions == pytest.approx(rig.robot.stance, abs=0.05)

@@ -74,7 +74,7 @@ class Postures:
             self._held = commanded if self._servos or has_squatted else None
 
     def command(self, behaviour: Behaviour, reading: Reading) -> JointCommand | None:
-        """None while passive with no idea where the joints are."""
+        """None at rest with no idea where the joints are, but that a stop damps torque joints."""
         robot, zeros, positions = self._robot, self._zeros, reading.joint_positions
         if behaviour == "brace":
             return JointCommand(robot.stance, zeros, zeros, *self._landing_gains)
@@ -82,7 +82,8 @@ class Postures:
             return JointCommand(
                 self._move.advance(reading.elapsed), zeros, zeros, robot.kp, robot.kd
             )
-        if behaviour == "passive" and self._held is None and not reading.has_joints:
+        is_silent = behaviour == "passive" or self._servos  # a guess would make a servo jump
+        if is_silent and self._held is None and not reading.has_joints:
             return None
         gives_way = behaviour == "passive" and self._was_moved(reading)
         if self._servos and (self._held is None or gives_way):

@@ -21,15 +21,21 @@ class Supervisor:
         self.mode: Mode = mode
         self.behaviour: Behaviour = "passive"  # of the last tick
         self.cause = ""  # of the stop
+        self._has_lain_down = False  # and has not been stopped since
+        self._owes_stop = False  # one that no tick has acted on yet, though it may be reset
 
     def update(self, health: Health, stabilized: bool, stepping: bool, arrived: bool) -> Behaviour:
         """Once a tick. `stepping` is the plan's; `arrived` says that a rise or descent is over."""
-        if health.fault and self.mode != "passive":
+        topples = self._has_lain_down and health.fallen  # a biped's squat is powered
+        if health.fault and (self.mode != "passive" or topples):
             self.stop(health.fault)
         elif arrived and not stepping and self.behaviour == self.mode:
             self.mode = "active" if self.mode == "standing_up" else "passive"
+            self._has_lain_down = self.mode == "passive"
         finishes_stride = self.mode == "lying_down" and self.behaviour in WALKING and stepping
-        if self.mode != "active" and not finishes_stride:
+        if self._owes_stop:
+            self.behaviour, self._owes_stop = "stopped", False
+        elif self.mode != "active" and not finishes_stride:
             self.behaviour = self.mode
         elif stabilized:
             self.behaviour = "brace" if health.airborne else "stabilize"
@@ -45,7 +51,8 @@ class Supervisor:
             return True, f"already {self.mode.replace('_', ' ')}"
         if obstacle:
             return False, obstacle
-        self.mode = "standing_up"
+        is_still_up = self.mode == "lying_down" and self.behaviour in WALKING
+        self.mode = "active" if is_still_up and not self._owes_stop else "standing_up"
         return True, "standing up"
 
     def lie_down(self) -> Outcome:
@@ -59,6 +66,7 @@ class Supervisor:
         """Latches, with its first cause, until `reset`."""
         if self.mode != "stopped":
             self.mode, self.cause = "stopped", cause
+            self._owes_stop, self._has_lain_down = True, False
         return True, f"stopped: {self.cause}"
 
     def reset(self) -> Outcome:

@@ -90,7 +90,7 @@ def _checked(weights: object) -> MpcWeights:
     if not isinstance(weights, MpcWeights):
         raise InputError(f"the MPC's weights are an MpcWeights, not {weights!r}")
     for name, value in weights._asdict().items():
-        if not (isinstance(value, (int, float)) and 0 <= value < math.inf):
+        if not (isinstance(value, (int, float, np.number)) and 0 <= value < math.inf):
             raise InputError(f"the MPC's weight {name} must be a number from 0 up, not {value!r}")
     return MpcWeights(*map(float, weights))
 

@@ -40,10 +40,10 @@ def of_sensors(
     problem = ""
     if dropped:
         problem = f"dropped {', '.join(dropped)}: not finite, out of range or of the wrong length"
+    elif reading.imu_fault and (mode == "passive" or not reading.has_imu):
+        problem = reading.imu_fault
     elif missing := " and no ".join(name for name, has in heard.items() if not has):
         problem = f"no {missing}" + ": running open loop" * (mode != "watching")
-    elif mode == "passive" and reading.imu_fault:
-        problem = reading.imu_fault
     elif distrusted.any():
         legs = (robot.legs[leg].name for leg in np.flatnonzero(distrusted))
         problem = f"ignoring the foot sensor of {', '.join(legs)}"

@@ -36,13 +36,17 @@ class CommandLimiter:
         """Where the joints were last told to be."""
         return None if self.rows is None else self.rows[0]
 
+    def repeat(self) -> JointCommand | None:
+        """The last command. It is a copy, since the caller may write to it."""
+        return None if self.rows is None else JointCommand(*self.rows.copy())
+
     def fade(self, behaviour: Behaviour, before: Behaviour) -> None:
         """The behaviour has changed: blend from the last command into the next ones."""
         seconds = FADES.get(behaviour, GENTLE_FADE)
         if before == "standing_up" and behaviour != "stopped":
             seconds = GENTLE_FADE
-        elif self._servos and behaviour == "standing_up" and before in ("passive", "stopped"):
-            seconds = 0.0  # the rise starts from the joints, which may have left the last command
+        elif self._servos and before in ("passive", "stopped"):
+            seconds = 0.0  # the joints may have been moved away from the last command
         if self.rows is not None:
             self._faded, self._fade_time, self._fade_left = self.rows, seconds, seconds
             # A stop ends the torque at once, whatever the clock does. Only its positions blend.
@@ -58,7 +62,7 @@ class CommandLimiter:
         if not _limit(rows, self._faded[: self._faded_rows], share, self._bounds, reading.spinning):
             raise FloatingPointError("its command is not finite")
         self.rows = rows
-        return JointCommand(*rows.copy())  # the caller may write to its command
+        return JointCommand(*rows.copy())
 
 
 @kernel

@@ -17,6 +17,7 @@ from legged_model.robot import Robot
 USUAL_TICK = 0.004  # s, until one has been measured
 LONGEST_EXTRAPOLATION = 0.03  # s that joints are taken to keep moving with no news
 DIFFERENCE_LAG = 0.004  # s of smoothing for velocities that come from positions
+LATE_IMU = 0.2  # s after the first reading
 GRAVITY_LAG = 0.3  # s of smoothing for the accelerometer's magnitude
 GRAVITY_ERROR = 0.3  # share of g by which that may be off, on a robot that is not walking
 # Beyond these a value is a fault, whatever the robot: rad, rad/s, rad/s and m/s².
@@ -59,6 +60,7 @@ class SensorValidator:
         self._positions, self._velocities = robot.stance.copy(), np.zeros(len(robot.stance))
         self._measured_positions = self._positions
         self._gyro, self._force = np.zeros(3), np.array([0.0, 0.0, GRAVITY])
+        self._has_imu, self._without_imu = False, 0.0  # and the seconds before it had one
         self._repeats = 0  # calls in a row whose stamp did not advance
         self._joint_age = 0.0  # s: of the oldest joint in the last sound positions
         self.gravity = GRAVITY  # m/s²: the accelerometer's magnitude, smoothed
@@ -79,6 +81,7 @@ class SensorValidator:
                 self.silence[name] += elapsed
             self._read_joints(sensors, self._positions if commanded is None else commanded, elapsed)
             self._read_imu(sensors)
+            self._admit_imu(elapsed)
         contacts = _numbers(sensors.foot_contacts, len(self._robot.legs))
         touching = contacts > 0.5 if contacts is not None and all_within(contacts, 1.0) else None
         return self.reading(elapsed, touching, timeout)
@@ -100,7 +103,7 @@ class SensorValidator:
             foot_contacts=contacts,
             spinning=self._spinning,
             has_joints=silence["joint_positions"] < math.inf,
-            has_imu=silence["angular_velocity"] + silence["linear_acceleration"] < math.inf,
+            has_imu=self._has_imu,
             stale=self._stale(max(timeout, 2.5 * self.clock.tick)),
             imu_fault=self._imu_fault(),
         )
@@ -143,7 +146,8 @@ class SensorValidator:
                 share = low_pass_share(gap, DIFFERENCE_LAG)
                 velocities = self._velocities + share * (change / gap - self._velocities)
             self._positions = self._measured_positions = positions
-            self._joint_age = sensors.joint_age if isinstance(sensors.joint_age, float) else 0.0
+            age = sensors.joint_age
+            self._joint_age = age if isinstance(age, float) and 0 < age < math.inf else 0.0
         if velocities is not None:
             self._velocities = velocities
 
@@ -155,6 +159,13 @@ class SensorValidator:
             self._force = self._R_body_imu @ force
             share = low_pass_share(gap, GRAVITY_LAG) if gap < math.inf else 1.0
             self.gravity += share * (math.hypot(*force.tolist()) - self.gravity)
+
+    def _admit_imu(self, elapsed: float) -> None:
+        """One that comes late must feel gravity first. One from the start may be falling."""
+        if not self._has_imu:
+            heard = max(self.silence[name] for name in NEEDED[1:]) < math.inf
+            self._has_imu = heard and (self._without_imu < LATE_IMU or not self._imu_fault())
+            self._without_imu += elapsed
 
     def _sound(self, sensors: Sensors, name: str, size: int) -> Array | None:
         given = getattr(sensors, name)
