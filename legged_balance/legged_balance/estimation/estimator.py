@@ -89,6 +89,8 @@ class StateEstimator:
         if not (all_within(state.com, FARTHEST) and all_within(state.com_velocity, FARTHEST)):
             self._sensors, self.estimate = None, last._replace(failed=True)
             return self.estimate
+        if intent:  # or the ground under a swinging foot would seem higher than it is
+            self._ground.rise(corrected.position.item(2) - body.position.item(2))
         self._ground.update(state.feet, dynamics.feet.rotations, contacts, seconds)
         wrench = self._wrench(state, reading)
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench)

@@ -23,6 +23,10 @@ class GroundEstimator:
         self.plane = np.append(feet.mean(axis=0), (0.0, 0.0))
         self.normal = plane_normal(self.plane)
 
+    def rise(self, metres: float) -> None:
+        """The body's height was corrected by so much, and the ground under it goes along."""
+        self._footholds[:, 2] += metres
+
     def update(self, feet: Array, rotations: Array, contacts: Contacts, seconds: float) -> None:
         """For each foot's point and rotation in `odom`."""
         robot = self._robot
