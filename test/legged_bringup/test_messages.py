@@ -30,15 +30,15 @@ def sent(message):
     return deserialize_message(serialize_message(message), type(message))
 
 
-def assert_same(got, wanted):
-    for field in dataclasses.fields(wanted):
-        a, b = getattr(got, field.name), getattr(wanted, field.name)
-        if dataclasses.is_dataclass(b):
-            assert_same(a, b)
-        elif isinstance(b, str):
-            assert a == b
-        else:
-            assert np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=0, atol=1e-9), field.name
+def assert_same(got, wanted, path=""):
+    if names := getattr(wanted, "__dataclass_fields__", getattr(wanted, "_fields", ())):
+        for name in names:
+            assert_same(getattr(got, name), getattr(wanted, name), f"{path}.{name}")
+    elif isinstance(wanted, str):
+        assert got == wanted, path
+    else:
+        assert np.shape(got) == np.shape(wanted), path
+        assert np.allclose(got, wanted, rtol=0, atol=1e-9), path
 
 
 def test_a_plan(controller):
