@@ -11,8 +11,10 @@ from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
+from legged_model import InputError
 from legged_msgs.msg import GaitPlan, JointCommand
-from legged_ros.interlock import SIMULATED_FRAME
+from legged_ros.interlock import COMMANDS, SIMULATED_FRAME, Interlock
+from legged_ros.node import BaseNode, client_node
 from legged_setup.interpreter import python_module
 from support.graph import Probe, Simulation
 from support.hardware import Hardware
@@ -29,11 +31,17 @@ OUTPUTS = {
 
 
 def start_driver(probe):
-    """It listens first, and is slow to offer its sensors. Gives what it hears."""
+    """It listens first, and is slow to offer its IMU. Gives what it hears, and that publisher."""
     heard = [probe.listen(kind, topic) for topic, kind in OUTPUTS.items()]
     time.sleep(0.1)
-    probe.node.create_publisher(Imu, "imu/data", 1)
-    return heard
+    return heard, probe.node.create_publisher(Imu, "imu/data", 1)
+
+
+def report_on_the_wall_clock(node, publisher):
+    def report():
+        publisher.publish(publisher.msg_type(header=Header(stamp=node.get_clock().now().to_msg())))
+
+    node.create_timer(0.02, report)
 
 
 def assert_refused(probe, process, sign):
@@ -43,9 +51,20 @@ def assert_refused(probe, process, sign):
     assert sign in process.output and "ROS_DOMAIN_ID" in process.output
 
 
-def test_no_node_starts_beside_a_driver():
+def test_at_the_start_one_silent_sensor_is_a_sign(monkeypatch):
     with Probe() as probe:
-        heard = start_driver(probe)
+        monkeypatch.setenv("ROS_DOMAIN_ID", probe.environment["ROS_DOMAIN_ID"])
+        with client_node(lambda: BaseNode("driver")) as node:
+            Interlock(node, COMMANDS, enabled=True)
+            node.create_publisher(Imu, "imu/data", 1)  # its own, which it need not discover
+            with pytest.raises(InputError, match="driver publishes /imu/data"):
+                Interlock(node, COMMANDS, enabled=True)
+
+
+def test_no_node_runs_beside_a_driver():
+    with Probe() as probe:
+        heard, imu = start_driver(probe)
+        report_on_the_wall_clock(probe.node, imu)  # discovery can take longer than a node's start
         nodes = ("sim.ros.simulator_node", "gait.ros.gait_node", "balance.ros.balance_node")
         simulated = ("--ros-args", "-p", "simulated:=true", "-p", "interlock:=true")
         for process in [probe.start(*python_module(f"legged_{n}"), *simulated) for n in nodes]:
@@ -86,7 +105,7 @@ def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_hears_noth
             sim.run(0.5)
         assert sim.is_up and commands[-1].header.frame_id == SIMULATED_FRAME
         sim.run(0.2)
-        heard = start_driver(sim)
+        heard, _ = start_driver(sim)
         sim.node.create_publisher(JointState, "joint_states", 1)
         assert_refused(sim, sim.graph, "publishes /sim/joint_states")
         assert sum(map(len, heard)) == 0
@@ -95,11 +114,6 @@ def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_hears_noth
 def test_a_late_driver_with_no_imu_is_known_by_its_clock():
     with Simulation(NODES) as sim:
         heard = sim.listen(JointTrajectory, "joint_trajectory")
-        joints = sim.node.create_publisher(JointState, "joint_states", 1)
-
-        def report():
-            joints.publish(JointState(header=Header(stamp=sim.node.get_clock().now().to_msg())))
-
-        sim.node.create_timer(0.02, report)
+        report_on_the_wall_clock(sim.node, sim.node.create_publisher(JointState, "joint_states", 1))
         assert_refused(sim, sim.graph, "publishes /joint_states")
         assert not heard
