@@ -4,18 +4,18 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
 
 from legged_balance import Controller, Sensors
 from legged_balance.settings import BalanceSettings
 from legged_model import load_robot
+from legged_model.numerics.compiled import numba  # a plain import fails beside colcon's `coverage`
 from legged_sim import Conditions, make_simulator
 from legged_sim.scenes import load_terrain
 
 
 def loaded():
     modules = [module for name, module in sys.modules.copy().items() if name.startswith("legged_")]
-    kernels = [each for m in modules for each in vars(m).values() if isinstance(each, Dispatcher)]
+    kernels = filter(numba.extending.is_jitted, (v for m in modules for v in vars(m).values()))
     return {(each.__module__, each.__name__, n) for each in kernels for n in each.signatures}
 
 
