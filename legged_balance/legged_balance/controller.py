@@ -13,6 +13,7 @@ from legged_balance.state import BalanceState, Mode, Outcome
 from legged_balance.warm_up import warm_up
 from legged_gait.generator import PLAN_PERIOD, GaitGenerator
 from legged_gait.plan import GaitPlan
+from legged_gait.warm_up import warm_up as warm_up_gait
 from legged_model.errors import InputError
 from legged_model.robot import Robot
 
@@ -47,6 +48,7 @@ class Controller:
         self.generator.follow_mode(self.mode)
         self.plan: GaitPlan | None = None
         self._planned_at = -math.inf
+        warm_up_gait(robot)
         warm_up(robot, actuation)
 
     def set_gait(self, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Runs each path of the controller, so that no kernel compiles or loads while a robot moves."""
+"""Runs each path of a `Balancer`, so that no kernel compiles or loads while a robot moves."""
 
 import dataclasses
 import functools
@@ -9,7 +9,6 @@ from legged_balance.balancer import Balancer
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
 from legged_gait.generator import GaitGenerator
-from legged_gait.warm_up import warm_up as warm_up_gait
 from legged_model.arrays import GRAVITY
 from legged_model.robot import Robot
 
@@ -20,7 +19,6 @@ DURATION = 6.0  # in sqrt(L / g): past the first lift of a foot
 @functools.lru_cache(maxsize=8)
 def warm_up(robot: Robot, actuation: Actuation) -> None:
     """The robot is imagined: it stands still in its stance, whatever it is told."""
-    warm_up_gait(robot)
     balancer, generator = Balancer(robot, actuation), GaitGenerator(robot)
     generator.set_velocity(0.2 * robot.speed_scale, 0.0, 0.0)
     at_rest = GRAVITY * robot.T_body_imu.rotation[2]

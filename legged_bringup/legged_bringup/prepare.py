@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 
-from legged_balance.warm_up import warm_up
+from legged_balance import Controller
 from legged_bringup.messages import ensure_messages
 from legged_model import InputError, load_robot
 from legged_sim.scenario import Scenario, run
@@ -18,7 +18,7 @@ def compile_kernels() -> None:
     for name in ("quadruped", "biped", "spider"):
         robot = load_robot(name)
         for actuation in ("impedance", "position"):
-            warm_up(robot, actuation)
+            Controller(robot, actuation)
             if has_physics:
                 run(Scenario(robot, actuation=actuation, velocity=(0.2, 0, 0), seconds=SECONDS))
 

@@ -32,24 +32,33 @@ def marked(depth: int) -> QoSProfile:
 
 
 class Interlock:
-    """Ask `is_clear` before each message on `topics`. Unless `enabled`, it always is.
+    """`start` it, and ask `is_clear` before each message on `topics`. Unless `enabled`, it is.
 
-    A sign of a real robot raises `InputError` here, and later ends the node with status 2. At the
-    start, anyone else who publishes a sensor is one. Later, it takes both sensors or a stamp of the
-    wall clock, so that a program may add its own readings to a simulation that runs.
+    A sign of a real robot raises `InputError` in `start`, and later ends the node with status 2. At
+    the start, anyone else who publishes a sensor is one. Later, it takes both sensors or a stamp of
+    the wall clock, so that a program may add its own readings to a simulation that runs.
     """
 
     def __init__(self, node: BaseNode, topics: Sequence[str], enabled: bool) -> None:
         self._node, self._enabled = node, enabled
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._readers = [node.count_subscribers(topic) for topic in self._topics]
-        self._held_until = 0.0  # on the monotonic clock; zero once it has looked again
+        self._held_until = time.monotonic() + DISCOVERY  # zero once it has looked again
         self._stamps: dict[str, int] = {}  # s: the greatest, on each topic that others publish
-        if enabled:
-            time.sleep(DISCOVERY)
+
+    def start(self) -> None:
+        """Waits out what is left of `DISCOVERY`, which a node may spend on its own start."""
+        if self._enabled:
+            time.sleep(max(self._held_until - time.monotonic(), 0.0))
             if refusal := self._refusal(starting=True):
                 raise InputError(refusal)
-            node.every(LOOK_PERIOD, self._look)
+            self._held_until = 0.0
+            self._node.every(LOOK_PERIOD, self._look)
+
+    @property
+    def was_clear(self) -> bool:
+        """As of the last count of subscribers, which is too slow to repeat within a tick."""
+        return not self._enabled or (not self._held_until and self._node.exit_status is None)
 
     def is_clear(self) -> bool:
         """A new subscriber may be a driver, so it is not until that has had time to show."""
@@ -58,7 +67,7 @@ class Interlock:
         before, self._readers = self._readers, [*map(self._node.count_subscribers, self._topics)]
         if any(now > then for now, then in zip(self._readers, before)):
             self._held_until = max(self._held_until, time.monotonic() + DISCOVERY)
-        return not self._held_until and self._node.exit_status is None
+        return self.was_clear
 
     def _look(self) -> None:
         if self._node.exit_status is None and (refusal := self._refusal(starting=False)):

@@ -57,6 +57,12 @@ class _LiveSettings(NamedTuple):
     apply: Callable[[Any], None]
 
 
+def _signed(function: Any) -> Any:
+    """The events executor asks for its signature at every call, and working that out is slow."""
+    function.__signature__ = inspect.signature(function)
+    return function
+
+
 class BaseNode(Node):
     """Run one with `run_node`."""
 
@@ -79,7 +85,7 @@ class BaseNode(Node):
 
     def every(self, period: float, callback: Callable[[], None]) -> None:
         """A timer on the wall clock: it runs while a simulator's clock stands still."""
-        self.create_timer(period, callback, clock=self._steady_clock)
+        self.create_timer(period, _signed(lambda: callback()), clock=self._steady_clock)
 
     def warn(self, kind: str, detail: object) -> None:
         """Log a warning, but not a flood of one kind."""
@@ -104,9 +110,7 @@ class BaseNode(Node):
             except InputError as error:
                 self.warn(f"dropped a message on {topic}", error)
 
-        # The events executor asks for it at every message, and working it out is slow.
-        cast(Any, guarded).__signature__ = inspect.signature(guarded)
-        return self.create_subscription(kind, topic, guarded, qos, raw=raw)
+        return self.create_subscription(kind, topic, _signed(guarded), qos, raw=raw)
 
     def keep_newest(self, kind: type, topic: str, count: int = 1) -> deque[bytes]:
         """The newest messages of a topic, still packed: unpacking is most of their cost."""

@@ -55,10 +55,13 @@ def test_at_the_start_one_silent_sensor_is_a_sign(monkeypatch):
     with Probe() as probe:
         monkeypatch.setenv("ROS_DOMAIN_ID", probe.environment["ROS_DOMAIN_ID"])
         with client_node(lambda: BaseNode("driver")) as node:
-            Interlock(node, COMMANDS, enabled=True)
+            interlock = Interlock(node, COMMANDS, enabled=True)
+            assert not interlock.is_clear()
+            interlock.start()
+            assert interlock.is_clear()
             node.create_publisher(Imu, "imu/data", 1)  # its own, which it need not discover
             with pytest.raises(InputError, match="driver publishes /imu/data"):
-                Interlock(node, COMMANDS, enabled=True)
+                Interlock(node, COMMANDS, enabled=True).start()
 
 
 def test_no_node_runs_beside_a_driver():

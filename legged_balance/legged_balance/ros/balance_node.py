@@ -31,11 +31,13 @@ from legged_gait.ros.plan_message import plan_of
 from legged_model.kinematics.imu_frame import place_imu
 from legged_msgs import msg
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
+from legged_ros.interlock import COMMANDS, Interlock
 from legged_ros.node import NEWEST, SENSOR, RobotNode, run_node
 from legged_ros.stream_clock import StreamClock
 
 DISCOVERY = 2.0  # s for a sensor to be heard, before we start without it
 PROBLEM_MEMORY = 2.0  # s for which a dropped reading stays in the diagnostics
+DIAGNOSIS_PERIOD = 0.1  # s: it costs about half a tick
 LATE_PLAN = 2 * PLAN_PERIOD  # a simulator may be waiting for us to have a newer one
 WAITING = Diagnostic("start", "ok", "waiting for the sensors")
 ABSENT = -1  # in the first place of a covariance
@@ -60,10 +62,11 @@ class BalanceNode(RobotNode):
             load_part(options.foothold_rule, self.robot),
             load_part(options.mpc_weights, self.robot),
         )
+        interlock = Interlock(self, COMMANDS, options.interlock)
         warm_up(self.robot, self._actuation)
         _release_memory()
         self._reports = Reports(self, options.odom_tf)
-        self._commands = Commands(self, options) if self._actuation != "none" else None
+        self._commands = Commands(self, options, interlock) if self._actuation != "none" else None
         self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
         self._restart()
@@ -78,6 +81,7 @@ class BalanceNode(RobotNode):
         if options.simulated:
             self.create_service(Trigger, "balance/restart", self._on_restart)
         self.every(PLAN_PERIOD, self._watch)
+        self.every(DIAGNOSIS_PERIOD, self._diagnose)
 
     def wind_down(self) -> bool:
         """A real robot lies down before its controller goes."""
@@ -197,6 +201,8 @@ class BalanceNode(RobotNode):
         if silent and self._is_ready():
             self._tick(self._merger.take_at(now))
         self._ticked = False
+
+    def _diagnose(self) -> None:
         found = [WAITING] if self._origin is None else self._balancer.diagnostics()
         if time.monotonic() < self._problem_until:
             found.append(Diagnostic("messages", "warning", self._problem))

@@ -10,15 +10,16 @@ from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_msgs import msg
 from legged_ros.conversions import floats, streamed_positions
-from legged_ros.interlock import COMMANDS, SIMULATED_FRAME, Interlock, marked
+from legged_ros.interlock import SIMULATED_FRAME, Interlock, marked
 from legged_ros.node import RobotNode
 
 
 class Commands:
     """Publishes `joint_command`, and `joint_trajectory` in the servos' own angles."""
 
-    def __init__(self, node: RobotNode, options: BalanceOptions) -> None:
-        self._robot, self._interlock = node.robot, Interlock(node, COMMANDS, options.interlock)
+    def __init__(self, node: RobotNode, options: BalanceOptions, interlock: Interlock) -> None:
+        self._robot, self._interlock = node.robot, interlock
+        interlock.start()
         qos = marked(1) if options.simulated else 1
         self._commands = node.create_publisher(msg.JointCommand, "joint_command", qos)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)

@@ -32,6 +32,7 @@ from legged_model.numerics.small_matrices import add_scaled, apply, apply_transp
 from legged_model.robot import Robot
 
 SOONEST_TRUNK = 0.2  # in sqrt(L / g): bounds the trunk's gain when the MPC's target is near
+UNSOLVED = np.empty(0)  # for the wrenches
 
 
 class _Own(NamedTuple):
@@ -102,21 +103,27 @@ class WholeBodyController:
             swings=swings,
             solution=solution,
         )
-        if len(rows := _unconstrained(own, tick)):
-            return JointCommand(*rows)
-        qp, goals, effect = _pose(own, tick)
-        wrenches = solve_qp(qp)
-        if wrenches is None:  # the legs can't do better than the MPC's own
-            wrenches = solution.wrenches[~swings.swinging].ravel()
-        return JointCommand(*_finish(own, tick, goals, effect, wrenches))
+        rows, qp = _command(own, tick, UNSOLVED)
+        if not len(rows):
+            wrenches = solve_qp(Qp(*qp))
+            if wrenches is None:  # the legs can't do better than the MPC's own
+                wrenches = solution.wrenches[~swings.swinging].ravel()
+            rows, _ = _command(own, tick, wrenches)
+        return JointCommand(*rows)
 
 
 @kernel
-def _unconstrained(own: _Own, tick: _Tick) -> Array:
-    """The command, if no constraint binds, as at most ticks; otherwise no rows."""
+def _command(own: _Own, tick: _Tick, wrenches: Array) -> tuple[Array, tuple[Array, ...]]:
+    """The command's rows, and the QP. With `UNSOLVED`, there are no rows if a constraint binds.
+
+    It is the only way in from Python, as each would keep its own copy of all that it calls.
+    """
     qp, goals, effect = _pose(own, tick)
-    wrenches, is_feasible = free_optimum(qp)
-    return _finish(own, tick, goals, effect, wrenches) if is_feasible else np.empty((0, 0))
+    if not len(wrenches):
+        wrenches, is_feasible = free_optimum(qp)
+        if not is_feasible:
+            return np.empty((0, 0)), qp[:]
+    return _finish(own, tick, goals, effect, wrenches), qp[:]
 
 
 @kernel

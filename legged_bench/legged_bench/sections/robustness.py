@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from dataclasses import replace
 from functools import partial
 
 from legged_balance.signals import Actuation
@@ -121,7 +122,8 @@ def sections() -> list[Section]:
         tabulates=lambda name: not name.startswith("largest"),
     )
     cases = [Case(n, partial(blind, n), dict.fromkeys(_crossing_names(n), ALWAYS)) for n in BLIND]
-    cases += [*_troubles("Go1"), *_troubles("biped"), _delayed("quadruped", 0.02)]
+    cases += [*_troubles("Go1"), *_troubles("biped")]
+    cases += [replace(_delayed("quadruped", 0.02), seeds=100)]  # it fails now and then
     rough = Section(
         "robustness",
         "Blind terrain, and robots that differ from their URDF",

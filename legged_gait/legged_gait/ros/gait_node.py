@@ -40,6 +40,7 @@ class GaitNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("gait")
         self._options = options = self.declare_settings(GaitOptions)
+        self._interlock = Interlock(self, PLANS, options.interlock)
         warm_up(self.robot)
         self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file)
         defaults = {} if options.simulated else FOR_A_REAL_ROBOT
@@ -53,7 +54,7 @@ class GaitNode(RobotNode):
         self._steering = Steering(generator)
         self._origin, self._mode, self._ending = Time(), "", False
 
-        self._interlock = Interlock(self, PLANS, options.interlock)
+        self._interlock.start()
         self._plans = self.create_publisher(msg.GaitPlan, "gait/plan", 1)
         self._trajectories = self.create_publisher(JointTrajectory, "gait/joint_trajectory", 1)
         self.listen(msg.BalanceState, "balance/state", self._on_state, NEWEST)

@@ -41,6 +41,7 @@ class SimulatorNode(RobotNode):
         self._set_pace(self.declare_settings(PaceSettings, self._set_pace))
         # With the controller's topics, so that the world stands still while that is held.
         self._interlock = Interlock(self, (*SENSORS, *COMMANDS, *PLANS), enabled=True)
+        self._interlock.start()
         owns_clock = bool(self.get_parameter("use_sim_time").value)
         self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
         played_back = options.sim == "kinematic"
@@ -133,7 +134,7 @@ class SimulatorNode(RobotNode):
             self._run()
 
     def _run(self) -> None:
-        if not self._interlock.is_clear():
+        if not self._interlock.was_clear:
             return
         wall = time.monotonic()
         if self._held_until:
