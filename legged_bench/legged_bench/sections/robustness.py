@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
-from dataclasses import replace
 from functools import partial
 
 from legged_balance.signals import Actuation
