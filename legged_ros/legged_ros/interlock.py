@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from rclpy.duration import Duration
+from rclpy.publisher import Publisher
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import Imu, JointState
 
@@ -16,7 +17,7 @@ from legged_setup.requirements import BAD_INPUT
 SENSORS = {"joint_states": JointState, "imu/data": Imu}
 COMMANDS = ("joint_command", "joint_trajectory")
 PLANS = ("gait/plan", "gait/joint_trajectory")
-SIMULATED_FRAME = "simulated"  # the `frame_id` of a simulation's `JointCommand`
+SIMULATED_FRAME = "simulated"  # the `frame_id` of a simulation's commands
 # A simulation's publishers are known by this lifespan. It changes nothing, and unlike a node's
 # name it is discovered together with the publisher.
 MARK = Duration(seconds=123_456_789)
@@ -32,7 +33,7 @@ def marked(depth: int) -> QoSProfile:
 
 
 class Interlock:
-    """`start` it, and ask `is_clear` before each message on `topics`. Unless `enabled`, it is.
+    """`start` it, and let it `publish` the messages on `topics`. Unless `enabled`, it is clear.
 
     A sign of a real robot raises `InputError` in `start`, and later ends the node with status 2. At
     the start, anyone else who publishes a sensor is one. Later, it takes both sensors or a stamp of
@@ -41,6 +42,7 @@ class Interlock:
 
     def __init__(self, node: BaseNode, topics: Sequence[str], enabled: bool) -> None:
         self._node, self._enabled = node, enabled
+        self.frame_id = SIMULATED_FRAME if enabled else ""
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._readers = [node.count_subscribers(topic) for topic in self._topics]
         self._held_until = time.monotonic() + DISCOVERY  # zero once it has looked again
@@ -68,6 +70,11 @@ class Interlock:
         if any(now > then for now, then in zip(self._readers, before)):
             self._held_until = max(self._held_until, time.monotonic() + DISCOVERY)
         return self.was_clear
+
+    def publish(self, publisher: Publisher, message: object) -> None:
+        """If it is clear. Each message has its own check, as a driver may come between two."""
+        if self.is_clear():
+            publisher.publish(message)
 
     def _look(self) -> None:
         if self._node.exit_status is None and (refusal := self._refusal(starting=False)):

@@ -7,11 +7,16 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2: use ./run pytest")
 
 import rclpy
+from builtin_interfaces.msg import Time
+from rclpy.publisher import Publisher
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
-from legged_model import InputError
+from legged_balance import signals
+from legged_balance.ros.commands import Commands
+from legged_balance.ros.settings import BalanceOptions
+from legged_model import InputError, load_robot
 from legged_msgs.msg import GaitPlan, JointCommand
 from legged_ros.interlock import COMMANDS, SIMULATED_FRAME, Interlock
 from legged_ros.node import BaseNode, client_node
@@ -28,6 +33,7 @@ OUTPUTS = {
     "gait/joint_trajectory": JointTrajectory,
     "joint_states": JointState,
 }
+SERVO_TOPICS = ("joint_trajectory", "gait/joint_trajectory")
 
 
 def start_driver(probe):
@@ -62,6 +68,23 @@ def test_at_the_start_one_silent_sensor_is_a_sign(monkeypatch):
             node.create_publisher(Imu, "imu/data", 1)  # its own, which it need not discover
             with pytest.raises(InputError, match="driver publishes /imu/data"):
                 Interlock(node, COMMANDS, enabled=True).start()
+
+
+def test_a_driver_that_comes_between_the_two_messages_of_a_tick_hears_neither(monkeypatch):
+    with Probe() as probe:
+        monkeypatch.setenv("ROS_DOMAIN_ID", probe.environment["ROS_DOMAIN_ID"])
+        with client_node(lambda: BaseNode("balance")) as node:
+            node.robot, sent = load_robot("quadruped"), []
+            options = BalanceOptions(simulated=True, interlock=True)
+            commands = Commands(node, options, Interlock(node, COMMANDS, enabled=True))
+
+            def send_and_meet_a_driver(publisher, _):
+                sent.append(publisher.topic_name)
+                node.create_subscription(JointTrajectory, "joint_trajectory", lambda _: None, 1)
+
+            monkeypatch.setattr(Publisher, "publish", send_and_meet_a_driver)
+            commands.send(signals.JointCommand(*[node.robot.stance] * 5), Time(), passive=False)
+            assert sent == ["/joint_command"]
 
 
 def test_no_node_runs_beside_a_driver():
@@ -100,18 +123,22 @@ def test_the_rest_of_a_real_graph_is_a_sign_too(sign):
         node.destroy_node()
 
 
-def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_hears_nothing():
+def test_listeners_and_other_namespaces_are_welcome_and_a_late_driver_is_not_driven():
     with Simulation(NODES, "lockstep:=false", namespace="sim") as sim:
         sim.node.create_publisher(JointState, "/joint_states", 1)
         with sim.own_subscriptions():
-            commands = sim.listen(JointCommand, "joint_command")
-            sim.run(0.5)
-        assert sim.is_up and commands[-1].header.frame_id == SIMULATED_FRAME
+            commands = [
+                sim.listen(OUTPUTS[each], each) for each in ("joint_command", *SERVO_TOPICS)
+            ]
+            sim.until(lambda: all(commands), "commands")
+        assert sim.is_up and {each[-1].header.frame_id for each in commands} == {SIMULATED_FRAME}
         sim.run(0.2)
         heard, _ = start_driver(sim)
         sim.node.create_publisher(JointState, "joint_states", 1)
         assert_refused(sim, sim.graph, "publishes /sim/joint_states")
-        assert sum(map(len, heard)) == 0
+        counts = dict(zip(OUTPUTS, map(len, heard)))
+        assert not any(counts[each] for each in SERVO_TOPICS)
+        assert max(counts.values()) <= 1  # on a topic that is in use, one may be on its way
 
 
 def test_a_late_driver_with_no_imu_is_known_by_its_clock():

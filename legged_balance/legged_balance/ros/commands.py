@@ -10,7 +10,7 @@ from legged_model.errors import InputError
 from legged_model.robot import Robot
 from legged_msgs import msg
 from legged_ros.conversions import floats, streamed_positions
-from legged_ros.interlock import SIMULATED_FRAME, Interlock, marked
+from legged_ros.interlock import Interlock, marked
 from legged_ros.node import RobotNode
 
 
@@ -24,7 +24,7 @@ class Commands:
         self._commands = node.create_publisher(msg.JointCommand, "joint_command", qos)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
         self._message = msg.JointCommand(name=list(node.robot.joint_names))
-        self._message.header.frame_id = SIMULATED_FRAME if options.interlock else ""
+        self._message.header.frame_id = interlock.frame_id
 
     def follow_plan(self, stamp: Time | None) -> None:
         """Later commands name the plan with this stamp, or none."""
@@ -37,19 +37,17 @@ class Commands:
         message.position, message.velocity = floats(command.positions), floats(command.velocities)
         message.effort = floats(command.efforts)
         message.kp, message.kd = floats(command.kp), floats(command.kd)
-        if not self._interlock.is_clear():
-            return
-        self._commands.publish(message)
+        self._interlock.publish(self._commands, message)
         # A servo can't be told to go limp, so a passive robot's servos are told nothing.
         if not passive and self._trajectories.get_subscription_count():
             point = streamed_positions(robot.joint_names, robot.to_servo_angles(command.positions))
             point.header.frame_id = message.header.frame_id
-            self._trajectories.publish(point)
+            self._interlock.publish(self._trajectories, point)
 
     def repeat(self) -> None:
         """Send the last command again, for a simulator that missed it."""
-        if self._message.position and self._interlock.is_clear():
-            self._commands.publish(self._message)
+        if self._message.position:
+            self._interlock.publish(self._commands, self._message)
 
 
 def command_of(message: msg.JointCommand, robot: Robot) -> JointCommand:

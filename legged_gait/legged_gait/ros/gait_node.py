@@ -114,13 +114,13 @@ class GaitNode(RobotNode):
         plan = self._generator.update(time, feedback)
         message = plan_message(plan, self.frame("odom"))
         message.origin_stamp = self._origin
-        if not self._interlock.is_clear():
-            return
-        self._plans.publish(message)
+        self._interlock.publish(self._plans, message)
         if self._trajectories.get_subscription_count():
             positions = self._motion.positions(plan, time)
             if np.isfinite(positions).all():
-                self._trajectories.publish(streamed_positions(self.robot.joint_names, positions))
+                point = streamed_positions(self.robot.joint_names, positions)
+                point.header.frame_id = self._interlock.frame_id
+                self._interlock.publish(self._trajectories, point)
 
 
 if __name__ == "__main__":
