@@ -16,7 +16,7 @@ from legged_model import load_robot
 from legged_msgs.msg import BalanceState
 from legged_ros.conversions import se3_of
 
-pytestmark = pytest.mark.ros
+pytestmark = [pytest.mark.ros, pytest.mark.slow]
 
 
 def test_a_robot_keeps_nav2s_conventions_and_leaves_it_the_goals_and_the_map():

@@ -40,6 +40,7 @@ def mpc_weights(robot):
 """
 
 
+@pytest.mark.slow
 def test_it_walks_with_all_three_examples(tmp_path):
     (tmp_path / "mine.py").write_text(PARTS)
     names = ("estimator", "foothold_rule", "mpc_weights")
@@ -49,6 +50,7 @@ def test_it_walks_with_all_three_examples(tmp_path):
     assert all((tmp_path / name).exists() for name in names)
 
 
+@pytest.mark.slow
 def test_it_walks_on_the_true_state_with_sensors_too_noisy_to_estimate_from():
     with Simulation(NODES, "estimator:=ground_truth", "noise:=10") as sim:
         odometry = sim.listen(Odometry, "odom")

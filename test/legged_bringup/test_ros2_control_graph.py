@@ -9,7 +9,7 @@ from legged_model import load_robot
 from support.graph import LEGGED
 from support.hardware import Hardware
 
-pytestmark = pytest.mark.ros
+pytestmark = [pytest.mark.ros, pytest.mark.slow]
 
 
 def generated(folder, robot, kind, per_leg):

@@ -10,7 +10,7 @@ import pytest
 
 from support.graph import LEGGED, Probe
 
-pytestmark = pytest.mark.ros
+pytestmark = [pytest.mark.ros, pytest.mark.slow]
 
 # Prints the robot's own state, from inside its network.
 WATCHER = """

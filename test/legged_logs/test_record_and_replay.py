@@ -25,6 +25,7 @@ def recorded(path):
     return seconds_of(messages["/joint_states"].header.stamp), hashes
 
 
+@pytest.mark.slow
 def test_the_bag_outlives_its_recorder_and_the_disk_and_the_robot_walks_on(tmp_path):
     killed, full = tmp_path / "killed", tmp_path / "full"
     with Simulation(f"record:={killed}", "recorder:=builtin", NODES) as sim:
