@@ -1,6 +1,7 @@
 """What a run leaves behind."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -8,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from legged_gait.plan import GaitPlan
-from legged_model.arrays import Vector3
+from legged_model.arrays import GRAVITY, Vector3
+from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 from legged_sim.common.interface import Truth
 
 REACHED = "reached"  # how a plan's status begins once the robot is at its goal
+LEAST_WAY = 0.1  # of L: a robot that goes less far only sways
 LEAST_SWING = 0.25  # sqrt(L / g): a foot that lands again sooner only bounced
 
 
@@ -56,6 +59,22 @@ class Run:
     def mean_velocity(self) -> Vector3:
         """The mean of `velocities` over the second half of the run, when it is under way."""
         return self.velocity_between(self.final.time / 2, self.final.time)
+
+    @property
+    def cost_of_transport(self) -> float:
+        """Σ |τ q̇| / (m g v) over the second half of the run. NaN without MuJoCo, or on the spot."""
+        truth, final = self.truth, self.final
+        half = min(int(np.searchsorted(truth.time, final.time / 2)), len(truth.time) - 1)
+        distance = math.hypot(*self.mean_velocity[:2]) * (final.time - truth.time[half])
+        if distance < LEAST_WAY * self.robot.leg_length:
+            return math.nan
+        work = float(final.work - truth.work[half])
+        return float(work / (final.mass * GRAVITY * distance))
+
+    @property
+    def heading(self) -> float:
+        """The body's yaw in the map at the end, from -π to π. It starts at zero."""
+        return float(yaw_of(self.final.body_rotation))
 
     def velocity_between(self, start: float, end: float) -> Vector3:
         """The mean of `velocities` from `start` to `end`, in seconds."""

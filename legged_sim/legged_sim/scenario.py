@@ -81,6 +81,10 @@ class Scenario:
             raise InputError(f"tick must be from 0.001 to 0.05 s, not {self.tick}")
         if not all(map(math.isfinite, (*self.velocity, *(self.goal or ())))):
             raise InputError("the velocity and the goal must be finite numbers")
+        if self.conditions.stall and (at := self.conditions.stall_at) >= self.seconds:
+            raise InputError(
+                f"a stall at {at} s is outside a run of {self.seconds} s: set stall_at"
+            )
         for push in self.pushes:
             checked_push(push.delta_v)
             if not 0 <= push.at < self.seconds:
@@ -135,7 +139,7 @@ def run(
     for tick in range(max(1, round(scenario.seconds / scenario.period))):
         while events and events[0].at <= truth.time + 1e-9:
             _deliver(events.popleft(), controller, simulator)
-        command = controller.step(simulator.sense())
+        command = controller.step(simulator.sense()) if simulator.controller_runs else None
         if localised and tick % localiser_ticks == 0:
             state = controller.balance
             controller.generator.localise(

@@ -36,6 +36,7 @@ def make_simulator(
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     terrain, conditions = terrain or Terrain(), conditions or Conditions()
+    conditions.check_engine(name, actuation)
     if world:
         check_world_applies(name, terrain, conditions)
     if conditions.slope:

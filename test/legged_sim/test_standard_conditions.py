@@ -11,7 +11,7 @@ from legged_model.arrays import GRAVITY
 from legged_model.errors import InputError
 from legged_model.terrain import Ground, Terrain
 from legged_sim import SCENES, Conditions, load_terrain, make_simulator
-from legged_sim.physics.robot_model import drive_limits
+from legged_sim.physics.drives import drive_limits
 from support.playback import robot_named
 
 IN_THE_AIR = {"drop_height": 10.0, "noise": 0.0}

@@ -27,9 +27,9 @@ class DynamicSimulator:
                 f"a tick of physics is a whole number of milliseconds, not {self._tick:g} s"
             )
         self.terrain = setup.ground.terrain
-        self._ticks = 0
+        self._ticks, self.controller_runs = 0, True
         self._random = np.random.default_rng(seed)
-        self._sensors = SensorModel(len(setup.robot.joint_names), setup.conditions, self._random)
+        self._sensors = SensorModel(setup.robot, setup.conditions, self._random)
 
     def reset(self) -> None:
         """Forget the commands on their way, and the pushes."""
@@ -44,6 +44,13 @@ class DynamicSimulator:
         force = self._mass * checked_push(delta_v) / (ticks * self._tick)
         self._pushes.append((self._ticks + ticks, force))
 
+    def _end_tick(self) -> None:
+        self._ticks += 1
+        conditions = self._conditions
+        stalled = 0 <= (self._ticks + 0.5) * self._tick - conditions.stall_at < conditions.stall
+        missed = conditions.missed_ticks and self._random.random() < conditions.missed_ticks
+        self.controller_runs = not (stalled or missed)
+
     def _push_force(self) -> Vector3:
         """For the tick that begins: in newtons, in the map."""
         self._pushes = [push for push in self._pushes if push[0] > self._ticks]
@@ -57,14 +64,19 @@ class DynamicSimulator:
         """Send a command, and give the earlier one that reaches the joints now, if any does."""
         due = self._command_credit >= 1 - 1e-9
         self._command_credit += min(1.0, self._conditions.command_rate * self._tick) - due
-        if command is None or not due or self._sensors.loses_message():
-            self._on_the_way.append(None)
-        elif self._actuation == "position":
-            self._on_the_way.append(self._servo(np.array(command.positions)))
-        else:  # a copy, since the controller may use its arrays again
-            parts = (command.positions, command.velocities, command.efforts, command.kp, command.kd)
-            self._on_the_way.append(JointCommand(*map(np.array, parts)))
+        sent = due and self.controller_runs
+        lost = command is None or not sent or self._sensors.loses_message()
+        self._on_the_way.append(None if command is None or lost else self._as_taken(command))
         return self._on_the_way.popleft()
+
+    def _as_taken(self, command: JointCommand) -> JointCommand:
+        """In true angles and torques. A copy, since the controller may use its arrays again."""
+        positions = command.positions - self._sensors.zero_errors
+        if self._actuation == "position":
+            return self._servo(positions)
+        efforts = self._conditions.torque_scale * np.asarray(command.efforts)
+        gains = (np.array(command.kp), np.array(command.kd))
+        return JointCommand(positions, np.array(command.velocities), efforts, *gains)
 
 
 def checked_push(delta_v: ArrayLike) -> Vector3:

@@ -1,9 +1,10 @@
 """What every simulator is given, and what it offers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike
 
@@ -56,6 +57,9 @@ class Truth:
     center_of_pressure: Vector3  # m, in MuJoCo while something bears weight; otherwise NaN
     fallen: bool  # it is tilted past 60°, is under half its height, or lies on its trunk
     touched_wall: bool  # whether it has touched a wall at any time since the start
+    joint_torques: Array = field(default_factory=lambda: np.empty(0))  # N m, in MuJoCo
+    work: float = math.nan  # J, in MuJoCo: the integral of Σ |torque × joint speed| so far
+    mass: float = math.nan  # kg, in MuJoCo: with any payload
 
     def map_to_odom(self, position: Vector3, rotation: Rotation) -> pin.SE3:
         """The transform T_map_odom that a perfect localiser would give.
@@ -75,6 +79,7 @@ class Simulator(Protocol):
     """
 
     terrain: Terrain  # the ground that it stands on
+    controller_runs: bool  # false in a missed tick or a stall, whose command is not heard
 
     def sense(self) -> Sensors:
         """Return what the robot's sensors read now, with their noise, bias and lost messages."""

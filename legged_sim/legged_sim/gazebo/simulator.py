@@ -86,7 +86,7 @@ class GazeboSimulator(DynamicSimulator):
         """See `Simulator.advance`."""
         self._command = self._transmit(command) or self._command
         self._run(self._push_force())
-        self._ticks += 1
+        self._end_tick()
 
     def truth(self) -> Truth:
         """See `Simulator.truth`. Contacts come from geometry: Gazebo's forces are not read."""

@@ -22,12 +22,14 @@ from legged_sim.common.start import start_position
 class KinematicSimulator:
     """See `Simulator`. There are no forces: loads are zero and there is no centre of pressure."""
 
+    controller_runs = True
+
     def __init__(self, setup: Setup) -> None:
         robot, ground, conditions, seed, _, tick = setup
         self.terrain = terrain = ground.terrain
         self._robot, self._ground, self._tick, self._ticks = robot, ground, tick, 0
         self._walls = Ground(Terrain(floor=terrain.floor, walls=terrain.walls), robot.leg_length)
-        self._sensors = SensorModel(len(robot.joint_names), conditions, np.random.default_rng(seed))
+        self._sensors = SensorModel(robot, conditions, np.random.default_rng(seed))
         self._motion = JointMotion(robot)
         self._data = robot.model.createData()
         self._origin = start_position(robot, ground, conditions) - [0, 0, robot.com_height]

@@ -14,8 +14,9 @@ from legged_model.arrays import Indices
 from legged_model.terrain import Ground, Terrain
 from legged_model.terrain.queries import bucket_at
 from legged_model.terrain.solids import BOX, CYLINDER, SPHERE
-from legged_sim.physics.kernels import OTHER, WALL
-from legged_sim.physics.robot_model import GEOMS, ROBOT_BIT
+from legged_sim.physics.contacts import GROUND, WALL
+from legged_sim.physics.robot_model import GROUND_BIT
+from legged_sim.physics.urdf import GEOMS
 
 SOLIDS = {SPHERE: GEOMS["sphere"], BOX: GEOMS["box"], CYLINDER: GEOMS["cylinder"]}
 PARKED = (0.0, 0.0, -1e6)  # where a geom waits when it is not needed
@@ -62,13 +63,13 @@ class Scene:
                 model.geom_size[used] = halves[:, [0, 2, 1]] if kind == CYLINDER else halves
                 model.geom_rbound[used] = np.linalg.norm(halves, axis=1)
                 model.geom_aabb[used, 3:] = halves
-                roles[used] = np.where(solids.is_wall[chosen], WALL, OTHER)
+                roles[used] = np.where(solids.is_wall[chosen], WALL, GROUND)
 
     def _add(self, kind: mujoco.mjtGeom, **attributes: object) -> mujoco.MjsGeom:
         geom = self._spec.worldbody.add_geom(
-            type=kind, contype=0, conaffinity=ROBOT_BIT, **attributes
+            type=kind, contype=0, conaffinity=GROUND_BIT, **attributes
         )
-        geom.friction[0] = self._friction
+        geom.friction[0], geom.condim, geom.priority = self._friction, 3, 0  # not a maker's default
         return geom
 
     def _add_heights(self, terrain: Terrain, reach: float) -> None:

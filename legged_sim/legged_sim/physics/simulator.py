@@ -1,4 +1,4 @@
-"""MuJoCo under the standard conditions."""
+"""The simulator that runs MuJoCo."""
 
 import logging
 
@@ -16,12 +16,13 @@ from legged_model.terrain.queries import height_below
 from legged_sim.common.dynamic import DynamicSimulator
 from legged_sim.common.interface import Setup, Truth, is_standing, trunk_truth
 from legged_sim.common.start import start_position
-from legged_sim.physics.kernels import OTHER, TRUNK, limit_torques, sum_contacts
-from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, drive_limits, foot_site, robot_spec
+from legged_sim.physics.contacts import GROUND, LIMB, TRUNK, sum_contacts
+from legged_sim.physics.drives import Drives
+from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, foot_site, robot_spec
 from legged_sim.physics.scene import Scene
 
 ROOM = 1.3  # times the span of the robot: the ground within this of its root is in the model
-STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effort limit
+ROOT = 1  # the number of the floating body
 
 
 class MujocoSimulator(DynamicSimulator):
@@ -39,14 +40,15 @@ class MujocoSimulator(DynamicSimulator):
             spec = robot_spec(robot, conditions, self._random)
             self._scene = Scene(spec, self.terrain, conditions.friction, ROOM * span)
             self.model = model = spec.compile()
+        except InputError:
+            raise
         except ValueError as error:
-            raise InputError(f"MuJoCo cannot load {robot.name}: {error}") from error
-        self.data, self._mass = mujoco.MjData(model), model.body_subtreemass[1]
-        joints = model.actuator_trnid[:, 0]
-        self._angles = model.jnt_qposadr[joints].astype(np.int64)
-        self._dofs = model.jnt_dofadr[joints].astype(np.int64)
-        self._limits = (*drive_limits(robot), STRONGEST_JOINT * robot.weight * robot.leg_length)
-        self._base, self._body = model.body(robot.base_link).id, model.site(BODY_SITE).id
+            source = conditions.mjcf or robot.name
+            raise InputError(f"MuJoCo cannot load {source}: {error}".strip()) from error
+        self.data, self._mass = mujoco.MjData(model), model.body_subtreemass[ROOT]
+        self._drives = Drives(robot, conditions, model, self.data)
+        self._angles, self._body = self._drives.angles, model.site(BODY_SITE).id
+        self._dofs = model.jnt_dofadr[model.actuator_trnid[:, 0]]
         self._feet = np.array([model.site(foot_site(leg)).id for leg in range(len(robot.legs))])
         self._radii = np.outer(robot.foot_radii, (0, 0, 1))
         self._roles = self._geom_roles()
@@ -61,8 +63,7 @@ class MujocoSimulator(DynamicSimulator):
         self.place(start, np.eye(3), robot.stance)
         super().reset()
         self._touched_wall = False
-        self._apply(self._servo(robot.stance))
-        limit_torques(data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
+        self._drives.start(self._servo(robot.stance))
         mujoco.mj_forward(model, data)
 
     def place(self, position: Vector3, rotation: Rotation, joints: Array) -> Array:
@@ -86,23 +87,19 @@ class MujocoSimulator(DynamicSimulator):
     def sense(self) -> Sensors:
         """See `Simulator.sense`."""
         data = self.data
-        values = (data.sensordata[:6], data.qpos[self._angles], data.qvel[self._dofs])
+        values = (data.sensordata[:6], data.qpos[self._angles], self._drives.velocities)
         contacts = None if self._conditions.foot_sensors == "none" else self._contacts()[0] > 0
         return self._sensors.read(self._ticks * self._tick, np.concatenate(values), contacts)
 
     def advance(self, command: JointCommand | None, plan: GaitPlan | None = None) -> None:
         """See `Simulator.advance`."""
         if arrived := self._transmit(command):
-            self._apply(arrived)
+            self._drives.take(arrived)
         if self._pushes:
             self._apply_pushes()
-        model, data = self.model, self.data
         self._keep_in_scene()
-        arguments = (data.qvel, self._dofs, *self._limits, model.actuator_forcerange)
-        for _ in range(round(self._tick / TIMESTEP)):
-            limit_torques(*arguments)
-            mujoco.mj_step(model, data)
-        self._ticks += 1
+        self._drives.run(round(self._tick / TIMESTEP))
+        self._end_tick()
         if len(self.terrain.walls):
             self._contacts()
 
@@ -114,7 +111,7 @@ class MujocoSimulator(DynamicSimulator):
         position = data.site_xpos[self._body] + tile
         velocity, spin = data.sensordata[6:].reshape(2, 3).copy()
         rotation = data.site_xmat[self._body].reshape(3, 3).copy()
-        com = data.subtree_com[1] + tile
+        com = data.subtree_com[ROOT] + tile
         height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
         standing = is_standing(self._robot, rotation[2, 2], height)
         diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
@@ -122,7 +119,7 @@ class MujocoSimulator(DynamicSimulator):
             time=self._ticks * self._tick,
             **trunk_truth(self._robot, position, rotation, velocity, spin),
             com=com,
-            com_velocity=data.subtree_linvel[1].copy(),
+            com_velocity=data.subtree_linvel[ROOT].copy(),
             joint_positions=data.qpos[self._angles],
             contacts=loads > 0,
             normal_forces=loads,
@@ -130,13 +127,16 @@ class MujocoSimulator(DynamicSimulator):
             center_of_pressure=pressure + tile,
             fallen=bool(trunk_touches or diverged or not standing),
             touched_wall=self._touched_wall,
+            joint_torques=data.qfrc_actuator[self._dofs],
+            work=self._drives.work,
+            mass=float(self._mass),
         )
 
     def _geom_roles(self) -> Indices:
         model = self.model
         parts = model.body_weldid[model.geom_bodyid]
-        roles = np.full(model.ngeom, OTHER, dtype=np.int64)
-        roles[parts == model.body_weldid[self._base]] = TRUNK
+        roles = np.where(parts == 0, GROUND, LIMB).astype(np.int64)
+        roles[parts == ROOT] = TRUNK
         for leg, site in enumerate(self._feet):
             roles[parts == model.body_weldid[model.site_bodyid[site]]] = leg
         return roles
@@ -151,16 +151,10 @@ class MujocoSimulator(DynamicSimulator):
         self._touched_wall |= wall
         return loads, pressure, trunk
 
-    def _apply(self, command: JointCommand) -> None:
-        """An actuator gives ctrl - kp q - kd dq, so MuJoCo integrates the gains implicitly."""
-        bias, kp, kd = self.model.actuator_biasprm, command.kp, command.kd
-        bias[:, 1], bias[:, 2] = -kp, -kd
-        self.data.ctrl[:] = kp * command.positions + kd * command.velocities + command.efforts
-
     def _apply_pushes(self) -> None:
         force = self._push_force()
-        lever = self.data.subtree_com[1] - self.data.xipos[self._base]
-        self.data.xfrc_applied[self._base] = [*force, *cross(lever, force)]
+        lever = self.data.subtree_com[ROOT] - self.data.xipos[ROOT]
+        self.data.xfrc_applied[ROOT] = [*force, *cross(lever, force)]
 
     def _keep_in_scene(self) -> None:
         """A terrain that repeats has no edge: move the robot back by a period as it crosses one."""

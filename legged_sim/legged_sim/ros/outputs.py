@@ -29,7 +29,8 @@ from legged_ros.encore import Encore
 from legged_ros.interlock import marked
 from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_ros.terrain_message import terrain_message
-from legged_sim.common.sensing import ACCELEROMETER_NOISE, GYRO_NOISE
+from legged_sim.common.sensing import GYRO_NOISE
+from legged_sim.conditions import Conditions
 from legged_sim.simulator import Truth
 
 GROUND_COLOR = (0.55, 0.57, 0.6, 1.0)
@@ -45,7 +46,7 @@ class SensorOutput:
         self._imu.header.frame_id = node.frame(robot.imu_link)
         self._imu.orientation_covariance[0] = -1.0  # it has no orientation
         self._imu.angular_velocity_covariance[::4] = GYRO_NOISE**2
-        self._imu.linear_acceleration_covariance[::4] = ACCELEROMETER_NOISE**2
+        self._imu.linear_acceleration_covariance[::4] = Conditions.accelerometer_noise**2
         self._joints = JointState(name=list(robot.joint_names))
         self._contacts = msg.FootContacts(name=[leg.foot for leg in robot.legs])
         self._imu_topic = node.create_publisher(Imu, f"{prefix}imu/data", marked(10))

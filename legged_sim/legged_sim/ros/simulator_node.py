@@ -62,6 +62,7 @@ class SimulatorNode(RobotNode):
         self._serve(Trigger, "sim/reset", self._reset)
         self._serve(SetTerrain, "sim/set_terrain", self._set_terrain)
         self.every(TICK, self._run)
+        self.claim_priority()
 
     def _set_pace(self, settings: PaceSettings) -> None:
         self._pace = settings
@@ -152,7 +153,8 @@ class SimulatorNode(RobotNode):
 
     def _sense(self) -> None:
         self._reading = reading = self._simulator.sense()
-        whole = reading.joint_positions is not None and reading.angular_velocity is not None
+        whole = reading.joint_positions is not None or not self._conditions.joint_feedback
+        whole = whole and reading.angular_velocity is not None and self._simulator.controller_runs
         self._lockstep.sent(self._time, time.monotonic(), whole)
         self._publish()
 
@@ -164,7 +166,8 @@ class SimulatorNode(RobotNode):
         is_report_due = self._ticks % TICKS_A_REPORT == 0
         if is_report_due or self._options.truth_every_tick:  # before the sensors start a tick
             self._world.truth(self._simulator.truth(), stamp)
-        self._sensors.send(self._reading, stamp)
+        if self._simulator.controller_runs:  # or it would answer
+            self._sensors.send(self._reading, stamp)
         if is_report_due:
             self._world.clock(stamp)
         elif self._options.localiser and self._states and is_fix_due:

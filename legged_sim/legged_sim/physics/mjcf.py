@@ -1,0 +1,85 @@
+"""A maker's own MJCF file as the simulated robot, while the controller has the URDF."""
+
+from pathlib import Path
+
+import mujoco
+import numpy as np
+import pinocchio as pin
+
+from legged_model.errors import InputError, listed
+from legged_model.files.reading import note_input
+from legged_model.kinematics.forward import link_pose, posed
+from legged_model.robot import Robot
+from legged_sim.physics.urdf import placement
+
+MAX_BYTES = 20_000_000
+SAME_PLACE = 0.05  # of L, between a joint in the URDF and the same joint in the MJCF
+SAME_AXIS = 0.95  # cosine
+
+
+def maker_spec(robot: Robot, file: str) -> tuple[mujoco.MjSpec, pin.SE3]:
+    """Its bodies, joints and shapes alone, and the pose of its floating body in the body frame."""
+    path = Path(file).expanduser()
+    if not path.is_file():
+        raise InputError(f"there is no MJCF file {path}; give the path of the file itself")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over the size limit of {MAX_BYTES / 1e6:g} MB")
+    alias = str(path.absolute().with_suffix(".xml"))  # MuJoCo reads no other ending, as in .mjcf
+    spec = mujoco.MjSpec.from_file(alias, include={alias: note_input(path).read_bytes()})
+    for own in (spec.keys, spec.sensors, spec.actuators):
+        for element in own:
+            spec.delete(element)
+    _drop_the_scenery(spec)
+    bodies = spec.worldbody.bodies
+    if len(bodies) != 1 or [joint.type for joint in bodies[0].joints] != [
+        mujoco.mjtJoint.mjJNT_FREE
+    ]:
+        raise InputError(f"{path} must hold one robot, whose root body has a free joint")
+    _check_names(robot, {joint.name for joint in spec.joints[1:]}, path)
+    model, at_stance = spec.compile(), posed(robot)
+    for body, number in zip(spec.bodies[1:], range(1, model.nbody), strict=True):
+        body.mass, body.inertia = model.body_mass[number], model.body_inertia[number]
+        body.ipos, body.iquat = model.body_ipos[number], model.body_iquat[number]
+        body.fullinertia, body.explicitinertial = np.full(6, np.nan), True  # so conditions apply
+    root = bodies[0].name if robot.model.existFrame(bodies[0].name, pin.BODY) else robot.base_link
+    T_body_root = link_pose(robot, at_stance, root)
+    _check_joints(robot, at_stance, standing(robot, model, T_body_root), path)
+    return spec, T_body_root
+
+
+def standing(robot: Robot, model: mujoco.MjModel, T_body_root: pin.SE3) -> mujoco.MjData:
+    """The model at the robot's stance, with the body frame as its world."""
+    data, root = mujoco.MjData(model), placement(T_body_root)
+    data.qpos[:3], data.qpos[3:7] = root["pos"], root["quat"]
+    for name, position in zip(robot.joint_names, robot.stance, strict=True):
+        data.joint(name).qpos = position
+    mujoco.mj_kinematics(model, data)
+    return data
+
+
+def _drop_the_scenery(spec: mujoco.MjSpec) -> None:
+    """A floor and furniture: the terrain takes their place."""
+    world = spec.worldbody
+    fixed = [body for body in world.bodies if not body.find_all("joint")]
+    for element in (*world.geoms, *fixed):
+        spec.delete(element)
+
+
+def _check_names(robot: Robot, names: set[str], path: Path) -> None:
+    fix = "give the URDF and the MJCF of the same robot, with the same names for the joints"
+    if missing := [name for name in robot.joint_names if name not in names]:
+        raise InputError(f"{path} lacks the URDF's {listed('joint', missing)}; {fix}")
+    if spare := sorted(names - set(robot.joint_names)):
+        raise InputError(f"the URDF lacks {listed('joint', spare)} of {path}; {fix}")
+
+
+def _check_joints(robot: Robot, ours: pin.Data, theirs: mujoco.MjData, path: Path) -> None:
+    for index in robot.leg_joint_indices.tolist():
+        name = robot.joint_names[index]
+        joint, axis = theirs.joint(name), ours.J[3:, 6 + index]
+        apart = np.linalg.norm(np.cross(joint.xanchor - ours.oMi[index + 2].translation, axis))
+        if apart > SAME_PLACE * robot.leg_length or joint.xaxis @ axis < SAME_AXIS:
+            raise InputError(
+                f"joint {name} has another place or axis in {path} than in the URDF; "
+                "the two must agree in their frames, and in each joint's zero and direction"
+            )
