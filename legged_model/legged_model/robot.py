@@ -135,6 +135,8 @@ class Robot:
     source: Path | None = None  # the URDF or xacro file that it was read from
     published_urdf: str = ""  # `urdf` with its repairs, for ROS's own tools
     mimics: tuple[str, ...] = ()  # the names of joints that follow another
+    max_kp: Array = field(default_factory=lambda: np.array(np.inf))  # N m/rad: the most it is sent
+    max_kd: Array = field(default_factory=lambda: np.array(np.inf))  # N m s/rad: the same
 
     @cached_property
     def weight(self) -> float:

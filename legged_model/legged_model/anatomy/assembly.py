@@ -26,6 +26,8 @@ ROTOR_INERTIA = 0.005  # m L²
 # Stiffness in m g L a radian, and damping in that times sqrt(L / g).
 SERVO_GAINS = (4.0, 0.4)  # soft enough that an offset of the position sets the torque
 HOBBY_SERVO_GAINS = (16.0, 0.8)  # these stall within a few degrees of their target
+MOST_GAINS = (500.0, 5.0)  # N m/rad and N m s/rad: what motors in MIT mode commonly take
+HEAVY = 60.0  # kg; a heavier robot has industrial drives, so its limits soon cease to bind
 _ROWS = {1: ("",), 2: ("front_", "rear_"), 3: ("front_", "middle_", "rear_")}
 
 
@@ -67,7 +69,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
 
     stiff = implies_hobby_servos(mass, len(legs)) and overrides.preferences.servo_mode != "dynamic"
     stiffness, damping = HOBBY_SERVO_GAINS if stiff else SERVO_GAINS
-    torque = mass * GRAVITY * length
+    torque, leeway = mass * GRAVITY * length, max(1.0, mass / HEAVY) ** 2.75
+    damping *= torque * math.sqrt(length / GRAVITY)
     return Robot(
         name=description.name,
         urdf=description.text,
@@ -79,8 +82,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         mass=mass,
         forward=axes[0].copy(),
         leg_length=length,
-        kp=per_joint("kp", stiffness * torque),
-        kd=per_joint("kd", damping * torque * math.sqrt(length / GRAVITY)),
+        kp=np.minimum(per_joint("kp", stiffness * torque), per_joint("max_kp", math.inf)),
+        kd=np.minimum(per_joint("kd", damping), per_joint("max_kd", math.inf)),
         model=model,
         T_body_base=T_body_base,
         T_body_imu=T_body_link[imu_link],
@@ -96,6 +99,8 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         source=description.path,
         published_urdf=published_urdf(description, limits),
         mimics=mimics,
+        max_kp=per_joint("max_kp", MOST_GAINS[0] * leeway),
+        max_kd=per_joint("max_kd", MOST_GAINS[1] * leeway),
     )
 
 

@@ -16,6 +16,7 @@ STAND_IN_SOLE = (0.13, 0.06)  # half length and half width; a little under a hum
 STAND_IN_ANKLE_HEIGHT = 0.07
 LARGEST_RADIUS = 0.15
 SMALLEST_SOLE = 0.08  # the side of a square of the same area
+LINE_WIDTH = 0.04  # a narrower sole counts as this wide: heel and toe bear a moment anyway
 HIGHEST_ANKLE = 0.33
 FLATNESS = 0.003  # points this near the lowest plane bear weight
 ROLL, SWAY = 0.5, 0.1  # rad that a foot tips in its leg's plane and across it, in a stride
@@ -85,7 +86,9 @@ def _sole(skeleton: Skeleton, limb: Limb, down: Vector3) -> Foot | None:
             continue
         bearing = np.flatnonzero(extents > extents.max() - FLATNESS * limb.length)
         patch = across(shapes.points[bearing], outward) + extents.max() * outward
-        area = _area(patch) * (outward @ down)
+        length = float(np.linalg.norm(patch - patch[:, None], axis=2).max())
+        as_line = length * LINE_WIDTH * limb.length * (len(limb.chain) > 3)  # it needs an ankle
+        area = max(_area(patch), as_line) * (outward @ down)
         if area > 1.02 * best_area:  # a nearly equal, later facet is a smaller one of the same face
             link = _common_link(skeleton, {shapes.links[i] for i in bearing})
             best, best_area = Foot(link, patch.mean(axis=0), 0.0, -outward, patch), area
@@ -98,8 +101,9 @@ def _facet_normals(points: Array, down: Vector3) -> Array:
     points = np.vstack([points, points.mean(axis=0) - 1e-3 * np.ptp(points) * down])
     try:
         hull = ConvexHull(points)
-    except QhullError:
-        return np.empty((0, 3))
+    except QhullError:  # a ball at the heel and one at the toe, or a single one
+        line = points[np.argmax(np.linalg.norm(points - points[0], axis=1))] - points[0]
+        return np.array([unit(across(down, unit(line)))]) if line.any() else np.empty((0, 3))
     a, b, c = points[hull.simplices].transpose(1, 0, 2)
     normals = hull.equations[np.argsort(-np.linalg.norm(np.cross(b - a, c - a), axis=1)), :3]
     return np.array(normals[normals @ down > 0.4][:FACETS_TRIED])

@@ -11,6 +11,7 @@ from legged_model.anatomy.knees import Knee, find_knee
 from legged_model.anatomy.limbs import Limb
 from legged_model.anatomy.skeleton import Pose
 from legged_model.arrays import Array, Rotation, Vector3
+from legged_model.kinematics.knees import PARALLEL
 from legged_model.numerics.vectors import across, unit
 
 # Bent enough to step and to absorb a bump, straight enough to carry the weight cheaply.
@@ -150,7 +151,10 @@ class Poser:
     def _tilt(self, pose: Pose) -> Array:
         if self.foot.normal is None:
             return np.empty((len(pose.rotation), 0))
-        return np.array(pose.rotation @ self.foot.normal - self.axes[2])
+        tilt = np.array(pose.rotation @ self.foot.normal - self.axes[2])
+        axes = self.limb.chain.axes[self.knee.index :]
+        rolls = np.abs(axes @ axes[0]).min() < PARALLEL  # if not, the sole rests on an edge
+        return tilt if rolls else tilt @ self.axes[:1].T
 
     def _strain(self, positions: Array) -> Array:
         """Grows near a limit, and very gently away from mid-range."""

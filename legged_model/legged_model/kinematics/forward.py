@@ -1,5 +1,7 @@
 """Forward kinematics of the whole robot, by Pinocchio."""
 
+import functools
+
 import numpy as np
 import pinocchio as pin
 
@@ -38,6 +40,21 @@ def foot_centres(robot: Robot, data: pin.Data) -> Array:
 def foot_jacobian(robot: Robot, data: pin.Data, leg: Leg) -> Array:
     """(6, generalized velocities): the foot frame's linear and angular velocity, in world axes."""
     return np.array(pin.getFrameJacobian(robot.model, data, leg.frame, pin.LOCAL_WORLD_ALIGNED))
+
+
+@functools.lru_cache(maxsize=8)
+def locked_turns(robot: Robot) -> Array:
+    """(3, 3): projects onto the axes about which a sole can't turn while it stays in its place.
+
+    They are in body axes, at the stance. A leg of six joints has none, and one with no ankle roll
+    has x: its sole is a line of contact.
+    """
+    leg = robot.legs[0]
+    jacobian = foot_jacobian(robot, posed(robot), leg)[:, 6 + leg.joint_indices]
+    in_place = np.linalg.svd(jacobian[:3])[2][3:]
+    axes, gains, _ = np.linalg.svd(jacobian[3:] @ in_place.T)
+    locked = axes[:, np.count_nonzero(gains > 0.05) :]
+    return np.asarray(locked @ locked.T * robot.has_soles)
 
 
 def link_frame(robot: Robot, link: str) -> pin.Frame:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.compiled import inlined, jitable
 from legged_model.numerics.rotations import wrap_angle
 from legged_model.numerics.small_matrices import clamp, cross, norm, solve
 from legged_model.numerics.triples import dot
@@ -50,7 +50,7 @@ def _turn(axis: Vector3, cosine: float, sine: float, vector: Vector3) -> None:
     vector[2] = z * cosine + (axis[0] * y - axis[1] * x) * sine + axis[2] * along
 
 
-@kernel
+@jitable
 def pose_leg(axes: Array, points: Array, angles: Array, posed: Array) -> None:
     """Fill the rows of `posed`: n axes, n + 1 points, and the foot frame's three axes."""
     count = len(angles)
@@ -70,18 +70,18 @@ def pose_leg(axes: Array, points: Array, angles: Array, posed: Array) -> None:
                 posed[count + j + 1, k] += frame[row, k] * (points[j + 1, row] - points[j, row])
 
 
-@kernel
+@jitable
 def _angle_about(axis: Vector3, start: Vector3, end: Vector3) -> float:
     level = dot(start, end) - dot(start, axis) * dot(end, axis)
     return math.atan2(dot(axis, cross(start, end)), level)
 
 
-@kernel
+@jitable
 def _across(axis: Vector3, vector: Vector3) -> float:
     return math.sqrt(max(dot(vector, vector) - dot(vector, axis) ** 2, 0.0))
 
 
-@kernel
+@jitable
 def two_bone(axes: Array, points: Array, target: Vector3, angles: Array) -> None:
     """Closed form for a hip joint followed by two parallel ones, on the stance's branch.
 
@@ -107,7 +107,7 @@ def two_bone(axes: Array, points: Array, target: Vector3, angles: Array) -> None
     angles[1] = _angle_about(normal, thigh + shin, goal)
 
 
-@kernel
+@jitable
 def _linearize(posed: Array, count: int, knee: int, goal: FootTarget, rows: Array) -> None:
     """Fill `rows` with each task's Jacobian and, in the last column, its error."""
     target, sole, pole = goal
@@ -139,7 +139,7 @@ def _weighted(weights: Array, rows: Array, i: int, k: int) -> float:
     return total
 
 
-@kernel
+@jitable
 def refine(leg: LegChain, goal: FootTarget, angles: Array) -> None:
     """Levenberg-Marquardt within bounds, from `angles` and in place.
 

@@ -11,7 +11,7 @@ import numpy as np
 from legged_model.arrays import Array, Flags, Indices, Vector3
 from legged_model.kinematics.forward import posed
 from legged_model.kinematics.inverse import TASKS, FootTarget, LegChain, pose_leg, refine, two_bone
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.small_matrices import clamp, cross, norm, put
 from legged_model.robot import Leg, Robot
 
@@ -130,7 +130,7 @@ def _weights(leg: Leg, axes: Array, points: Array) -> Array:
     return weights
 
 
-@kernel
+@jitable
 def _swivelled(pole: Vector3, line: Vector3, angle: float) -> Vector3:
     """The part of `pole` across the line from hip to foot, turned about that line."""
     axis = line / (norm(line) + 1e-12)

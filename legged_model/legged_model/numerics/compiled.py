@@ -27,28 +27,30 @@ def _import_numba() -> Any:
 
 
 numba = _import_numba()
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def kernel(function: Function) -> Function:
+    """Compile `function` for Python to call. Division by zero gives inf or NaN, as in NumPy."""
     folder, usual = cache_folder(), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
-        compiler = numba.njit(cache=folder is not None, error_model="numpy", **options)
-        return cast(Function, compiler(function))
+        return cast(Function, numba.njit(function, cache=folder is not None, **OPTIONS))
     finally:
         numba.config.CACHE_DIR = usual  # a user's own kernels keep theirs
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function`. Division by zero gives inf or NaN, as in NumPy, and never raises."""
-    return _compile(function)
+def jitable(function: Function, inline: bool = False) -> Function:
+    """Plain Python where Python calls it, and compiled into each kernel that calls it.
+
+    It gets no entry from Python, which takes longer to compile than most functions do. numba's
+    `register_jitable` would compile it again for each kind of caller.
+    """
+    compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=inline, **OPTIONS)
+    vars(function).update(_numba_type_=numba.typeof(compiled), compiled=compiled)
+    return function
 
 
 def inlined(function: Function) -> Function:
-    """A kernel so small that a call, which counts references to its arrays, would cost more."""
-    return _compile(function, forceinline=True)
-
-
-def jitable(function: Function) -> Function:
-    """Plain Python where Python calls it, and compiled into each kernel that calls it."""
-    return cast(Function, numba.extending.register_jitable(error_model="numpy")(function))
+    """A `jitable` so small that a call, which counts references to its arrays, would cost more."""
+    return jitable(function, inline=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 
 
 @kernel
@@ -19,7 +19,7 @@ def plane_normal(plane: Array) -> Vector3:
     return np.array((-plane[3] * z, -plane[4] * z, z))
 
 
-@kernel
+@jitable
 def fit_plane(points: Array, expected: tuple[float, float], prior: float) -> Array:
     """Through the mean of `points`, with the gradient s that minimises
 

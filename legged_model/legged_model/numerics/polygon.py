@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from legged_model.arrays import Array, Indices, Vector2
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 
 COINCIDENT = 1e-9  # metres: closer points are one point, and a thinner triangle is a line
 
@@ -43,7 +43,7 @@ def hull_indices(points: Array) -> Indices:
     return corners
 
 
-@kernel
+@jitable
 def nearest_on_edge(x: float, y: float, polygon: Array) -> tuple[float, float, bool]:
     """The nearest point of an anticlockwise polygon's outline, and whether (x, y) is inside."""
     inside = len(polygon) > 2
@@ -70,7 +70,7 @@ def signed_margin(x: float, y: float, polygon: Array) -> float:
     return distance if inside else -distance
 
 
-@kernel
+@jitable
 def pull_inside(x: float, y: float, polygon: Array, margin: float) -> Vector2:
     """A point near (x, y) that is `margin` inside the polygon, or as far as there is room."""
     corners = len(polygon)

@@ -13,7 +13,7 @@ from legged_model.numerics.triples import Triple
 Angle = TypeVar("Angle", float, Array)
 
 
-@kernel
+@jitable
 def from_quaternion(x: float, y: float, z: float, w: float) -> Rotation:
     """The quaternion need not have unit length."""
     scale = 2.0 / (x * x + y * y + z * z + w * w)
@@ -55,7 +55,7 @@ def from_vector(turn: Vector3) -> Rotation:
     return from_quaternion(scale * turn[0], scale * turn[1], scale * turn[2], math.cos(angle / 2))
 
 
-@kernel
+@jitable
 def to_vector(rotation: Rotation) -> Vector3:
     """The inverse of `from_vector`, for turns of less than half a circle."""
     axis: Vector3 = np.array(_axial(rotation)) / 2
@@ -76,7 +76,7 @@ def surface_frame(normal: Vector3, heading: float) -> Rotation:
     return from_quaternion(x * cosine + y * sine, y * cosine - x * sine, w * sine, w * cosine)
 
 
-@kernel
+@jitable
 def rpy_quaternion(roll: float, pitch: float, yaw: float) -> Array:
     """x, y, z, w."""
     sr, cr = math.sin(roll / 2), math.cos(roll / 2)

@@ -24,7 +24,7 @@ def apply_transposed(matrix: Array, vector: Array) -> Array:
     return apply(matrix.T, vector)
 
 
-@kernel
+@jitable
 def product(left: Array, right: Array) -> Array:
     """left @ right"""
     result = np.zeros((left.shape[0], right.shape[1]))
@@ -37,7 +37,7 @@ def product(left: Array, right: Array) -> Array:
     return result
 
 
-@kernel
+@jitable
 def solve(matrix: Array, right: Array) -> Array:
     """matrix⁻¹ @ right by elimination. No pivoting: the matrix is about positive definite."""
     reduced, result = matrix.copy(), right.copy()
@@ -70,7 +70,7 @@ def put(target: Array, source: Array) -> None:
         target[i] = source[i]
 
 
-@inlined
+@kernel
 def norm(vector: Array) -> float:
     """The Euclidean length."""
     total = 0.0
@@ -85,7 +85,7 @@ def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
-@inlined
+@kernel
 def cross(a: Vector3, b: Vector3) -> Vector3:
     """a × b"""
     result = np.empty(3)

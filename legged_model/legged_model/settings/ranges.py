@@ -51,6 +51,8 @@ def check_dynamics(overrides: Overrides, description: Description, robot: Robot)
         "velocity": (0.05 / time, max(20 / time, FASTEST_MOTOR), "rad/s"),
         "kp": (0.001 * torque, 1000 * torque, "N m/rad"),
         "kd": (0.0, 100 * torque * time, "N m s/rad"),
+        "max_kp": (0.001 * torque, math.inf, "N m/rad"),
+        "max_kd": (0.0001 * torque * time, math.inf, "N m s/rad"),
         **dict.fromkeys(_LIMITS, (-TURN, TURN, "rad")),
     }
     in_legs = {name for leg in robot.legs for name in leg.joints}  # a lidar may have any motor

@@ -42,6 +42,8 @@ class _Joint(Schema):
     velocity: Annotated[float, POSITIVE, number("rad/s")] | None = None
     kp: Annotated[float, POSITIVE, number("N m/rad")] | None = None
     kd: Annotated[float, NOT_NEGATIVE, number("N m s/rad")] | None = None
+    max_kp: Annotated[float, POSITIVE, number("N m/rad")] | None = None
+    max_kd: Annotated[float, POSITIVE, number("N m s/rad")] | None = None
     trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi), number("rad")] | None = None
     direction: Annotated[float, number()] | None = None
 

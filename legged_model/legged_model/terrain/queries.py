@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from legged_model.arrays import Array, Indices
-from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.compiled import inlined, jitable, kernel
 from legged_model.numerics.triples import Triple, between, dot, moved
 from legged_model.terrain.solids import BOX, SPHERE
 
@@ -33,7 +33,7 @@ class Index(NamedTuple):
     members: Indices
 
 
-@kernel
+@jitable
 def _in_first_tile(index: Index, x: float, y: float) -> tuple[float, float]:
     if not index.repeats:
         return x, y
@@ -53,7 +53,7 @@ def bucket_at(index: Index, x: float, y: float) -> tuple[int, int]:
     return index.buckets[int(v), int(u), 0], index.buckets[int(v), int(u), 1]
 
 
-@kernel
+@jitable
 def height_function(index: Index, x: float, y: float) -> Surface:
     """The height and the normal of the ground without its obstacles."""
     x, y = _in_first_tile(index, x, y)
@@ -89,7 +89,7 @@ def _into_solid(solids: Array, k: int, vector: Triple) -> Triple:
     return dot(x_axis, vector), dot(y_axis, vector), dot(z_axis, vector)
 
 
-@kernel
+@jitable
 def _solid_distance(solids: Array, k: int, point: Triple) -> Surface:
     x, y, z = offset = between(_triple(solids, k, CENTRE), point)
     half_x, half_y, half_z = _triple(solids, k, HALF)
@@ -123,7 +123,7 @@ def _solid_distance(solids: Array, k: int, point: Triple) -> Surface:
     return distance, x, y, z
 
 
-@kernel
+@jitable
 def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     """The signed distance to the nearest surface, and the direction away from it.
 
@@ -141,7 +141,7 @@ def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     return best
 
 
-@kernel
+@jitable
 def _between_faces(position: float, rate: float, half: float) -> tuple[float, float]:
     if rate == 0:
         return (-math.inf, math.inf) if abs(position) <= half else (math.inf, -math.inf)
@@ -149,7 +149,7 @@ def _between_faces(position: float, rate: float, half: float) -> tuple[float, fl
     return middle - spread, middle + spread
 
 
-@kernel
+@jitable
 def _within_radius(a: float, b: float, c: float) -> tuple[float, float]:
     """Where a t² + 2 b t + c is negative."""
     if a == 0:
@@ -160,7 +160,7 @@ def _within_radius(a: float, b: float, c: float) -> tuple[float, float]:
     return (-b - root) / a, (-b + root) / a
 
 
-@kernel
+@jitable
 def _solid_span(solids: Array, k: int, start: Triple, direction: Triple) -> tuple[float, float]:
     """Where a line enters a solid and where it leaves; the wrong way round for a miss."""
     x, y, z = offset = _into_solid(solids, k, between(_triple(solids, k, CENTRE), start))
@@ -178,7 +178,7 @@ def _solid_span(solids: Array, k: int, start: Triple, direction: Triple) -> tupl
     return max(low, enter), min(high, leave)
 
 
-@kernel
+@jitable
 def _solid_entry(solids: Array, k: int, start: Triple, direction: Triple) -> float:
     """How far along a ray it enters a solid: zero from inside, infinite for a miss."""
     enter, leave = _solid_span(solids, k, start, direction)
@@ -197,7 +197,7 @@ def height_below(index: Index, x: float, y: float, z: float) -> float:
     return height
 
 
-@kernel
+@jitable
 def standing_height(index: Index, x: float, y: float, z: float, headroom: float) -> float:
     """The height of the surface under a point, or of the first above it that has headroom."""
     height = height_below(index, x, y, z)
@@ -212,7 +212,7 @@ def standing_height(index: Index, x: float, y: float, z: float, headroom: float)
     return height
 
 
-@kernel
+@jitable
 def _is_underground(index: Index, start: Triple, direction: Triple, along: float) -> bool:
     x, y, z = moved(start, along, direction)
     return z <= height_function(index, x, y)[0]
