@@ -3,7 +3,7 @@
 version: 1
 gaits:
   # Two legs
-  - {name: walk, left: [0], right: [0.5], duty: 0.6, fast_duty: 0.52, period: 2.8}
+  - {name: walk, left: [0], right: [0.5], duty: 0.58, fast_duty: 0.5, period: 3.0}
   - {name: run, left: [0], right: [0.5], duty: 0.55, fast_duty: 0.4, period: 2.8}
 
   # Four legs

@@ -16,7 +16,7 @@ from legged_gait.footing.terrain_adaptation import Footing
 from legged_gait.gaits.tables import improvising_gaits
 from legged_gait.improvise.planner import ImprovisePlanner
 from legged_gait.improvise.settings import ImproviseSettings
-from legged_gait.limits.legs import pose_limits
+from legged_gait.limits.legs import can_stand, pose_limits
 from legged_gait.motion.placement import Localisation, PlacedGround
 from legged_gait.motion.sampling import body_pose
 from legged_gait.navigation.collision_avoidance import CollisionAvoidance
@@ -36,18 +36,23 @@ PLAN_PERIOD = 0.02  # s
 
 
 class GaitGenerator:
-    """Makes a `GaitPlan` at each `update`. `settings` and `improvise_settings` may be replaced."""
+    """Makes a `GaitPlan` at each `update`. `settings` and `improvise_settings` may be replaced.
+
+    With `servos`, the joints take positions alone, and the top speed is lower.
+    """
 
     def __init__(
         self,
         robot: Robot,
         settings: GaitSettings | None = None,
         gaits_file: str | Path | None = None,
+        servos: bool = False,
     ) -> None:
         self.settings = settings or GaitSettings()
         self.improvise_settings = ImproviseSettings()
         self._robot = robot
-        self._periodic = PeriodicPlanner(robot, gaits_file)
+        self._periodic = PeriodicPlanner(robot, gaits_file, servos)
+        self._periodic.never_stands = not can_stand(robot)
         self._navigator, self._avoidance = Navigator(robot), CollisionAvoidance(robot)
         self._localisation = Localisation(robot.leg_length)
         self._pose_limits = pose_limits(robot)

@@ -49,7 +49,7 @@ def test_duty_factors():
     assert table["crawl"].duty(0) > 0.75
     assert table["walk"].duty(9) > 0.5
     assert table["trot"].duty(0) == 0.6 and table["trot"].duty(1) < 0.5
-    assert gait_table(with_legs(1, 1))["walk"].duty(9) > 0.5
+    assert gait_table(with_legs(1, 1))["walk"].duty(9) >= 0.5
 
 
 @pytest.mark.parametrize(

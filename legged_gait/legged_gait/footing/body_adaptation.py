@@ -7,7 +7,7 @@ import numpy as np
 from legged_gait.motion.sampling import body_pose, step_at, swing_shape
 from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.filters import settle
 from legged_model.numerics.planes import fit_plane, height_at
 from legged_model.numerics.rotations import from_quaternion, surface_frame, to_quaternion
@@ -80,7 +80,7 @@ def _planes(path: BodyPath, steps: Steps, prior: float, stoop: float) -> Array:
     return planes
 
 
-@kernel
+@jitable
 def _at(times: Array, values: Array, column: int, time: float) -> float:
     """Linear between knots, and constant beyond them."""
     for k in range(1, len(times)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
 from legged_model.terrain.queries import Index, nearest, ray, standing_height
 
@@ -56,7 +56,7 @@ class LegPose(NamedTuple):
     shin: Vector3  # from the foot to the knee
 
 
-@kernel
+@jitable
 def standing_place(index: Index, spot: Triple, headroom: float) -> tuple[Triple, Triple]:
     """The point under or over `spot` that can be stood on, and its normal."""
     x, y, z = spot
@@ -64,7 +64,7 @@ def standing_place(index: Index, spot: Triple, headroom: float) -> tuple[Triple,
     return (x, y, z), nearest(index, x, y, z + 1e-6)[1:]
 
 
-@kernel
+@jitable
 def _place_in_sight(index: Index, spot: Triple, hip: Vector3) -> tuple[Triple, Triple]:
     """The point of any surface that the hip sees at or before `spot`, and its normal."""
     way, span = direction_and_length(between(hip, spot))
@@ -76,7 +76,7 @@ def _place_in_sight(index: Index, spot: Triple, hip: Vector3) -> tuple[Triple, T
     return point, nearest(index, *point)[1:]
 
 
-@kernel
+@jitable
 def _tangents(normal: Triple, frame: Rotation) -> tuple[Triple, Triple]:
     """Unit directions in the surface: ahead, and to the left."""
     ahead = frame[:, 0 if abs(dot(normal, frame[:, 0])) < 0.9 else 2]
@@ -85,7 +85,7 @@ def _tangents(normal: Triple, frame: Rotation) -> tuple[Triple, Triple]:
     return (x, y, z), (v * z - w * y, w * x - u * z, u * y - v * x)
 
 
-@kernel
+@jitable
 def _unevenness(
     index: Index, point: Triple, ahead: Triple, left: Triple, length: float, width: float
 ) -> float:
@@ -98,7 +98,7 @@ def _unevenness(
     return worst
 
 
-@kernel
+@jitable
 def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> float:
     """The room that a shin lacks."""
     graze = 0.0
@@ -108,7 +108,7 @@ def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> f
     return graze
 
 
-@kernel
+@jitable
 def _fault(
     index: Index, rules: FootholdRules, point: Triple, normal: Triple, leg: LegPose
 ) -> float:

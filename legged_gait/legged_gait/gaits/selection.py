@@ -1,11 +1,18 @@
 """Which gait to use now: the user's choice, or what `auto`, `horse` and a push make of it."""
 
+from dataclasses import replace
+
 from legged_gait.gaits.tables import HORSE_GAITS, Gait, gait_names
 from legged_model.errors import check_known
 
 HORSE_FROUDE = (0.5, 1.0, 1.5)  # where animals go from walk to trot, canter and gallop
-RUN_FROUDE = 0.2  # `auto` runs on two legs from here: the knees are too bent to vault over
+RUN_FROUDE = 0.4  # `auto` runs on two legs from here, about where people do
 HYSTERESIS = 0.1  # share of a threshold
+# The trot of `auto` when no foothold moves to keep balance. On two feet the body topples toward a
+# misplaced centre of mass, by the square of the swing's time. So the swings are short, and between
+# them all four feet are down for long enough to stop the rocking.
+PLAYED_DUTY = (0.78, 0.5)  # at rest, and the least: for joints that need all their speed
+PLAYED_PERIOD = 2.6  # in sqrt(L / g)
 
 
 class GaitSelector:
@@ -15,6 +22,7 @@ class GaitSelector:
         self._table = table
         self.names = gait_names(table)
         self.sturdiest = next(iter(table.values()))
+        self._played = _for_playback(self.sturdiest)
         self.request = "auto"
         self._stage = 0
 
@@ -29,8 +37,13 @@ class GaitSelector:
         """Whether the robot steps in place when it has nowhere to go."""
         return self.request in self._table
 
-    def choose(self, froude: float, recovering: bool) -> Gait:
-        """The gait for this Froude number, v² / (g L). `recovering` is from a push."""
+    def choose(self, froude: float, recovering: bool, playback: bool = False) -> Gait:
+        """The gait for this Froude number, v² / (g L). `recovering` is from a push.
+
+        With `playback` the joints only play the plan.
+        """
+        if playback and self.request in ("auto", "stand"):
+            return self._played
         if recovering and self.request != "auto":
             return self.sturdiest
         if self.marches:
@@ -46,3 +59,14 @@ class GaitSelector:
         highest = sum(froude > limit * (1 - HYSTERESIS) for limit in limits)
         self._stage = min(max(self._stage, lowest), highest)
         return self._table[names[self._stage]]
+
+
+def _for_playback(gait: Gait) -> Gait:
+    """The sturdiest gait, for joints that only play it. The user's own timing is kept."""
+    if gait.name != "trot":
+        return gait
+    # Both diagonals pass under the body. Chasing each in turn shakes it, and can throw it over.
+    gait = replace(gait, sways=False)
+    if not gait.built_in:
+        return gait
+    return replace(gait, slow_duty=PLAYED_DUTY[0], fast_duty=PLAYED_DUTY[1], period=PLAYED_PERIOD)

@@ -60,6 +60,8 @@ class Gait:
     period: float  # at rest, in sqrt(L / g)
     top_speed: float  # in sqrt(g L)
     static: bool
+    built_in: bool = False  # and not from the user's file
+    sways: bool = True  # when the joints only play the plan
 
     def duty(self, speed: float) -> float:
         """`speed` is in sqrt(g L)."""
@@ -138,4 +140,5 @@ def _for_robot(entry: GaitEntry, robot: Robot) -> Gait:
         period=entry.period,
         top_speed=math.sqrt(entry.top_froude or math.inf),
         static=entry.static,
+        built_in=entry in _built_in(),
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_model.arrays import Array
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.rotations import from_vector
 from legged_model.numerics.small_matrices import apply, clamp, norm
 from legged_model.numerics.triples import between, moved
@@ -66,7 +66,7 @@ def _best_angles(
     return best
 
 
-@kernel
+@jitable
 def _crowding(index: Index, bones: Array, turn: float, ample: float) -> float:
     """The most clearance that a leg lacks, with the knee turned about the line from hip to foot."""
     hip, knee, foot = bones[0], bones[1], bones[2]

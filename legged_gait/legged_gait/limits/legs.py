@@ -6,24 +6,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from legged_gait.limits.motors import FootLimits, foot_limits
 from legged_model.arrays import GRAVITY, Array, Vector3
-from legged_model.kinematics.forward import foot_jacobian, posed
+from legged_model.kinematics.knees import linkages
 from legged_model.robot import Robot
 
 # Speeds are in sqrt(g L), turn rates in sqrt(g / L), and lengths in L.
-TOP_SPEED = {"soles": 0.92, "upright": 1.8, "sprawling": 0.8}  # what the stabilizer holds
+TOP_SPEED = {"soles": 0.92, "upright": 1.75, "sprawling": 0.8}  # what the stabilizer holds
 TOP_SIDEWAYS = {"soles": 0.15, "upright": 0.45, "sprawling": 0.5}
 TOP_TURN = 0.35
 BACKWARD_SHARE = 0.5  # of the top speed: knees and soles are made for going forward
 SPRAWL = 0.35  # a foot this far to the side of its hip, or more, is a sprawling leg's
-# The longest way that a standing foot travels under the body. Two legs stand straighter.
-STROKE = {"soles": 0.6, "upright": 0.7, "sprawling": 0.7}
+# The longest way that a standing foot travels under the body.
+STROKE = 0.7
 CROUCH = {"soles": 0.2, "upright": 0.15, "sprawling": 0.15}  # at Froude 1, to reach that far
+WALKING_BEND = 0.75  # rad: of a biped's standing knee. Straighter, it can't reach down to a foot
 CORNERING = {"soles": 0.1, "upright": 0.25, "sprawling": 0.25}  # sideways, in g
 SWING_OVERSPEED = 1.6  # a swinging foot's speed past the hip, over the body's speed
-LIFT = {"soles": 0.1, "upright": 0.15, "sprawling": 0.2}
+LIFT = {"soles": 0.07, "upright": 0.15, "sprawling": 0.2}
 LIFT_TIME = 0.45  # slow legs lift only as far as they get in this time: balance can't wait
 LEAST_LIFT = 0.4  # of the usual one
+
+# What else bounds the top speed. These lie a tenth or more under the speeds at which published and
+# generated robots fell. A fast swing needs more of the joints' speed, from a `STROLL` on.
+STROLL = {"soles": 0.0, "upright": 0.17, "sprawling": 0.17}
+RUNNING_OVERSPEED = 2.6
+LIFT_OVERSPEED = 1.5  # the body's speed, over the fastest that a foot can rise
+SWING_FROUDE = {"soles": 0.041, "upright": 0.12, "sprawling": 0.12}  # for each g of a swing
+SPARE_FORCE = 0.8  # weights: each one that the legs can push beyond these allows a Froude of 1
+STROLL_FROUDE = 0.06  # which needs next to no torque
+SERVO_SHARE = 0.7  # position servos give a force only as well as their stiffness is known
+# Seconds of sqrt(L / g) for each unit of speed: a small robot's stride gets few commands.
+QUICKEST = {"soles": 0.28, "upright": 0.075, "sprawling": 0.075}
 
 # How far the body may move over standing feet.
 SHIFT_SHARE = 0.4  # of the way to the edge of the support
@@ -38,9 +52,13 @@ class LegLimits:
     """In SI units."""
 
     velocity: Vector3  # the top forward speed, sideways speed and turn rate
+    servo_speed: float  # the top forward speed on position servos
     foot_speed: Vector3  # how fast the slowest foot can move along each body axis
+    swerve: float  # the acceleration that the motors can give a swinging foot
     stroke: float
     crouch: float
+    vault: float  # the length from the hip's pivot to the ankle of a leg that is vaulted over
+    rise: float  # above the stance, on top of such a leg
     cornering: float
     lift: float
     strained_speed: float  # at which a swing needs all of the joints' speed
@@ -49,22 +67,30 @@ class LegLimits:
 
 @functools.lru_cache(maxsize=8)
 def leg_limits(robot: Robot) -> LegLimits:
-    """Estimates from the build and the joints' speeds, lowered to the robot's preferences."""
+    """Estimates from the build and the joints' limits, lowered to the robot's preferences."""
     length, wishes, build = robot.leg_length, robot.preferences, _build(robot)
-    foot_speed = _foot_speed(robot)
+    foot = foot_limits(robot)
+    foot_speed = foot.speed
     radius = max(math.hypot(*leg.home[:2]) for leg in robot.legs)
-    forward = min(TOP_SPEED[build] * robot.speed_scale, foot_speed[0] / SWING_OVERSPEED)
-    sideways = min(TOP_SIDEWAYS[build] * robot.speed_scale, foot_speed[1] / SWING_OVERSPEED)
+    forward = _top_speed(robot, foot, build) * robot.speed_scale
+    sideways = TOP_SIDEWAYS["soles" if len(robot.legs) == 2 else build] * robot.speed_scale
+    sideways = min(sideways, foot_speed[1] / SWING_OVERSPEED, forward)
     turn = min(TOP_TURN / robot.time_scale, max(sideways, 0.2 * forward) / radius)
     wished = (wishes.max_forward_speed, wishes.max_sideways_speed, wishes.max_turn_rate)
     possible = (forward, sideways, turn)
     velocity = [a if b is None else min(a, b) for a, b in zip(possible, wished, strict=True)]
     lift, quick_lift = (LIFT[build] * length, foot_speed[2] * LIFT_TIME * robot.time_scale)
+    linkage = linkages(robot)[0]
+    vault = linkage.length(WALKING_BEND) if robot.has_soles else 0.0
     return LegLimits(
         velocity=np.array(velocity),
+        servo_speed=SERVO_SHARE * forward,
         foot_speed=foot_speed,
-        stroke=STROKE[build] * length,
+        swerve=float(foot.acceleration[0]),
+        stroke=STROKE * length,
         crouch=CROUCH[build] * length,
+        vault=vault,
+        rise=max(vault - float(linkage.pivot[2] - linkage.ankle[2]), 0.0) if vault else 0.0,
         cornering=CORNERING[build] * GRAVITY,
         lift=wishes.step_height or min(max(quick_lift, LEAST_LIFT * lift), lift),
         strained_speed=float(foot_speed[0]) / SWING_OVERSPEED,
@@ -72,9 +98,19 @@ def leg_limits(robot: Robot) -> LegLimits:
     )
 
 
-def speed_limits(robot: Robot) -> Vector3:
-    """The top forward speed, sideways speed and turn rate. Faster commands are clamped."""
-    return leg_limits(robot).velocity.copy()
+def speed_limits(robot: Robot, servos: bool = False) -> Vector3:
+    """The top forward speed, sideways speed and turn rate. Faster commands are clamped.
+
+    `servos` is for a stabilized robot whose joints take positions alone.
+    """
+    limits = leg_limits(robot)
+    return np.minimum(limits.velocity, (limits.servo_speed if servos else np.inf, np.inf, np.inf))
+
+
+def can_stand(robot: Robot) -> bool:
+    """Two legs can only on soles, with an ankle to press them by. Any other must keep stepping."""
+    leg = robot.legs[0]
+    return len(robot.legs) > 2 or (robot.has_soles and leg.knee < len(leg.joints) - 1)
 
 
 def _build(robot: Robot) -> str:
@@ -84,18 +120,22 @@ def _build(robot: Robot) -> str:
     return "sprawling" if splay > SPRAWL * robot.leg_length else "upright"
 
 
-def _foot_speed(robot: Robot) -> Vector3:
-    """Zero along an axis that a leg can't follow, as a two-joint leg can't go sideways."""
-    data, rows, speeds = posed(robot), 6 if robot.has_soles else 3, []
-    for leg in robot.legs:
-        jacobian = foot_jacobian(robot, data, leg)[:rows, 6 + leg.joint_indices]
-        if len(leg.joints) == 2:  # such a leg is given its height first, and then fore and aft
-            jacobian[1] = 0.0
-        rates = np.linalg.pinv(jacobian, rcond=1e-3)[:, :3]  # per m/s along each axis
-        followed = np.diag(jacobian[:3] @ rates) > 0.5
-        use = np.abs(rates) / robot.limits.velocity[leg.joint_indices, None]
-        speeds.append(followed / np.maximum(use.max(axis=0), 1e-9))
-    return np.asarray(np.min(speeds, axis=0))
+def _top_speed(robot: Robot, foot: FootLimits, build: str) -> float:
+    """Forward, in sqrt(g L): the least of what each resource allows."""
+    speed, legs = foot.speed[0] / robot.speed_scale, len(robot.legs)
+    allowed = [
+        TOP_SPEED["soles" if legs == 2 else build],
+        speed / SWING_OVERSPEED,
+        STROLL[build] + speed / RUNNING_OVERSPEED,
+        math.sqrt(STROLL_FROUDE + SWING_FROUDE[build] * foot.acceleration[0] / GRAVITY),
+        robot.time_scale / QUICKEST[build],
+    ]
+    if legs == 2:  # a nearly straight leg is slow to lift its foot
+        allowed.append(LIFT_OVERSPEED * foot.speed[2] / robot.speed_scale)
+    if not robot.has_soles:  # half of the legs carry it, and harder the shorter they stand
+        spare = foot.force[2] * legs / 2 / robot.weight - SPARE_FORCE
+        allowed.append(math.sqrt(max(spare, STROLL_FROUDE)))
+    return float(min(allowed))
 
 
 def pose_limits(robot: Robot) -> tuple[Array, Array]:

@@ -1,9 +1,12 @@
 """The one function from a plan to joint positions."""
 
+import numpy as np
+
 from legged_gait.motion.sampling import body_pose, foot_poses
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation
 from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.rotations import yaw_rotation
 from legged_model.robot import Robot
 
 
@@ -15,12 +18,25 @@ class JointMotion:
         self._radii = robot.foot_radii[:, None]
         self._has_soles = robot.has_soles
 
-    def positions(self, plan: GaitPlan, time: float, correction: Rotation | None = None) -> Array:
-        """`correction` turns the body further, in its own frame, over the same feet."""
+    def positions(
+        self,
+        plan: GaitPlan,
+        time: float,
+        correction: Rotation | None = None,
+        twists: Array | None = None,
+    ) -> Array:
+        """`correction` turns the body further, in its own frame, over the same feet.
+
+        `twists` turns each foot about the vertical through the body, in radians.
+        """
         position, rotation = body_pose(plan, time)
         if correction is not None:
             rotation = rotation @ correction
         points, ground_frames = foot_poses(plan, time)
+        if twists is not None and twists.any():
+            turns = np.array([yaw_rotation(twist) for twist in twists.tolist()])
+            points = position + (turns @ (points - position)[:, :, None])[:, :, 0]
+            ground_frames = turns @ ground_frames
         centres = points + self._radii * ground_frames[:, :, 2]
         soles = rotation.T @ ground_frames if self._has_soles else None
         return self._kinematics.solve(

@@ -4,7 +4,7 @@ import numpy as np
 
 from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.rotations import from_quaternion, surface_frame
 from legged_model.numerics.small_matrices import clamp, norm, put
 from legged_model.numerics.triples import dot
@@ -95,6 +95,6 @@ def _foot_poses(steps: Steps, time: float) -> tuple[Array, Array]:
     return points, frames
 
 
-@kernel
+@jitable
 def _unit(vector: Vector3) -> Vector3:
     return vector / (norm(vector) + 1e-12)

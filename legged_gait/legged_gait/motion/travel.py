@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_model.arrays import Array, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.rotations import turned
 from legged_model.numerics.small_matrices import clamp, put
 
@@ -29,7 +29,7 @@ def ramp(velocity: Vector3, command: Vector3, acceleration: Vector3, seconds: fl
     return result
 
 
-@kernel
+@jitable
 def along_arc(pose: Vector3, velocity: Vector3, seconds: float) -> Vector3:
     """The pose after `seconds`, which may be negative, at a steady velocity."""
     half_turn = velocity[2] * seconds / 2

@@ -31,7 +31,7 @@ from legged_model.robot import Robot
 
 PREPARATION = 1.0  # before a calm first step, to shift the weight
 STATIC_PREPARATION = 2.5
-TRACK = 0.6  # of the standing width, for soles that walk: less sway from foot to foot
+TRACK = 0.54  # of the standing width, for soles that walk: less sway from foot to foot
 STATIC_MARGIN = 0.16  # of the wanted ZMP inside the support
 FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
 MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does not wind up
@@ -43,19 +43,22 @@ RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
 class PeriodicPlanner:
     """Its times are in seconds, and never run back."""
 
-    def __init__(self, robot: Robot, gaits_file: str | Path | None = None) -> None:
+    def __init__(
+        self, robot: Robot, gaits_file: str | Path | None = None, servos: bool = False
+    ) -> None:
         self._robot = robot
         self.selector = GaitSelector(gait_table(robot, gaits_file))
         self._homes = robot.homes[:, :2].copy()
         self._homes[:, 0] += robot.preferences.com_offset
-        self._left_lead = False
+        self._left_lead, self._servos = False, servos
+        self.never_stands = False  # it steps in place whatever the gait
         self.reset()
 
     def reset(self, pose: Vector3 | None = None) -> None:
         """Stand at `pose` (x, y, yaw), or at the origin."""
         robot, legs = self._robot, len(self._robot.legs)
         self._pose = np.zeros(3) if pose is None else pose.copy()
-        self._governor, self._clock = SpeedGovernor(robot), GaitClock(legs)
+        self._governor, self._clock = SpeedGovernor(robot, self._servos), GaitClock(legs)
         self._need = SteppingNeed(robot)
         self._offset = resting_offset(robot, robot.com_height)
         self._gait = self.selector.sturdiest
@@ -100,13 +103,13 @@ class PeriodicPlanner:
         playback = feedback is None or not feedback.steers_feet
         self._need.update(elapsed, feedback, self._clock, governor)
         recovering = governor.error > RECOVERY_ERROR and not playback
-        gait = self.selector.choose(governor.speed**2, recovering)
+        gait = self.selector.choose(governor.speed**2, recovering, playback)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
         governor.aim(command * may_move, gait, settings, playback)
         lift = governor.limits.lift * settings.step_height * self._need.high_stepping
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
-        crouch = governor.limits.crouch * min(max(governor.speed, governor.error), 1.0)
-        height = robot.com_height * settings.ride_height - crouch
+        height = robot.com_height * settings.ride_height - governor.crouch
+        height += governor.limits.rise * (self._clock.running and not playback)
         self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, 0, 0]))
         return self._plan(time, settings, lift, playback)
 
@@ -169,7 +172,7 @@ class PeriodicPlanner:
         playback: bool,
     ) -> None:
         clock, need, time_scale = self._clock, self._need, self._robot.time_scale
-        if not need.wants_steps(self._governor, self.selector.marches):
+        if not need.wants_steps(self._governor, self.selector.marches or self.never_stands):
             clock.stop()
             self._governor.velocity = np.zeros(3)
             return
@@ -181,7 +184,7 @@ class PeriodicPlanner:
         if not clock.running:
             if clock.committed().any():
                 return
-            wait = STATIC_PREPARATION if gait.static or playback else PREPARATION
+            wait = STATIC_PREPARATION if gait.static or (playback and gait.sways) else PREPARATION
             first = need.first_leg(feedback, self._governor.goal, pattern)
             clock.start(pattern, duty, period, first, 0.0 if need.upset else wait * time_scale)
         self._gait = gait
@@ -203,7 +206,7 @@ class PeriodicPlanner:
         if static:  # the sway is planned over these very footholds, so they suit the path best
             steps.neutrals[:] = steps.footholds
         zmp = np.zeros((len(times), 2))
-        if static or playback:
+        if static or (playback and self._gait.sways):
             zmp = zmp_offsets(way, steps, clock.landed_at, STATIC_MARGIN * robot.leg_length)
         omega = math.sqrt(GRAVITY / robot.com_height)
         self._sway_path, sway_rate = follow_zmp(times, zmp, self._sway, omega)

@@ -24,6 +24,7 @@ from legged_msgs import msg
 from legged_msgs.srv import SetGait
 from legged_ros.conversions import se3_of, streamed_positions
 from legged_ros.interlock import PLANS, Interlock
+from legged_ros.memory import release_start_up_memory
 from legged_ros.node import NEWEST, RobotNode, run_node
 from legged_ros.stream_clock import StreamClock
 from legged_ros.velocity_topic import VelocityTopic
@@ -42,7 +43,10 @@ class GaitNode(RobotNode):
         self._options = options = self.declare_settings(GaitOptions)
         self._interlock = Interlock(self, PLANS, options.interlock)
         warm_up(self.robot)
-        self._generator = generator = GaitGenerator(self.robot, None, options.gaits_file)
+        release_start_up_memory()
+        self._generator = generator = GaitGenerator(
+            self.robot, None, options.gaits_file, options.servos
+        )
         defaults = {} if options.simulated else FOR_A_REAL_ROBOT
         for name, kind in (("settings", GaitSettings), ("improvise_settings", ImproviseSettings)):
             assign = functools.partial(setattr, generator, name)
@@ -64,6 +68,7 @@ class GaitNode(RobotNode):
         self._map = MapLink(self, generator, self._steering if options.goals else None)
         self.create_service(SetGait, "set_gait", self._set_gait)
         self.every(PLAN_PERIOD, self._plan_if_alone)
+        self.claim_priority()
 
     def wind_down(self) -> bool:
         """`balance` needs plans until the robot lies on the ground."""

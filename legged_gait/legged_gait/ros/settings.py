@@ -22,3 +22,4 @@ class GaitOptions(Settings):
     simulated: bool = parameter(False, "Lift a real robot's limits, and end at once when asked.")
     interlock: bool = parameter(False, "End at any sign of a real robot; set beside our simulator.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
+    servos: bool = parameter(False, "The joints take positions alone, so the top speed is lower.")
