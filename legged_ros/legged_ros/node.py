@@ -29,6 +29,7 @@ from rclpy.subscription import Subscription
 
 from legged_model import InputError, load_robot
 from legged_model.parameters import Parameter, Settings, Value, declared
+from legged_ros.scheduling import Scheduling, claim
 
 try:  # a fifth of the default executor's work for each message
     from rclpy.experimental import EventsExecutor
@@ -152,6 +153,12 @@ class BaseNode(Node):
         if on_change:
             self._live.append(_LiveSettings(fields.keys(), updated, on_change))
         return updated({})
+
+    def claim_priority(self) -> str:
+        """Declare `priority`, and ask the system for it. What it refuses is logged and returned."""
+        if refused := claim(self.declare_settings(Scheduling).priority):
+            self.warn("scheduling", refused)
+        return refused
 
     def wind_down(self) -> bool:
         """Called again and again once we are asked to end, until it says that we may."""

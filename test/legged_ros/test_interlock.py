@@ -98,7 +98,8 @@ def test_no_node_runs_beside_a_driver():
         for process in probe.processes:
             assert_refused(probe, process, "publishes /imu/data")
             assert process.output.count("\n") == 1
-        assert not any(heard)
+        *commands, readings = heard  # a driver that is found in mid-write hears that one reading
+        assert not any(commands) and len(readings) <= 1
 
 
 def test_nodes_that_are_only_told_they_are_simulated_drive_another_s_simulator():
