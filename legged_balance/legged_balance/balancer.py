@@ -15,22 +15,24 @@ import numpy as np
 from legged_balance.estimation.assessment import assess
 from legged_balance.estimation.estimator import StateEstimator
 from legged_balance.estimation.forces import Intent
+from legged_balance.estimation.forecast import Forecaster
 from legged_balance.modes.faults import FaultMonitor
 from legged_balance.modes.plan_keeper import PlanKeeper
-from legged_balance.modes.playback import Playback, plays_kinematically
+from legged_balance.modes.playback import Playback
 from legged_balance.modes.postures import Postures
 from legged_balance.modes.supervisor import WALKING, Behaviour, Supervisor
 from legged_balance.mpc.problem import MpcWeights
 from legged_balance.mpc.solver import Mpc
 from legged_balance.output import diagnostics
 from legged_balance.output.limiter import CommandLimiter
-from legged_balance.parts import Parts
+from legged_balance.parts import BodyEstimator, Parts
 from legged_balance.sensing.validator import SensorValidator
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_balance.state import BalanceState, Diagnostic, Mode, Outcome, Strategy
 from legged_balance.swing.tracker import SwingTracker
 from legged_balance.whole_body.command import WholeBodyController
+from legged_gait.limits.playback import plays_kinematically
 from legged_gait.plan import GaitPlan
 from legged_model.errors import check_known
 from legged_model.robot import Robot
@@ -55,11 +57,15 @@ class Balancer:
         self._estimator = StateEstimator(robot, parts.estimator, servos, self.reading)
         self._plans, self._monitor = PlanKeeper(robot), FaultMonitor(robot)
         self._supervisor = Supervisor("active" if self._watching else start)
-        self._swings = SwingTracker(robot, parts.foothold_rule)
+        self._forecaster = Forecaster(robot, self._estimator.model, servos)
+        self._swings = SwingTracker(robot, parts.foothold_rule, servos)
         self._mpc = Mpc(robot, MpcWeights() if parts.mpc_weights is None else parts.mpc_weights)
         self._whole_body = WholeBodyController(robot, servos)
-        self._playback, self._postures = Playback(robot), Postures(robot, servos)
-        self._limiter = CommandLimiter(robot, servos)
+        self._playback, self._postures = (
+            Playback(robot, self._estimator.body),
+            Postures(robot, servos),
+        )
+        self._limiter = CommandLimiter(robot, servos, self._kinematic)
         self._intent: Intent | None = None
         self._state: BalanceState | None = None
 
@@ -97,6 +103,8 @@ class Balancer:
         swings, before, self._state = self._swings.swings, supervisor.behaviour, None
         health = self._monitor.check(reading, estimate, plan, supervisor.mode, swings.swinging)
         stepping, arrived = plan.gait != "stand", self._postures.arrived
+        if supervisor.mode == "lying_down" and before == "stabilize":
+            stepping = stepping or self._postures.must_settle(estimate)
         behaviour = supervisor.update(health, self._stabilized, stepping, arrived)
         if behaviour != before:
             self._hand_over(behaviour, before)
@@ -105,19 +113,24 @@ class Balancer:
 
         command: JointCommand | None
         if behaviour == "stabilize":
-            # 4. Swing and MPC.
-            swings = self._swings.advance(reading, estimate, plan)
+            # 4. Swing and MPC, for the state that the robot will be in when the command acts.
+            feet = (swings.swinging, swings.airborne, swings.target)
+            ahead = self._forecaster.forecast(reading, estimate, feet)
+            swings = self._swings.advance(reading, estimate, ahead, plan)
             solution = self._mpc.update(
-                estimate, plan, swings, self._whole_body.load, settings.friction
+                ahead, plan, swings, self._whole_body.load, settings.friction
             )
             if solution.time == estimate.time:
-                swings = self._swings.aim(solution.footholds, estimate, plan)
+                swings = self._swings.aim(solution.footholds, ahead, plan)
             # 5. Whole-body QP.
-            command = self._whole_body.command(reading, estimate, swings, solution, plan.posture)
+            command, effect = self._whole_body.command(
+                reading, estimate, ahead, swings, solution, plan.posture
+            )
+            self._forecaster.expect(reading.time, effect)
         elif behaviour == "play":
             rotation = estimate.state.rotation if reading.has_imu and settings.stabilizer else None
             command = self._playback.command(reading, plan, self._plans.planner, rotation)
-        elif (command := self._postures.command(behaviour, reading)) is None:
+        elif (command := self._postures.command(behaviour, reading, estimate)) is None:
             return None
 
         # 6. Limit.
@@ -146,6 +159,11 @@ class Balancer:
     def mode(self) -> Mode:
         """The supervisor's."""
         return self._supervisor.mode
+
+    @property
+    def body_estimator(self) -> BodyEstimator:
+        """The one in use, built in or not."""
+        return self._estimator.body
 
     @property
     def open_loop(self) -> bool:
@@ -184,17 +202,18 @@ class Balancer:
         )
 
     def _hand_over(self, behaviour: Behaviour, before: Behaviour) -> None:
-        for stage in (self._swings, self._mpc, self._whole_body, self._playback):
+        for stage in (self._forecaster, self._swings, self._mpc, self._whole_body, self._playback):
             stage.release()
         self._postures.begin(behaviour, before, self.reading, self._limiter.positions)
         self._limiter.fade(behaviour, before)
 
     def _intent_of(self, behaviour: Behaviour, plan: GaitPlan) -> Intent | None:
         swings = self._swings.swings
+        flat = self._swings.flatness(self.reading.time)
         if behaviour == "play":
-            return Intent(plan.in_stance(self.reading.time), swings.clear, None)
+            return Intent(plan.in_stance(self.reading.time), swings.clear, *flat, None)
         if behaviour in ("stabilize", "brace"):
-            return Intent(~swings.swinging, swings.clear, self._limiter.rows)
+            return Intent(~swings.airborne, swings.clear, *flat, self._limiter.rows)
         return None
 
     def _describe(self) -> BalanceState:
@@ -225,7 +244,8 @@ class Balancer:
             strategy=strategy,
             mode=self.mode,
             tripped=self._swings.tripped,
-            may_step=self.mode == "active" and not (health.lifted or self._plans.lost),
+            may_step=self.mode == "active"
+            and not (health.lifted or self._plans.lost or self._playback.waits),
             steers_feet=self._stabilized,
             **assess(self._robot, estimate)._asdict(),
         )

@@ -44,7 +44,7 @@ class Controller:
             raise InputError(f"a Controller takes what load_robot returns, not {robot!r}")
         parts = Parts(estimator, foothold_rule, mpc_weights)
         self.balancer = Balancer(robot, actuation, start, parts)
-        self.generator = GaitGenerator(robot, gaits_file=gaits_file)
+        self.generator = GaitGenerator(robot, None, gaits_file, actuation == "position")
         self.generator.follow_mode(self.mode)
         self.plan: GaitPlan | None = None
         self._planned_at = -math.inf

@@ -4,8 +4,9 @@ import numpy as np
 import pinocchio as pin
 import pytest
 
-from legged_balance.estimation.dynamics import BodyState, RigidBodyModel, robot_arrays
+from legged_balance.estimation.dynamics import TIPPED, BodyState, RigidBodyModel, robot_arrays
 from legged_balance.mpc.model import mpc_model
+from legged_balance.swing.arms import arm_swing
 from legged_balance.whole_body.force_qp import inverse_dynamics
 from legged_bench.trials.robots import named_robot
 from legged_model.kinematics.forward import configuration
@@ -48,7 +49,12 @@ def test_each_column_of_the_foot_jacobians_matches_finite_differences(robot, mov
             contact = np.r_[after.act(material) - before.act(material), turn] / (2 * STEP)
             assert feet.jacobians[leg, :, column] == pytest.approx(centre[:axes], abs=1e-7)
             assert feet.contact_jacobians[leg, :, column] == pytest.approx(contact[:axes], abs=1e-7)
-    assert feet.velocities == pytest.approx(feet.contact_jacobians[:, :3] @ terms.velocity)
+    expected = feet.contact_jacobians[:, :3] @ terms.velocity
+    if robot.has_soles:  # these are tipped, and so stand on the toe or the heel
+        ahead = feet.rotations[:, :, 0]
+        edge = robot.legs[0].sole[0] * np.clip(-ahead[:, 2:] / TIPPED, -1, 1) * ahead
+        expected += np.cross(feet.jacobians[:, 3:] @ terms.velocity, edge)
+    assert feet.velocities == pytest.approx(expected)
 
 
 def test_the_feet_s_drift_matches_finite_differences(robot, moving):
@@ -67,7 +73,7 @@ def test_the_torques_give_the_accelerations_that_were_asked_for(robot, moving):
     standing = np.arange(legs) % 2 == 0
     wanted = np.where(standing[:, None], 0.0, np.ones((legs, axes)))
     level = np.tile(np.eye(3), (legs, 1, 1))
-    effect = inverse_dynamics(robot_arrays(robot), terms, standing, wanted, level)
+    effect = inverse_dynamics(robot_arrays(robot), terms, standing, wanted, level, 0 * robot.stance)
     wrench = np.array([0.05, 0, 2 / legs, 0, 0, 0])[:axes]
     base, torque = (each @ np.r_[np.tile(wrench, legs // 2), 1] for each in effect)
     pushed = (robot.weight * wrench @ terms.feet.contact_jacobians[standing]).sum(axis=0)
@@ -100,7 +106,8 @@ def test_the_mpc_s_model_gives_the_trunk_s_spin_from_the_momentum_and_the_feet(r
 
     jacobian = np.array([foot_motion(each) for each in np.eye(robot.model.nv)]).T
     wanted = np.c_[feet, 0 * feet][:, :axes].ravel() - jacobian[:, :6] @ np.r_[velocity, spin]
-    motion = np.r_[velocity, spin, np.linalg.pinv(jacobian[:, 6:], rcond=1e-3) @ wanted]
+    joints = np.linalg.pinv(jacobian[:, 6:], rcond=1e-3) @ wanted + arm_swing(robot) @ feet[:, 0]
+    motion = np.r_[velocity, spin, joints]
     data, model = robot.model.createData(), mpc_model(robot)
     momentum = pin.computeCentroidalMomentum(robot.model, data, start, motion)
     unit = robot.mass * robot.speed_scale

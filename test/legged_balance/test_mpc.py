@@ -17,8 +17,8 @@ from legged_balance.mpc.problem import MpcWeights, build_mpc_qp
 from legged_balance.mpc.qp import UNBOUNDED, Qp, free_optimum, solve_qp
 from legged_balance.mpc.reference import make_reference
 from legged_balance.mpc.solver import Mpc
+from legged_balance.swing.shape import coasting_shape
 from legged_bench.trials.robots import named_robot
-from legged_gait.motion.sampling import swing_shape
 from legged_sim.scenario import Push, Scenario, run
 
 Z = np.array([0.0, 0.0, 1.0])
@@ -45,13 +45,14 @@ def posed(walk):
 def roll_out(model, reference, x):
     """The state at each knot for the variables x, by the exponential of ṡ = A s + b."""
     horizon, feet, stances = reference.horizon, reference.feet, reference.horizon.stances
+    swing_shape = functools.partial(coasting_shape, careful=reference.careful)
     shifts = np.array([[*x[c : c + 2], 0] if c >= 0 else np.zeros(3) for c in stances.column])
     footholds = feet.points + shifts
     s = np.r_[np.zeros(3), reference.velocity, reference.momentum, reference.attitude, 1.0]
     states, spins, wrenches = [s], [np.zeros(3)], []
     for k, span in enumerate(horizon.spans):
         centre, support = reference.body.com[k : k + 2].mean(axis=0), horizon.support[k] * Z
-        force = (reference.load[2] - 1) * Z
+        force = reference.load[:3] - Z
         torque = np.r_[reference.load[3:5], 0] + np.cross(centre, support)
         for i in np.flatnonzero(horizon.columns[k] >= 0):
             w = np.r_[x[horizon.columns[k, i] :][: model.axes], np.zeros(6 - model.axes)]
@@ -131,7 +132,7 @@ def slacks(model, reference, x):
         others = np.flatnonzero((stances.leg != leg) & (stances.begin < stances.begin[i]))
         if len(model.homes) == 2 and len(others):
             outward = heading[:, 1] * np.sign(model.homes[leg, 1])
-            found += [outward @ (s.footholds[i] - s.footholds[others[-1]]) - model.sole_gap]
+            found += [outward @ (s.footholds[i] - s.footholds[others[-1]]) - model.foot_gap]
     return np.array(found)
 
 

@@ -12,7 +12,7 @@ import yaml
 from legged_balance.output.ros2_control.configuration import KEY, read_controllers, warnings_of
 from legged_balance.output.ros2_control.targets import LEAD, Targets, points_take_efforts
 from legged_balance.signals import JointCommand
-from legged_balance.whole_body.impedance import tracking_gains
+from legged_balance.whole_body.gains import tracking_gains
 from legged_bringup.commands.inspect import inspect
 from legged_bringup.inspection.ros2_control import KINDS, controllers_text, urdf_block
 from legged_model import InputError, load_robot

@@ -7,7 +7,7 @@ import numpy as np
 from legged_balance.estimation.estimator import WRENCH_LAG, Estimate, RobotState
 from legged_balance.support import zero_moment_point
 from legged_model.arrays import Array, Flags, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.pendulum import capture_point_of
 from legged_model.numerics.planes import height_at
 from legged_model.numerics.polygon import hull_indices, signed_margin
@@ -40,11 +40,16 @@ def assess(robot: Robot, estimate: Estimate) -> Assessment:
         axes = estimate.dynamics.feet.rotations[touching][:, :, :2].transpose(0, 2, 1)
         contacts = (contacts[:, None] + (CORNERS * halves[:, None]) @ axes).reshape(-1, 3)
     if estimate.forces.exact:  # foot forces tell it sooner than the body's motion does
-        centre, wrench = state.com, _total_wrench(state, estimate.forces.wrenches, touching)
+        centre, wrench = state.com, foot_wrench(estimate)
     else:
         centre, wrench = state.com - state.com_velocity * WRENCH_LAG, estimate.wrench
     lowest = LOWEST_PENDULUM * robot.com_height
     return _assess(state, contacts, centre, wrench, robot.weight, lowest)
+
+
+def foot_wrench(estimate: Estimate) -> Array:
+    """The sum of the forces that the joints feel from the ground, about the centre of mass."""
+    return _total_wrench(estimate.state, estimate.forces.wrenches, estimate.contacts.touching)
 
 
 @kernel
@@ -81,6 +86,6 @@ def _assess(
     )
 
 
-@kernel
+@jitable
 def _on_ground(ground: Array, point: Array) -> Vector3:
     return np.array([point[0], point[1], height_at(ground, point[0], point[1])])

@@ -30,7 +30,7 @@ class BodyEstimator(Protocol):
     """
 
     def reset(self, start: BodyState, reading: Reading) -> None:
-        """Begin at `start`. It is called before the first tick, and again if a sensor joins."""
+        """Begin at `start`. It is called before the first tick, and may be called again."""
 
     def predict(self, reading: Reading) -> BodyState:
         """The state after `reading.elapsed` seconds more. The legs are posed with its rotation."""
@@ -46,15 +46,15 @@ class TrueState:
     """
 
     def __init__(self, source: Callable[[], BodyState]) -> None:
-        self._source = source
+        self.source = source
 
     def reset(self, start: BodyState, reading: Reading) -> None:
-        true = self._source()
+        true = self.source()
         self._turn = yaw_rotation(yaw_of(start.rotation) - yaw_of(np.array(true.rotation)))
         self._shift = start.position - self._turn @ true.position
 
     def predict(self, reading: Reading) -> BodyState:
-        position, *others = (self._turn @ each for each in self._source())
+        position, *others = (self._turn @ each for each in self.source())
         self._state = BodyState(position + self._shift, *others)
         return self._state
 

@@ -12,13 +12,24 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import Array, Flags, Indices, Rotation, Vector3
-from legged_model.kinematics.forward import configuration
-from legged_model.numerics.compiled import inlined, kernel
+from legged_model.kinematics.forward import configuration, locked_turns
+from legged_model.numerics.compiled import inlined, jitable, kernel
 from legged_model.numerics.rotations import to_quaternion
-from legged_model.numerics.small_matrices import apply_transposed, product, put, solve
+from legged_model.numerics.small_matrices import (
+    add_scaled,
+    apply_transposed,
+    clamp,
+    cross,
+    norm,
+    product,
+    put,
+    solve,
+)
+from legged_model.numerics.triples import dot
 from legged_model.robot import Robot
 
-SINGULARITY_DAMPING = 0.02  # of L: keeps the inverse Jacobian of a straight leg bounded
+SINGULARITY_DAMPING = 0.01  # of L: keeps the inverse Jacobian of a straight leg bounded
+TIPPED = 0.04  # rad from the ground, beyond which a sole surely touches with one edge alone
 
 
 class BodyState(NamedTuple):
@@ -40,6 +51,8 @@ class RobotArrays(NamedTuple):
     speed: Array  # the limit of each joint
     damping: Array
     friction: Array
+    locked: Array  # see `locked_turns`
+    half_sole: float  # from a sole's centre to its toe; 0 for round feet
     axes: int  # a foot pushes along 3 axes; a sole also turns about 3
     length: float  # L
     time_scale: float  # sqrt(L / g)
@@ -52,6 +65,7 @@ class Feet(NamedTuple):
     points: Array  # (legs, 3): the contact point, from the body's origin
     rotations: Array  # (legs, 3, 3)
     velocities: Array  # (legs, 3): of the foot's material at the contact point
+    spins: Array  # (legs, 3): its angular velocity
     jacobians: Array  # (legs, axes, generalized velocities): of the foot's frame
     contact_jacobians: Array  # the same at the contact point, where a round foot rolls
     inverses: Array  # (legs, most joints, axes): damped, of the leg's own columns
@@ -88,6 +102,8 @@ def robot_arrays(robot: Robot) -> RobotArrays:
         speed=np.array(limits.velocity),
         damping=np.array(model.damping[6:]),
         friction=np.array(model.friction[6:]),
+        locked=locked_turns(robot),
+        half_sole=0.0 if robot.legs[0].sole is None else float(robot.legs[0].sole[0]),
         axes=6 if robot.has_soles else 3,
         length=float(robot.leg_length),
         time_scale=robot.time_scale,
@@ -99,9 +115,16 @@ class RigidBodyModel:
     """Pinocchio's model of the robot, with its workspace."""
 
     def __init__(self, robot: Robot) -> None:
-        self._model, self._data = robot.model, robot.model.createData()
+        self._model, self._data = robot.model.copy(), robot.model.createData()
         self._robot, self._frames = robot_arrays(robot), [leg.frame for leg in robot.legs]
-        self._configuration = configuration(robot.stance)
+        self._configuration, data = configuration(robot.stance), self._data
+        # Views of Pinocchio's own memory, which take as long to ask for as to fill.
+        self._twists, self._terms = (data.J.T, data.dJ.T), (data.M, data.nle, data.com[0])
+        self._rotors = self._model.armature[6:]
+
+    def set_rotors(self, inertias: Array) -> None:
+        """What each joint has to accelerate besides the links, in kg m²."""
+        self._rotors[:] = inertias
 
     def evaluate(
         self, body: BodyState, positions: Array, velocities: Array, up: Vector3
@@ -113,9 +136,11 @@ class RigidBodyModel:
         placements = np.array(
             [pin.updateFramePlacement(model, data, frame).homogeneous for frame in self._frames]
         )
-        feet = _feet(self._robot, placements, data.J.T, data.dJ.T, velocity, up)
-        com, momentum = data.com[0].copy(), data.hg.vector.copy()
-        return Dynamics(data.M.copy("C"), data.nle.copy(), com, momentum, velocity, feet)
+        feet = _feet(self._robot, placements, *self._twists, velocity, up)
+        (mass_matrix, bias, com), momentum = self._terms, data.hg.vector.copy()
+        return Dynamics(
+            mass_matrix.copy("C"), bias.copy(), com.copy(), momentum, velocity, Feet(*feet)
+        )
 
 
 @kernel
@@ -139,12 +164,13 @@ def _feet(
     twist_rates: Array,
     velocity: Array,
     up: Vector3,
-) -> Feet:
-    """A row of `twists` is the motion that one generalized velocity gives, about the origin."""
+) -> tuple[Array, ...]:
+    """The fields of `Feet`. A row of `twists` is what one velocity does, about the origin."""
     legs, size, axes = len(placements), len(velocity), robot.axes
     feet = Feet(
         np.empty((legs, 3)),
         np.empty((legs, 3, 3)),
+        np.zeros((legs, 3)),
         np.zeros((legs, 3)),
         np.zeros((legs, axes, size)),
         np.zeros((legs, axes, size)),
@@ -174,11 +200,32 @@ def _feet(
             feet.drift[leg, axis] = _moved(rate, centre, axis)
         for i in range(3):
             j, k = (i + 1) % 3, (i + 2) % 3
-            feet.velocities[leg, i] = _moved(twist, point, i)
+            feet.velocities[leg, i], feet.spins[leg, i] = _moved(twist, point, i), twist[3 + i]
             feet.drift[leg, i] += twist[3 + j] * _moved(twist, centre, k)
             feet.drift[leg, i] -= twist[3 + k] * _moved(twist, centre, j)
-        _invert(feet.jacobians[leg], robot.leg_joints[leg], robot.length, feet.inverses[leg])
-    return feet
+        rotation = feet.rotations[leg]
+        locked = product(rotation, product(robot.locked, rotation.T.copy()))
+        _invert(jacobians[leg], robot.leg_joints[leg], robot.length, locked, feet.inverses[leg])
+        if axes == 6:
+            _rock(robot, rotation, twist[3:], up, feet.velocities[leg])
+    return feet[:]
+
+
+@jitable
+def _rock(
+    robot: RobotArrays, rotation: Rotation, spin: Vector3, up: Vector3, velocity: Vector3
+) -> None:
+    """A tipped sole stands on its toe or its heel, so `velocity` becomes that edge's.
+
+    A line of contact may roll as it likes, so its `rotation` loses the roll.
+    """
+    ahead = rotation[:, 0].copy()
+    toe_down = clamp(-dot(ahead, up) / TIPPED, -1.0, 1.0)
+    add_scaled(velocity, cross(spin, ahead), toe_down * robot.half_sole)
+    if robot.locked[0, 0] > 0.5:
+        left = cross(up, ahead)
+        put(rotation[:, 1], left / norm(left))
+        put(rotation[:, 2], cross(ahead, left) / norm(left))
 
 
 @inlined
@@ -190,9 +237,12 @@ def _moved(twist: Array, point: Vector3, axis: int) -> float:
     return float(twist[axis] + twist[3 + j] * point[k] - twist[3 + k] * point[j])
 
 
-@kernel
-def _invert(jacobian: Array, joints: Indices, length: float, inverse: Array) -> None:
-    """Jᵀ (J Jᵀ + λ² I)⁻¹, with λ in metres for linear rows and in radians for angular ones."""
+@jitable
+def _invert(jacobian: Array, joints: Indices, length: float, locked: Array, inverse: Array) -> None:
+    """Jᵀ (J Jᵀ + λ² I)⁻¹, with λ in metres for linear rows and in radians for angular ones.
+
+    λ is huge about the `locked` axes, so nothing else is given up for them.
+    """
     axes = len(jacobian)
     own = np.zeros((axes, len(joints)))
     for axis in range(axes):
@@ -202,6 +252,8 @@ def _invert(jacobian: Array, joints: Indices, length: float, inverse: Array) -> 
     gram = product(own, own.T.copy())
     for axis in range(axes):
         gram[axis, axis] += (SINGULARITY_DAMPING * (length if axis < 3 else 1.0)) ** 2
+        for other in range(3 if axis >= 3 else 0):
+            gram[axis, 3 + other] += 1e4 * locked[axis - 3, other]
     transposed = solve(gram, own)
     for axis in range(axes):
         for slot in range(len(joints)):

@@ -11,7 +11,8 @@ from legged_balance.estimation.dynamics import BodyState, Dynamics, RigidBodyMod
 from legged_balance.estimation.forces import FootForces, ForceObserver, Intent
 from legged_balance.estimation.ground import GroundEstimator
 from legged_balance.estimation.inertial import KalmanEstimator
-from legged_balance.estimation.rest import first_impression
+from legged_balance.estimation.rest import SECOND_LOOK, first_impression
+from legged_balance.estimation.velocity_lag import VelocityLag
 from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
 from legged_model.numerics.compiled import kernel
@@ -65,9 +66,15 @@ class StateEstimator:
     ) -> None:
         self._robot, self._body, self._servos = robot, body or KalmanEstimator(robot), servos
         self._adopt = _copied if body else BodyState._make
-        self._model = RigidBodyModel(robot)
+        self.model = RigidBodyModel(robot)
         self._sensors: tuple[bool, bool] | None = None  # whether it has joints, and an IMU
+        self._second_look = np.inf  # when to ask again whether it was found in motion
         self._start(first, np.zeros(3), 0.0)
+
+    @property
+    def body(self) -> BodyEstimator:
+        """The one in use, built in or not."""
+        return self._body
 
     def update(self, reading: Reading, intent: Intent | None) -> Estimate:
         """`intent` is None while we do not drive the legs."""
@@ -75,11 +82,18 @@ class StateEstimator:
             return self.estimate
         if (reading.has_joints, reading.has_imu) != self._sensors:
             self._restart(reading)
+            self._second_look = reading.time + SECOND_LOOK
+        elif reading.time >= self._second_look:
+            self._second_look = np.inf
+            if intent is None and first_impression(reading, self._robot)[1]:
+                self._restart(reading)
         last, up, seconds = self.estimate, self._ground.normal, reading.elapsed
         body = self._adopt(self._body.predict(reading))
-        dynamics = self._model.evaluate(body, reading.joint_positions, reading.joint_velocities, up)
+        rates = self._lag.velocities(reading) if intent else reading.joint_velocities
+        dynamics = self.model.evaluate(body, reading.joint_positions, rates, up)
         trunk = (body.rotation, body.velocity, last.state.velocity)
         forces = self.observer.update(reading, dynamics, trunk, up, intent)
+        self.model.set_rotors(self.observer.rotors.inertias)
         support = (forces, last.wrench[:3], up)
         contacts = self.detector.update(reading, body, dynamics.feet, support, intent)
         velocity, trust = odometry_velocity(contacts.trust, dynamics.feet.velocities)
@@ -89,9 +103,15 @@ class StateEstimator:
         if not (all_within(state.com, FARTHEST) and all_within(state.com_velocity, FARTHEST)):
             self._sensors, self.estimate = None, last._replace(failed=True)
             return self.estimate
-        if intent:  # or the ground under a swinging foot would seem higher than it is
+        if reading.stalled and last.contacts.touching.any():  # the feet that stood have not sunk
+            self._ground.rise((state.feet - last.state.feet)[last.contacts.touching, 2].mean())
+        elif intent:  # or the ground under a swinging foot would seem higher than it is
             self._ground.rise(corrected.position.item(2) - body.position.item(2))
-        self._ground.update(state.feet, dynamics.feet.rotations, contacts, seconds)
+        planted = contacts.firmness * contacts.touching
+        bearing = (
+            (planted * intent.flat, planted * intent.settled) if intent else (planted, planted)
+        )
+        self._ground.update(state.feet, dynamics.feet, bearing, seconds)
         wrench = self._wrench(state, reading)
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench)
         return self.estimate
@@ -110,12 +130,12 @@ class StateEstimator:
         up = force / norm(force) if first_impression(reading, robot)[0] else vertical
         rotation = yaw_rotation(heading) @ surface_frame(up, 0.0).T
         body = BodyState(place, rotation, np.zeros(3), np.zeros(3))
-        dynamics = self._model.evaluate(body, reading.joint_positions, 0 * robot.stance, vertical)
+        dynamics = self.model.evaluate(body, reading.joint_positions, 0 * robot.stance, vertical)
         body.position[2] -= dynamics.feet.points[:, 2].mean()
         self._ground = GroundEstimator(robot, body.position + dynamics.feet.points)
         self.observer, self.detector = ForceObserver(robot, self._servos), ContactDetector(robot)
         self._smoothed = np.tile([0, 0, robot.weight, 0, 0, 0.0], (2, 1))
-        self._has_momentum = False
+        self._has_momentum, self._lag = False, VelocityLag(robot, reading)
         state = self._state(body, rotation, dynamics)
         contacts, forces = self.detector.contacts, self.observer.unknown
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, self._smoothed[1])

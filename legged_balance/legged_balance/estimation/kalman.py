@@ -1,9 +1,10 @@
-"""An error-state Kalman filter on the IMU's attitude, velocity and accelerometer bias.
+"""An error-state Kalman filter on the IMU's attitude, velocity and biases.
 
-The state is the IMU's rotation R, velocity v (world axes) and accelerometer bias b (body axes).
-The covariance P is of the error (δθ, δv, δb), where the true rotation is exp(δθ) R.
+The state is the IMU's rotation R, velocity v (world axes), and the accelerometer's and the
+gyro's biases b and β (body axes). The covariance P is of the error (δθ, δv, δb, δβ),
+where the true rotation is exp(δθ) R.
 
-    predict   R ← R exp(ω dt)    v ← v + (R (f - b) + g) dt    P ← F P Fᵀ + Q dt
+    predict   R ← R exp((ω - β) dt)    v ← v + (R (f - b) + g) dt    P ← F P Fᵀ + Q dt
     correct   0 = v + u + noise, where u is a planted foot's velocity relative to the IMU
 
 Position is the integral of v. Nothing measures it, so it is not in P.
@@ -14,11 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_model.arrays import GRAVITY, Array, Rotation, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.rotations import from_vector
 from legged_model.numerics.small_matrices import add_scaled, apply, product, put, skew, solve
 
-ATTITUDE, VELOCITY, BIAS = 0, 3, 6  # where each error starts in P
+ATTITUDE, VELOCITY, BIAS, GYRO_BIAS, SIZE = 0, 3, 6, 9, 12  # where each error starts in P
 # Q, the variance gained each second: rad², (m/s)² and (m/s²)². It allows for impacts too.
 ATTITUDE_DRIFT = 5e-6
 VELOCITY_DRIFT = 1e-3
@@ -32,24 +33,29 @@ class Belief(NamedTuple):
     position: Vector3
     velocity: Vector3
     bias: Vector3
+    gyro_bias: Vector3
     covariance: Array  # P
 
 
-@kernel
+@jitable
 def transition_matrix(rotation: Rotation, force: Vector3, seconds: float) -> Array:
-    """F, for the specific force f - b in body axes: δv gains (δθ × R (f - b) - R δb) dt."""
-    matrix, tilt_effect = np.eye(9), skew(apply(rotation, force))
+    """F, for the specific force f - b in body axes: δv gains (δθ × R (f - b) - R δb) dt.
+
+    δθ gains -R δβ dt.
+    """
+    matrix, tilt_effect = np.eye(SIZE), skew(apply(rotation, force))
     for i in range(3):
         for j in range(3):
             matrix[VELOCITY + i, ATTITUDE + j] = -seconds * tilt_effect[i, j]
             matrix[VELOCITY + i, BIAS + j] = -seconds * rotation[i, j]
+            matrix[ATTITUDE + i, GYRO_BIAS + j] = -seconds * rotation[i, j]
     return matrix
 
 
-@kernel
+@jitable
 def observation_matrix(foot_velocity: Vector3) -> Array:
     """H: v + u changes by δv + δθ × u. Legs can't see the heading, so its column is left zero."""
-    matrix, lever = np.zeros((3, 9)), skew(foot_velocity)
+    matrix, lever = np.zeros((3, SIZE)), skew(foot_velocity)
     for i in range(3):
         matrix[i, VELOCITY + i] = 1.0
         for j in range(2):
@@ -62,7 +68,8 @@ def predict(
     belief: Belief, spin: Vector3, specific_force: Vector3, seconds: float, velocity_drift: float
 ) -> None:
     """Integrate one IMU reading, in body axes, with the rotation of the middle of the step."""
-    half_turn, force = from_vector(spin * (seconds / 2)), specific_force - belief.bias
+    half_turn = from_vector((spin - belief.gyro_bias) * (seconds / 2))
+    force = specific_force - belief.bias
     midway = product(belief.rotation, half_turn)
     acceleration = apply(midway, force)
     acceleration[2] -= GRAVITY
@@ -93,10 +100,11 @@ def correct(belief: Belief, foot_velocity: Vector3, variance: float) -> None:
     gain = solve(innovation, observed).T.copy()
     error = apply(gain, -(belief.velocity + foot_velocity))
     explained = product(gain, observed)
-    for i in range(9):
+    for i in range(SIZE):
         for j in range(i + 1):
             covariance[i, j] = covariance[j, i] = covariance[i, j] - explained[i, j]
     add_scaled(belief.velocity, error[VELOCITY:BIAS], 1.0)
-    add_scaled(belief.bias, error[BIAS:], 1.0)
+    add_scaled(belief.bias, error[BIAS:GYRO_BIAS], 1.0)
+    add_scaled(belief.gyro_bias, error[GYRO_BIAS:], 1.0)
     error[ATTITUDE + 2] = 0.0
     put(belief.rotation.ravel(), product(from_vector(error[:VELOCITY]), belief.rotation).ravel())

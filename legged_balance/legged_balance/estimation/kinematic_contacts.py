@@ -12,7 +12,7 @@ import numpy as np
 
 from legged_balance.estimation.dynamics import BodyState, Feet
 from legged_model.arrays import Array, Flags, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.small_matrices import clamp, norm
 from legged_model.robot import Robot
 
@@ -136,7 +136,7 @@ def _follow(
     return firmness, still
 
 
-@kernel
+@jitable
 def _measure(
     history: _History, speeds: Array, climbs: Array, touching: Flags, duration: float
 ) -> None:
@@ -159,7 +159,7 @@ def _measure(
         history.travel[leg] = 0.0 if is_still else history.travel[leg] + speeds[leg] * duration
 
 
-@kernel
+@jitable
 def _lands(
     history: _History, leg: int, speed: float, low: bool, body_speed: float, supported: bool
 ) -> bool:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from legged_balance.estimation.body import LegOdometry
-from legged_balance.sensing.validator import Reading
+from legged_balance.estimation.raw_gyro import SPAN, RawGyro, turn_per_joint
+from legged_balance.sensing.validator import DIFFERENCE_LAG, Reading
 from legged_model.arrays import GRAVITY, Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
@@ -11,12 +12,14 @@ from legged_model.numerics.small_matrices import norm
 from legged_model.robot import Robot
 
 SMOOTHING = 0.15  # s
-STILL_JOINT = 0.004  # rad from its smoothed position: above an encoder's noise
-STILL_SPIN = 0.03  # rad/s, smoothed: above a cheap gyro's bias, and below a deliberate turn
+STILL_JOINT = 0.006  # rad from its smoothed position: above an encoder's noise, and a biped's sway
+STILL_SPIN = 0.03  # rad/s, smoothed: above what `RawGyro` leaves of a bias, and below a real turn
 SETTLING = 0.3  # s of stillness before it counts
 PRIOR = 0.2  # s of readings that a bias of zero is worth
 MEMORY = 30.0  # s: the bias wanders with temperature
+WELL_MEASURED = 10.0  # s of rest, after which the prior is too small a share to turn a robot
 MOVING_JOINT = 0.15  # rad in sqrt(L / g): the robot was found in mid-stride
+SECOND_LOOK = 3 * DIFFERENCE_LAG  # s until velocities that come from positions are known
 AT_REST = 0.06  # share by which one sample at rest may differ from g
 
 
@@ -36,26 +39,48 @@ class RestDetector:
         self._last_positions = first.joint_positions
         self._turn_per_joint: Array | None = None  # of the body, over planted feet
         self._still_for, self._calibrated_for = 0.0, PRIOR
+        self._raw, self._adopted = RawGyro(), False
+
+    @property
+    def unmeasured(self) -> float:
+        """The share of the gyro's bias that is still unknown."""
+        return PRIOR / self._calibrated_for
 
     @property
     def at_rest(self) -> bool:
         """As of the last `update`."""
         return self._still_for > SETTLING
 
+    @property
+    def knows_bias(self) -> bool:
+        """Whether it is known well enough to hold a heading by."""
+        return self._adopted or self._calibrated_for > WELL_MEASURED
+
+    def adopt(self, bias: Vector3, seconds: float) -> None:
+        """Start again from a bias that was measured over `seconds` of standing still."""
+        self.gyro_bias, self._calibrated_for, self._adopted = bias.copy(), seconds, True
+        self._raw.interrupt()
+
     def update(self, reading: Reading, legs: LegOdometry) -> None:
         """`legs` are of the tick before."""
+        supported = False not in legs.contacts.touching.tolist()
+        self._refine(reading, legs, supported)
+        if not (supported and reading.has_imu):
+            self._raw.interrupt()
+        elif (bias := self._raw.update(reading, legs, self.gyro_bias)) is not None:
+            self.gyro_bias, self._calibrated_for = bias, 2 * SPAN
+
+    def _refine(self, reading: Reading, legs: LegOdometry, supported: bool) -> None:
         positions, seconds = reading.joint_positions, reading.elapsed
         spin, share = reading.angular_velocity - self.gyro_bias, low_pass_share(seconds, SMOOTHING)
         before, self._last_positions = self._last_positions, positions
         still = _still(self._smoothed, positions, reading.spinning, spin, share)
-        supported = False not in legs.contacts.touching.tolist()
         self._still_for = self._still_for + seconds if still and supported else 0.0
         if not self.at_rest:
             self._turn_per_joint = None
             return
         if self._turn_per_joint is None:
-            rows = np.vstack(list(legs.dynamics.feet.contact_jacobians))
-            self._turn_per_joint = -np.linalg.pinv(rows[:, :6], rcond=1e-3)[3:] @ rows[:, 6:]
+            self._turn_per_joint = turn_per_joint(legs)
         # The controller turns the body to cancel a bias, which would hide it. The legs tell.
         unexplained = spin * seconds - self._turn_per_joint @ (positions - before)
         self._calibrated_for = min(self._calibrated_for + seconds, MEMORY)

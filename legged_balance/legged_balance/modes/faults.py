@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.dynamics import robot_arrays
 from legged_balance.estimation.estimator import Estimate
 from legged_balance.sensing.validator import Reading
 from legged_balance.state import Mode
@@ -43,7 +42,7 @@ class FaultMonitor:
 
     def __init__(self, robot: Robot) -> None:
         self._robot, lower, upper = robot, robot.limits.lower, robot.limits.upper
-        self._leg_joints = robot_arrays(robot).leg_joints
+        self._knees = np.array([leg.joint_indices[leg.knee] for leg in robot.legs], np.int64)
         self._allowed = np.array([lower - PAST_LIMIT, upper + PAST_LIMIT])
         self._off_the_stops = np.array([lower + AT_STOP, upper - AT_STOP])
         self._faulty_for = self._unsupported_for = 0.0
@@ -96,7 +95,7 @@ class FaultMonitor:
         load = math.inf
         if estimate.forces.known:
             loads, positions = estimate.forces.loads, reading.joint_positions
-            load = _mean_load(self._leg_joints, loads, positions, self._off_the_stops)
+            load = _mean_load(self._knees, loads, positions, self._off_the_stops)
             load = min(load, estimate.wrench.item(2) / self._robot.weight)  # free fall is sure
         if load > (LOADED if self.health.airborne else UNLOADED):
             self._unsupported_for = 0.0
@@ -124,13 +123,9 @@ def _joint_beyond(positions: Array, allowed: Array, spinning: Flags) -> int:
 
 
 @kernel
-def _mean_load(joints: Indices, loads: Array, positions: Array, free_range: Array) -> float:
-    """A leg that presses on its own hard stop feels a load too, so it does not count."""
+def _mean_load(knees: Indices, loads: Array, positions: Array, free_range: Array) -> float:
+    """A knee that presses on its own hard stop feels a load too, so it does not count."""
     total = 0.0
-    for leg in range(len(loads)):
-        free = True
-        for joint in joints[leg]:
-            inside = free_range[0, joint] < positions[joint] < free_range[1, joint]
-            free = free and (joint < 0 or inside)
-        total += loads[leg] if free else 0.0
+    for leg, knee in enumerate(knees):
+        total += loads[leg] if free_range[0, knee] < positions[knee] < free_range[1, knee] else 0.0
     return total / len(loads)

@@ -1,11 +1,15 @@
 """The command of a robot that is not walking: at rest, rising, lying down, or in the air."""
 
+import math
+
 import numpy as np
 
+from legged_balance.estimation.estimator import Estimate
+from legged_balance.modes.squat import squat_torque
 from legged_balance.modes.supervisor import Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
-from legged_balance.whole_body.impedance import tracking_gains
+from legged_balance.whole_body.gains import tracking_gains
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
 from legged_model.kinematics.legs import LegKinematics
@@ -13,6 +17,8 @@ from legged_model.robot import Robot
 
 LYING_HEIGHT = 0.4  # of the standing height; from there the trunk settles under damping
 SQUAT_HEIGHT = 0.8  # two legs can't get up from the floor, so they rest in a squat that they hold
+SETTLED = 0.03  # in sqrt(g L)
+SPARE_TRAVEL = 0.03  # rad: a squat ends this short of a joint's limit, so that the ankles can act
 WAYPOINTS = 6  # on the way down, so that the feet stay where they are
 JOINT_SPEED = 0.8  # rad/s, on average
 SHORTEST_MOVE = 1.0  # s
@@ -41,12 +47,8 @@ class Postures:
 
     def __init__(self, robot: Robot, servos: bool) -> None:
         self._robot, self._servos, self._squats = robot, servos, len(robot.legs) == 2
-        kinematics = LegKinematics(robot)
-        lowest = SQUAT_HEIGHT if self._squats else LYING_HEIGHT
-        feet, descent = kinematics.feet(robot.stance), [robot.stance]
-        for drop in np.linspace(0, 1 - lowest, WAYPOINTS)[1:] * robot.com_height:
-            descent.append(kinematics.solve(feet + np.array([0, 0, drop]), descent[-1]))
-        self._descent, self._zeros = np.array(descent), np.zeros(len(robot.stance))
+        self._kinematics = LegKinematics(robot)
+        self._descent, self._zeros = self._way_down(robot.stance), np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
@@ -56,6 +58,11 @@ class Postures:
         """Whether a rise or a descent has come to its end."""
         return self._move is not None and self._move.progress >= 1
 
+    def must_settle(self, estimate: Estimate) -> bool:
+        """Whether a biped still sways too much from its last step to begin its squat."""
+        speed = math.hypot(*estimate.state.com_velocity[:2].tolist())
+        return self._squats and speed > SETTLED * self._robot.speed_scale
+
     def begin(
         self, behaviour: Behaviour, before: Behaviour, reading: Reading, commanded: Array | None
     ) -> None:
@@ -63,6 +70,8 @@ class Postures:
         start = np.where(reading.spinning, self._robot.stance, reading.joint_positions)
         if self._squats and self._held is not None and not self._was_moved(reading):
             start = self._held  # the sag is what holds a biped up
+        if self._squats and behaviour == "lying_down":  # a sole that is dragged would tip it
+            self._descent = self._way_down(start)
         nearest = int(np.argmin(np.abs(self._descent - start).max(axis=1)))
         self._move = self._held = None
         if behaviour == "standing_up":
@@ -73,15 +82,15 @@ class Postures:
             has_squatted = self._squats and (before, behaviour) == ("lying_down", "passive")
             self._held = commanded if self._servos or has_squatted else None
 
-    def command(self, behaviour: Behaviour, reading: Reading) -> JointCommand | None:
+    def command(
+        self, behaviour: Behaviour, reading: Reading, estimate: Estimate
+    ) -> JointCommand | None:
         """None at rest with no idea where the joints are, but that a stop damps torque joints."""
         robot, zeros, positions = self._robot, self._zeros, reading.joint_positions
         if behaviour == "brace":
             return JointCommand(robot.stance, zeros, zeros, *self._landing_gains)
         if self._move:
-            return JointCommand(
-                self._move.advance(reading.elapsed), zeros, zeros, robot.kp, robot.kd
-            )
+            return self._hold(self._move.advance(reading.elapsed), reading, estimate)
         is_silent = behaviour == "passive" or self._servos  # a guess would make a servo jump
         if is_silent and self._held is None and not reading.has_joints:
             return None
@@ -90,7 +99,32 @@ class Postures:
             self._held = positions
         if self._held is None:
             return JointCommand(positions, zeros, zeros, zeros, robot.kd)
-        return JointCommand(self._held, zeros, zeros, robot.kp, robot.kd)
+        return self._hold(self._held, reading, estimate)
+
+    def _hold(self, positions: Array, reading: Reading, estimate: Estimate) -> JointCommand:
+        robot, torque = self._robot, self._zeros
+        if self._squats and robot.has_soles and reading.has_imu and not self._servos:
+            torque = squat_torque(robot, estimate)
+        return JointCommand(positions, self._zeros, torque, robot.kp, robot.kd)
+
+    def _way_down(self, positions: Array) -> Array:
+        """From the standing height, midway between feet that are as far apart as at `positions`."""
+        robot, kinematics = self._robot, self._kinematics
+        feet = kinematics.feet(robot.stance)
+        astray = (kinematics.feet(positions) - feet) * (1, 1, 0)
+        feet, way = feet + astray - astray.mean(axis=0), [robot.stance]
+        lowest = SQUAT_HEIGHT if self._squats else LYING_HEIGHT
+        for drop in np.linspace(0, 1 - lowest, WAYPOINTS) * robot.com_height:
+            pose = kinematics.solve(feet + np.array([0, 0, drop]), way[-1])
+            travel = np.minimum(pose - robot.limits.lower, robot.limits.upper - pose)
+            if (
+                self._squats
+                and len(way) > 2
+                and travel[robot.leg_joint_indices].min() < SPARE_TRAVEL
+            ):
+                break
+            way.append(pose)
+        return np.array(way[1:])
 
     def _was_moved(self, reading: Reading) -> bool:
         if self._held is None:

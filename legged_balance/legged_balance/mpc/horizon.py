@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.swing.tracker import Swings
+from legged_balance.swing.state import Swings
 from legged_model.arrays import Array, Indices
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable
 
 LONGEST = 2.8  # a slow gait's whole stride would tell the pendulum nothing more
 # Shares of the horizon. The near future matters most, but two legs need all of it in detail.
@@ -46,7 +46,7 @@ class Horizon(NamedTuple):
     size: int  # all variables
 
 
-@kernel
+@jitable
 def cut_horizon(
     swings: Swings, liftoff: Array, touchdown: Array, period: float, axes: int
 ) -> Horizon:
@@ -84,7 +84,7 @@ def cut_horizon(
     return Horizon(stances, times, spans, standing, support, columns[:segments], forces, size)
 
 
-@kernel
+@jitable
 def _stances(swings: Swings, liftoff: Array, touchdown: Array, length: float) -> Stances:
     legs, steps = liftoff.shape
     most = legs * (steps + 1)

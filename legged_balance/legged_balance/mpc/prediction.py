@@ -16,9 +16,9 @@ import numpy as np
 
 from legged_balance.mpc.model import MpcModel
 from legged_balance.mpc.reference import Reference
-from legged_gait.motion.sampling import swing_shape
+from legged_balance.swing.shape import coasting_shape
 from legged_model.arrays import Array
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable
 from legged_model.numerics.small_matrices import add_scaled, cross, put
 
 LEAST_SWING_LEFT = 0.05  # share of the chord; nearer the end, the rest is not stretched further
@@ -34,7 +34,7 @@ class Prediction(NamedTuple):
     footholds: Array
 
 
-@kernel
+@jitable
 def predict(model: MpcModel, reference: Reference) -> Prediction:
     """From the state now, segment by segment."""
     horizon, feet = reference.horizon, reference.feet
@@ -80,7 +80,7 @@ def predict(model: MpcModel, reference: Reference) -> Prediction:
     return Prediction(com, velocity, attitude, spin, footholds)
 
 
-@kernel
+@jitable
 def _wrench(model: MpcModel, reference: Reference, segment: int) -> tuple[Array, Array]:
     """dv/dt, and dh/dt but for its term -c × F̄, in one segment."""
     horizon, feet, load = reference.horizon, reference.feet, reference.load
@@ -100,17 +100,18 @@ def _wrench(model: MpcModel, reference: Reference, segment: int) -> tuple[Array,
         shift = horizon.stances.column[stance]
         if shift >= 0:  # δ × f̄
             torque[0, shift + 1], torque[1, shift] = share, -share
-    force[2, -1] = load[2] - 1.0
+    force[0, -1], force[1, -1], force[2, -1] = load[0], load[1], load[2] - 1.0
     torque[0, -1], torque[1, -1] = load[3] + support * centre[1], load[4] - support * centre[0]
     return force, torque
 
 
-@kernel
+@jitable
 def _add_swings(
     model: MpcModel, reference: Reference, segment: int, attitude: Array, spin: Array
 ) -> None:
     """Σ per_foot ṗ and its integral: the trunk turns against the legs that swing in a segment."""
     times, stances, feet = reference.horizon.times, reference.horizon.stances, reference.feet
+    careful = reference.careful
     for stance, column in enumerate(stances.column):
         duration = stances.swing[stance]
         lifts_at = stances.begin[stance] - duration
@@ -120,8 +121,8 @@ def _add_swings(
         )
         if column < 0 or early >= 1 or late <= 0:
             continue
-        left = max(1 - swing_shape(-lifts_at / duration)[0], LEAST_SWING_LEFT)
-        before, after = swing_shape(early), swing_shape(late)
+        left = max(1 - coasting_shape(-lifts_at / duration, careful)[0], LEAST_SWING_LEFT)
+        before, after = coasting_shape(early, careful), coasting_shape(late, careful)
         coupling, previous = model.per_foot[stances.leg[stance]], stances.previous[stance]
         origin = stances.column[previous] if previous >= 0 else -1
         moved = (attitude, (after[0] - before[0]) / left, after[3] - before[3])

@@ -27,26 +27,29 @@ from legged_balance.mpc.qp import (
 )
 from legged_balance.mpc.reference import Reference
 from legged_gait.plan import GaitPlan
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable
 from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply, apply_transposed, norm
 
 AFTERMATH = 0.6  # the last knot stands for this much time beyond the horizon
 MOST_FORCE = 2.0  # on one foot, in weights
 MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
+# A swinging foot's pace: the body's speed, so much of the plan's, and a share of its motors' best.
+PLANNED_PACE, SPEED_USE, ACCELERATION_USE = 2.0, 0.35, 0.17
+LAST_MOMENT = 0.1  # time added to a swing, so that a landing foot is still a little free
 SLANTED = 0.25  # sine: under a more upright leg, moving the foot does not shorten it
 
 
 class MpcWeights(NamedTuple):
     """Each multiplies a squared error, in units of the robot's weight, L and sqrt(L / g)."""
 
-    height: float = 40.0  # (c_z - c̄_z)²; first, as a leg that is too long or short does nothing
-    tilt: float = 15.0  # (θ - θ̄)², in roll and pitch
-    yaw: float = 5.0  # (θ - θ̄)², in yaw
-    speed: float = 1.5  # (v - v̄)², level; light, so that feet can go where balance needs them
+    height: float = 220.0  # (c_z - c̄_z)²; first, as a nearly straight leg has no length to spare
+    tilt: float = 10.0  # (θ - θ̄)², in roll and pitch
+    yaw: float = 2.4  # (θ - θ̄)², in yaw
+    speed: float = 2.0  # (v - v̄)², level; light, so that feet can go where balance needs them
     climb: float = 1.0  # (v - v̄)², upward
-    spin: float = 0.3  # (ω - ω̄)²
-    neutral: float = 2.0  # (p - c - n)²: a standing foot from its neutral place n under the body
+    spin: float = 0.7  # (ω - ω̄)²
+    neutral: float = 3.0  # (p - c - n)²: a standing foot from its neutral place n under the body
     static_neutral: float = 30.0  # the same in a static gait, where that distance is the margin
     force: float = 0.1  # (f - f̄)², where f̄ is an even share of the weight
     sole_moment: float = 1.0  # m²; dear, so that soles stay flat and a step is taken in time
@@ -61,7 +64,7 @@ class WeightSchedule(Protocol):
         """They may depend on the gait, the speed, or anything else in the plan."""
 
 
-@kernel
+@jitable
 def build_mpc_qp(
     model: MpcModel, reference: Reference, states: Prediction, weights: MpcWeights, in_reach: bool
 ) -> Qp:
@@ -81,10 +84,11 @@ def build_mpc_qp(
         if column >= 0 and in_reach:
             _keep_in_reach(qp, model, reference, states, stance)
             _keep_soles_apart(qp, model, reference, states, stance)
+            _keep_to_the_pace(qp, model, reference, stance)
     return finish_qp(qp)
 
 
-@kernel
+@jitable
 def _track_the_body(
     qp: QpBuilder, reference: Reference, states: Prediction, weights: MpcWeights
 ) -> None:
@@ -106,7 +110,7 @@ def _track_the_body(
             penalise(qp, states.spin[knot, axis], spin, weights.spin * dt)
 
 
-@kernel
+@jitable
 def _keep_feet_neutral(
     qp: QpBuilder, reference: Reference, states: Prediction, weights: MpcWeights
 ) -> None:
@@ -122,7 +126,7 @@ def _keep_feet_neutral(
                 penalise(qp, from_com, neutral, weight * share)
 
 
-@kernel
+@jitable
 def _share_the_weight(
     qp: QpBuilder, model: MpcModel, reference: Reference, weights: MpcWeights
 ) -> None:
@@ -141,7 +145,7 @@ def _share_the_weight(
                     penalise_variable(qp, column + axis, 0.0, weights.sole_moment * scale)
 
 
-@kernel
+@jitable
 def _keep_aims_steady(qp: QpBuilder, reference: Reference, weights: MpcWeights) -> None:
     """steady_aim × commitment × |p - p_before|² + foothold |δ|², for each foothold."""
     feet = reference.feet
@@ -154,7 +158,7 @@ def _keep_aims_steady(qp: QpBuilder, reference: Reference, weights: MpcWeights) 
             penalise_variable(qp, column + axis, 0.0, weights.foothold)
 
 
-@kernel
+@jitable
 def _limit_the_wrenches(qp: QpBuilder, model: MpcModel, reference: Reference) -> None:
     """0 ≤ f_z ≤ MOST_FORCE × the weight carried, and w is inside the `contact_cone`."""
     for column in range(0, reference.horizon.forces, model.axes):
@@ -162,7 +166,7 @@ def _limit_the_wrenches(qp: QpBuilder, model: MpcModel, reference: Reference) ->
         constrain_to_cone(qp, reference.cone, column)
 
 
-@kernel
+@jitable
 def _keep_on_good_ground(qp: QpBuilder, reference: Reference, stance: int) -> None:
     """|δ| ≤ freedom, in x and y: on a map, the even ground round the plan's foothold."""
     for axis in range(2 if reference.mapped else 0):
@@ -170,7 +174,7 @@ def _keep_on_good_ground(qp: QpBuilder, reference: Reference, stance: int) -> No
         bound_variable(qp, reference.horizon.stances.column[stance] + axis, -freedom, freedom)
 
 
-@kernel
+@jitable
 def _keep_in_reach(
     qp: QpBuilder, model: MpcModel, reference: Reference, states: Prediction, stance: int
 ) -> None:
@@ -193,11 +197,27 @@ def _keep_in_reach(
         constrain(qp, apply_transposed(from_com, along), -UNBOUNDED, farthest)
 
 
-@kernel
+@jitable
+def _keep_to_the_pace(qp: QpBuilder, model: MpcModel, reference: Reference, stance: int) -> None:
+    """|p_x - where the foot is| ≤ its pace × the time that it has yet to swing, for its next step.
+
+    A vaulting body sinks to meet its next foothold, and would stub a foot that can't get there.
+    """
+    stances, feet = reference.horizon.stances, reference.feet
+    if model.vault and not reference.mapped and stances.previous[stance] < 0:
+        swing = stances.swing[stance]
+        pace = abs(reference.velocity[0]) + PLANNED_PACE * norm(reference.body.velocity[0])
+        pace += min(SPEED_USE * model.foot_speed, ACCELERATION_USE * model.swerve * swing)
+        way = pace * (min(stances.begin[stance], swing) + LAST_MOMENT)
+        here = feet.origins[stance, 0] - feet.points[stance, 0]
+        bound_variable(qp, stances.column[stance], here - way, here + way)
+
+
+@jitable
 def _keep_soles_apart(
     qp: QpBuilder, model: MpcModel, reference: Reference, states: Prediction, stance: int
 ) -> None:
-    """On two legs, outward · (p - p_other) ≥ sole_gap, against the other foot's last foothold."""
+    """On two legs, outward · (p - p_other) ≥ foot_gap, against the other foot's last foothold."""
     stances, other = reference.horizon.stances, -1
     for each in range(len(stances.leg) if len(model.homes) == 2 else 0):
         if stances.begin[each] < stances.begin[stance] and stances.leg[each] != stances.leg[stance]:
@@ -206,4 +226,4 @@ def _keep_soles_apart(
         left = yaw_rotation(reference.body.attitude[stances.knot[stance], 2])[:, 1]
         outward = left * np.sign(model.homes[stances.leg[stance], 1])
         apart = states.footholds[stance] - states.footholds[other]
-        constrain(qp, apply_transposed(apart, outward), model.sole_gap, UNBOUNDED)
+        constrain(qp, apply_transposed(apart, outward), model.foot_gap, UNBOUNDED)

@@ -9,7 +9,7 @@ import daqp
 import numpy as np
 
 from legged_model.arrays import Array, Indices
-from legged_model.numerics.compiled import inlined, kernel
+from legged_model.numerics.compiled import inlined, jitable
 from legged_model.numerics.small_matrices import add_scaled, all_within, apply, put, solve
 
 UNBOUNDED = 1e30
@@ -36,7 +36,7 @@ class QpBuilder(NamedTuple):
     rows: Indices  # how many residuals and how many constraints there are so far
 
 
-@kernel
+@jitable
 def start_qp(variables: int, most_residuals: int, most_constraints: int) -> QpBuilder:
     """A problem with no cost and no constraint."""
     bounds = np.full((2, variables + most_constraints), UNBOUNDED)
@@ -81,7 +81,7 @@ def bound_variable(qp: QpBuilder, variable: int, low: float, high: float) -> Non
     qp.bounds[0, variable], qp.bounds[1, variable] = low, high
 
 
-@kernel
+@jitable
 def constrain_to_cone(qp: QpBuilder, cone: Array, first: int) -> None:
     """Require cone @ wrench ≤ 0, of the wrench whose variables start at `first`."""
     for face in cone:
@@ -90,7 +90,7 @@ def constrain_to_cone(qp: QpBuilder, cone: Array, first: int) -> None:
         qp.rows[1] += 1
 
 
-@kernel
+@jitable
 def finish_qp(qp: QpBuilder) -> Qp:
     """The problem as DAQP takes it."""
     size, rows, residuals = qp.matrix.shape[1], qp.rows[1], qp.residuals[: qp.rows[0]]
@@ -102,7 +102,7 @@ def finish_qp(qp: QpBuilder) -> Qp:
     return Qp(hessian, gradient, qp.matrix[:rows], upper, lower)
 
 
-@kernel
+@jitable
 def free_optimum(qp: Qp) -> tuple[Array, bool]:
     """The minimum with no constraints, and whether it meets them, and so is the solution."""
     x = -solve(qp.hessian, qp.gradient.reshape(-1, 1)).ravel()

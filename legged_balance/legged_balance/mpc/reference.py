@@ -8,11 +8,12 @@ import numpy as np
 from legged_balance.estimation.estimator import RobotState
 from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import MpcModel
-from legged_balance.swing.tracker import Swings
+from legged_balance.mpc.vault import lower_onto_legs
+from legged_balance.swing.state import Swings
 from legged_gait.motion.sampling import path_at
 from legged_gait.plan import BodyPath, Steps
 from legged_model.arrays import Array, Rotation, Vector3
-from legged_model.numerics.compiled import jitable, kernel
+from legged_model.numerics.compiled import jitable
 from legged_model.numerics.planes import height_at, plane_normal
 from legged_model.numerics.rotations import (
     surface_frame,
@@ -77,9 +78,10 @@ class Reference(NamedTuple):
     cone: Array
     static: bool
     mapped: bool
+    careful: bool  # see `Swings`
 
 
-@kernel
+@jitable
 def make_reference(model: MpcModel, now: Situation) -> Reference:
     """The situation in the heading frame and the MPC's units."""
     steps, state, unit = now.steps, now.state, model.time_scale
@@ -87,11 +89,19 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
     horizon = cut_horizon(now.swings, liftoff, touchdown, now.period / unit, model.axes)
     heading, speed = yaw_of(state.rotation), model.length / unit
     axes, load = yaw_rotation(heading), now.load.copy()
+    put(load, apply_transposed(axes, now.load[:3]))
     put(load[3:], apply_transposed(axes, now.load[3:]))
+    body, feet = _body_reference(model, now, horizon), _foot_reference(model, now, horizon)
+    if model.vault:
+        footholds = feet.points.copy()
+        for stance in range(len(footholds)):
+            if feet.commitment[stance]:
+                put(footholds[stance], feet.aims[stance])
+        lower_onto_legs(model, horizon, footholds, body.com, body.velocity, body.attitude[:, 2])
     return Reference(
         horizon=horizon,
-        body=_body_reference(model, now, horizon),
-        feet=_foot_reference(model, now, horizon),
+        body=body,
+        feet=feet,
         velocity=apply_transposed(axes, state.com_velocity) / speed,
         attitude=_attitude(heading, state.rotation),
         momentum=apply_transposed(axes, state.angular_momentum)
@@ -100,10 +110,11 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
         cone=now.cone,
         static=now.static,
         mapped=now.mapped,
+        careful=now.swings.careful[0],
     )
 
 
-@kernel
+@jitable
 def _attitude(heading: float, rotation: Rotation) -> Vector3:
     """Roll, pitch and yaw from the heading frame. The first two are a rotation vector."""
     yaw = yaw_of(rotation)
@@ -118,7 +129,7 @@ def _drift_time(time: float) -> float:
     return ERROR_FADE * (1 - math.exp(-time / ERROR_FADE))
 
 
-@kernel
+@jitable
 def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyReference:
     state, length, unit, ground = now.state, model.length, model.time_scale, now.state.ground
     heading, shape = yaw_of(state.rotation), (len(horizon.times), 3)
@@ -143,7 +154,7 @@ def _body_reference(model: MpcModel, now: Situation, horizon: Horizon) -> BodyRe
     return body
 
 
-@kernel
+@jitable
 def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootReference:
     steps, state, swings, stances = now.steps, now.state, now.swings, horizon.stances
     count, heading = len(stances.leg), yaw_of(state.rotation)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.estimation.estimator import Estimate
+from legged_balance.estimation.forecast import Forecast
 from legged_balance.mpc.horizon import Horizon
 from legged_balance.mpc.model import MpcModel, contact_cone, mpc_model
 from legged_balance.mpc.prediction import Prediction, predict
 from legged_balance.mpc.problem import MpcWeights, WeightSchedule, build_mpc_qp
 from legged_balance.mpc.qp import Qp, solve_qp
 from legged_balance.mpc.reference import Situation, make_reference
-from legged_balance.swing.tracker import Swings
+from legged_balance.swing.state import Swings
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.errors import InputError
@@ -57,17 +57,18 @@ class Mpc:
         self._solution = None
 
     def update(
-        self, estimate: Estimate, plan: GaitPlan, swings: Swings, load: Array, friction: float
+        self, forecast: Forecast, plan: GaitPlan, swings: Swings, load: Array, friction: float
     ) -> MpcSolution:
         """The last solution, or a new one if that is due. See `Situation` for the `load`."""
-        time = estimate.time
+        time = forecast.time
         wait = LONGEST_WAIT if plan is self._plan else SHORTEST_WAIT
-        swinging, state = swings.swinging.tolist(), estimate.state
+        swinging, state = swings.swinging.tolist(), forecast.state
         if not self._solution or swinging != self._swinging or time - self._solution.time >= wait:
             friction = round(max(friction, math.hypot(*state.ground[3:]) + SLOPE_GRIP), 2)
-            cone, rotations = contact_cone(self._robot, friction), estimate.dynamics.feet.rotations
+            stands = plan.gait == "stand" and True not in swinging
+            cone = contact_cone(self._robot, friction, 1 / len(swinging) if stands else 1.0)
             planned = (plan.path, plan.steps, float(plan.period), plan.static, plan.mapped)
-            now = Situation(time, *planned, state, rotations, swings, load, cone)
+            now = Situation(time, *planned, state, forecast.soles, swings, load, cone)
             weights = _checked(self._weights(plan)) if callable(self._weights) else self._weights
             self._solution = self._solve(now, weights)
         self._plan, self._swinging = plan, swinging

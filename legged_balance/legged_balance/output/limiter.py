@@ -5,6 +5,7 @@ import numpy as np
 from legged_balance.modes.supervisor import Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
+from legged_balance.whole_body.gains import gain_ceilings
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.small_matrices import clamp
@@ -17,15 +18,20 @@ GENTLE_FADE = 0.3
 
 
 class CommandLimiter:
-    """With `servos`, the joints take positions alone, and a torque is asked by offsetting them."""
+    """With `servos`, the joints take positions alone, and a torque is asked by offsetting them.
 
-    def __init__(self, robot: Robot, servos: bool) -> None:
+    A robot in the `kinematic` mode is held up by stiffness alone, so it keeps a servo's gains.
+    """
+
+    def __init__(self, robot: Robot, servos: bool, kinematic: bool = False) -> None:
         limits, zeros = robot.limits, np.zeros(len(robot.stance))
         clearance = np.minimum(STOP_CLEARANCE, (limits.upper - limits.lower) / 2)
         lowest = np.minimum(limits.lower + clearance, robot.stance)
         highest = np.maximum(limits.upper - clearance, robot.stance)
         lower = [lowest, -limits.velocity, -limits.effort, zeros, zeros]
-        upper = [highest, limits.velocity, limits.effort, zeros + 1e9, zeros + 1e9]
+        gains = (robot.max_kp, robot.max_kd) if kinematic else gain_ceilings(robot)
+        gains = (robot.kp, robot.kd) if servos else gains
+        upper = [highest, limits.velocity, limits.effort, *gains]
         self._robot, self._servos, self._bounds = robot, servos, np.array([lower, upper])
         self.rows: Array | None = None  # the fields of the last command
         self._faded, self._faded_rows = np.zeros((5, len(zeros))), 0

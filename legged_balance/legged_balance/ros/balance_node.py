@@ -1,9 +1,7 @@
 """The `balance` node: a tick for each sensor reading, or on a timer when none comes."""
 
-import ctypes
 import dataclasses
 import functools
-import gc
 import math
 import time
 from typing import cast
@@ -14,6 +12,7 @@ from sensor_msgs.msg import Imu, JointState
 from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
+from legged_balance.estimation.uncertainty import PoseUncertainty
 from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_balance.parts import Parts, load_part
 from legged_balance.ros.commands import Commands
@@ -32,6 +31,7 @@ from legged_model.kinematics.imu_frame import place_imu
 from legged_msgs import msg
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
 from legged_ros.interlock import COMMANDS, Interlock
+from legged_ros.memory import release_start_up_memory
 from legged_ros.node import NEWEST, SENSOR, RobotNode, run_node
 from legged_ros.stream_clock import StreamClock
 
@@ -64,11 +64,12 @@ class BalanceNode(RobotNode):
         )
         interlock = Interlock(self, COMMANDS, options.interlock)
         warm_up(self.robot, self._actuation)
-        _release_memory()
+        release_start_up_memory()
         self._reports = Reports(self, options.odom_tf)
         self._commands = Commands(self, options, interlock) if self._actuation != "none" else None
         self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
+        self._watched_at, self._woke = math.inf, False
         self._restart()
 
         self.listen(Imu, "imu/data", self._on_imu, SENSOR)
@@ -82,6 +83,7 @@ class BalanceNode(RobotNode):
             self.create_service(Trigger, "balance/restart", self._on_restart)
         self.every(PLAN_PERIOD, self._watch)
         self.every(DIAGNOSIS_PERIOD, self._diagnose)
+        self._refused = self.claim_priority()
 
     def wind_down(self) -> bool:
         """A real robot lies down before its controller goes."""
@@ -98,6 +100,7 @@ class BalanceNode(RobotNode):
         start: Mode = "passive" if self._passive else "active"
         self._balancer = Balancer(robot, self._actuation, start, self._parts)
         self._balancer.settings, self._reported_mode = self._settings, start
+        self._uncertainty = PoseUncertainty(robot, self._balancer.body_estimator)
         self._merger = SensorMerger(robot, 1 / options.max_rate)
         self._origin: Time | None = None  # the stamp of the first tick
         self._stamp = Time()  # of the newest joint states
@@ -194,6 +197,10 @@ class BalanceNode(RobotNode):
         self._note(self._merger.problem)
 
     def _watch(self) -> None:
+        before, self._watched_at = self._watched_at, time.monotonic()
+        self._woke = self._watched_at - before > PLAN_PERIOD + PATIENCE and not self._woke
+        if self._woke:  # the silence may be this computer's stall: hear what has queued up first
+            return
         if not self._ticked:
             self._tick_if_due(hurry=True)
         now = self._stream.now()
@@ -208,6 +215,8 @@ class BalanceNode(RobotNode):
             found.append(Diagnostic("messages", "warning", self._problem))
         if self._imu_warning:
             found.append(Diagnostic("IMU frame", "warning", self._imu_warning))
+        if self._refused:
+            found.append(Diagnostic("scheduling", "warning", self._refused))
         self._reports.diagnose(found)
 
     def _tick(self, sensors: Sensors) -> None:
@@ -229,9 +238,10 @@ class BalanceNode(RobotNode):
             self._reports.state(self._balancer.state, self._origin)
         if is_due:
             self._reported_at = self._balancer.reading.time
-            self._reports.motion(self._balancer.state)
+            state, reading = self._balancer.state, self._balancer.reading
+            self._reports.motion(state, self._uncertainty.update(state, reading))
             if command is not None and not self._merger.hears_joints:
-                self._reports.commanded_joints(self._balancer.state)
+                self._reports.commanded_joints(state)
 
     def _in_joint_angles(self, sensors: Sensors) -> Sensors:
         positions, velocities, robot = sensors.joint_positions, sensors.joint_velocities, self.robot
@@ -248,13 +258,6 @@ class BalanceNode(RobotNode):
     def _note(self, problem: str) -> None:
         if problem:
             self._problem, self._problem_until = problem, time.monotonic() + PROBLEM_MEMORY
-
-
-def _release_memory() -> None:
-    """Loading kernels frees tens of megabytes, which glibc keeps unless it is asked."""
-    gc.collect()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from tf2_msgs.msg import TFMessage
 
 from legged_balance.ros.state_message import state_message
 from legged_balance.state import BalanceState, Diagnostic
+from legged_model.arrays import Array
 from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
 from legged_ros.conversions import floats, put_motion, stamp_of, transform_message
@@ -58,8 +59,8 @@ class Reports:
         message.origin_stamp = origin
         self._states.publish(message)
 
-    def motion(self, state: BalanceState) -> None:
-        """On `odom` and `/tf`."""
+    def motion(self, state: BalanceState, covariance: Array) -> None:
+        """On `odom` and `/tf`. `covariance` is the pose's, 6 by 6."""
         odom, stamp = self._odom, stamp_of(state.time)
         base = state.T_odom_body * self._robot.T_body_base
         if self._tf:
@@ -73,7 +74,7 @@ class Reports:
             velocity = state.body_velocity + pin.skew(spin) @ (
                 base.translation - state.body_position
             )
-            odom.header.stamp = stamp
+            odom.header.stamp, odom.pose.covariance = stamp, covariance.ravel()
             put_motion(odom, base, velocity, spin)
             self._odometry.publish(odom)
 

@@ -17,6 +17,7 @@ from legged_model.robot import Robot
 USUAL_TICK = 0.004  # s, until one has been measured
 LONGEST_EXTRAPOLATION = 0.03  # s that joints are taken to keep moving with no news
 DIFFERENCE_LAG = 0.004  # s of smoothing for velocities that come from positions
+STALL = 8.0  # ticks
 LATE_IMU = 0.2  # s after the first reading
 GRAVITY_LAG = 0.3  # s of smoothing for the accelerometer's magnitude
 GRAVITY_ERROR = 0.3  # share of g by which that may be off, on a robot that is not walking
@@ -47,6 +48,11 @@ class Reading(NamedTuple):
     has_imu: bool  # if not, the body is taken to be level and still
     stale: str  # what has been silent for too long; empty if nothing has
     imu_fault: str  # why the IMU's readings can't be those of a robot at rest, if they can't
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the computer missed so many ticks before this one that the robot has moved on."""
+        return self.elapsed > STALL * self.tick
 
 
 class SensorValidator:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_model.arrays import Array
-from legged_model.numerics.compiled import kernel
+from legged_balance.estimation.dynamics import RobotArrays
+from legged_model.arrays import Array, Flags
+from legged_model.numerics.compiled import jitable
 from legged_model.numerics.filters import low_pass_share
 
 POSITION_LEAK = 0.8  # time constants, in sqrt(L / g)
@@ -25,14 +26,14 @@ class Admittance(NamedTuple):
     positions: Array
 
 
-@kernel
+@jitable
 def _leak(expected: float, measured: float, seconds: float, time_constant: float) -> float:
     if np.isnan(expected):
         return measured
     return expected + (measured - expected) * low_pass_share(seconds, time_constant)
 
 
-@kernel
+@jitable
 def soften_twist(
     state: Admittance, twist: Array, acceleration: Array, seconds: float, time_scale: float
 ) -> None:
@@ -42,12 +43,16 @@ def soften_twist(
         state.twist[axis] = twist[axis] + acceleration[axis] * seconds
 
 
-@kernel
-def soften_positions(state: Admittance, command: Array, seconds: float, time_scale: float) -> None:
-    """`command` is from `joint_targets`, where a standing leg's joints have no stiffness."""
-    positions, velocities, kp = command[0], command[1], command[3]
+@jitable
+def soften_positions(
+    state: Admittance, robot: RobotArrays, command: Array, standing: Flags, seconds: float
+) -> None:
+    """`command` is from `joint_targets`."""
+    positions, velocities = command[0], command[1]
+    lag = POSITION_LEAK * robot.time_scale
+    for leg, joints in enumerate(robot.leg_joints):
+        for joint in joints:
+            if standing[leg] and joint >= 0:
+                positions[joint] = _leak(state.positions[joint], positions[joint], seconds, lag)
     for joint in range(len(positions)):
-        if kp[joint] == 0:
-            lag = POSITION_LEAK * time_scale
-            positions[joint] = _leak(state.positions[joint], positions[joint], seconds, lag)
         state.positions[joint] = positions[joint] + velocities[joint] * seconds

@@ -5,17 +5,19 @@ It is in world axes, about the centre of mass, in weights and in weights times L
 
 import numpy as np
 
+from legged_balance.estimation.dynamics import RobotArrays
 from legged_balance.estimation.estimator import RobotState
 from legged_model.arrays import Array, Flags
-from legged_model.numerics.compiled import kernel
+from legged_model.numerics.compiled import jitable
 from legged_model.numerics.small_matrices import add_scaled, apply, clamp, cross
 
 RESPONSE = 3.0  # in sqrt(L / g): longer than a stride, so that a push is not mistaken for a load
 HEAVIEST, LIGHTEST = -1.6, 0.3  # upward
+MOST_DRAG = 0.05  # level: servos that are softer than assumed fall behind, and brake the body
 MOST_TORQUE = 0.08
 
 
-@kernel
+@jitable
 def commanded_wrench(
     state: RobotState, standing: Flags, frames: Array, wrenches: Array, length: float
 ) -> Array:
@@ -31,10 +33,28 @@ def commanded_wrench(
     return total
 
 
-@kernel
-def track_load(mean: Array, load: Array, unexplained: Array, duration: float) -> None:
-    """Average what moved the robot beyond its commands. `load` is the part that a load explains."""
-    add_scaled(mean, unexplained - mean, duration / RESPONSE)
+@jitable
+def track_load(
+    robot: RobotArrays,
+    mean: Array,
+    load: Array,
+    wrenches: tuple[Array, Array, Array],
+    seconds: float,
+) -> None:
+    """Average what moved the robot beyond its feet. `load` is the part that a load explains.
+
+    `wrenches` are the one that moved it and the one that the joints felt, in SI units, and the
+    `commanded_wrench`. That stands in if nothing was felt, but winds up while a foot is in the air.
+    """
+    moved, felt, commanded = wrenches
+    for axis in range(6):
+        unit = robot.weight * (1.0 if axis < 3 else robot.length)
+        by_feet = felt[axis] / unit if len(felt) else commanded[axis]
+        mean[axis] += (
+            (moved[axis] / unit - by_feet - mean[axis]) * seconds / (RESPONSE * robot.time_scale)
+        )
     load[2] = clamp(mean[2], HEAVIEST, LIGHTEST)
+    for axis in (0, 1):
+        load[axis] = 0.0 if len(felt) else clamp(mean[axis], -MOST_DRAG, MOST_DRAG)
     for axis in (3, 4):
         load[axis] = clamp(mean[axis], -MOST_TORQUE, MOST_TORQUE)

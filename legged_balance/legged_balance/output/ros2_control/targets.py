@@ -7,7 +7,7 @@ import numpy as np
 
 from legged_balance.output.ros2_control.configuration import JointController
 from legged_balance.signals import JointCommand
-from legged_balance.whole_body.impedance import tracking_gains
+from legged_balance.whole_body.gains import tracking_gains
 from legged_model.arrays import Array
 from legged_model.robot import Robot
 from legged_ros.release import is_before, package_version
