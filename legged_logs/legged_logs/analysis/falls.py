@@ -13,7 +13,9 @@ from legged_model.robot import Robot
 
 LOOK_BACK = 12.0  # sqrt(L / g)
 STANDING, COLLAPSED = 0.8, 0.5  # of the standing height
-COLLAPSE_TIME = 4.0  # sqrt(L / g) from one to the other; lying down takes longer
+COLLAPSE_TIME = 4.0  # sqrt(L / g) for which a robot that sinks may still be falling from its stand
+DROPPING = 0.35  # sqrt(g L) downward: half the speed of a free fall to `COLLAPSED`
+DROP_TIME = 1.0  # sqrt(L / g): a knee or the belly may brake it just above that height
 RECOVERY = 4.0  # sqrt(L / g) upright after a fall, so that rolling over is one fall
 UPRIGHT = math.radians(25)
 PUSH, PUSH_TIME = 0.25, 0.6  # sqrt(g L) gained in sqrt(L / g): more than feet give on level ground
@@ -54,11 +56,14 @@ def tilt(state: BalanceState) -> float:
 
 
 class FallDetector:
-    """A robot that was never seen standing has not fallen."""
+    """A robot that was never seen up has not fallen.
+
+    Nor has one that lets itself down: it stays level, and its legs bear it all the way.
+    """
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._stood_at = -math.inf
+        self._stood_at = self._dropped_at = -math.inf
         self._down_at = -math.inf  # the last moment of a fall
         self.is_up = False
 
@@ -68,6 +73,8 @@ class FallDetector:
         height = ((state.com - state.feet) @ state.body_rotation[:, 2]).max() / robot.com_height
         if height > STANDING:
             self._stood_at = state.time
+        if state.com_velocity[2] < -DROPPING * robot.speed_scale:
+            self._dropped_at = state.time
         if not self.is_up:
             upright = height > COLLAPSED and tilt(state) < UPRIGHT
             if not upright and self._down_at > -math.inf:
@@ -75,7 +82,9 @@ class FallDetector:
             self.is_up = bool(upright and state.time > self._down_at + RECOVERY * robot.time_scale)
             return False
         sudden = state.time - self._stood_at < COLLAPSE_TIME * robot.time_scale
-        fell = state.strategy == "fallen" or (height < COLLAPSED and sudden)
+        dropped = state.time - self._dropped_at < DROP_TIME * robot.time_scale
+        collapsed = height < COLLAPSED and (dropped or (sudden and tilt(state) > UPRIGHT))
+        fell = state.strategy == "fallen" or collapsed
         self.is_up = not fell and bool(height >= COLLAPSED)
         if fell:
             self._stood_at, self._down_at = -math.inf, state.time

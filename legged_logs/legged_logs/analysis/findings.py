@@ -1,5 +1,6 @@
 """All that is learnt of a run, one balance state at a time."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Sequence
 from typing import TypeVar
@@ -14,6 +15,8 @@ from legged_model.robot import Robot
 
 CLOSE_UP_TICK, CLOSE_UP_SIZE = 0.04, 700  # sqrt(L / g) between states, and how many: 3 slow strides
 SETTLING = 2.0  # sqrt(L / g) after a gap, in which a new estimate's own error looks like a slip
+BEGINNING = 0.2  # sqrt(L / g): a log that begins in motion needs that time to settle too
+UNDER_WAY = 0.1  # sqrt(g L): more than a robot that stood gains in its `BEGINNING`
 # Every one is counted, and this many are kept.
 MOST_STEPS, MOST_LISTED, MOST_FALLS = 4000, 200, 5
 
@@ -51,8 +54,11 @@ class Findings:
     def add(self, state: BalanceState) -> None:
         """The next state, whose time counts from the first reading."""
         self.overview.add(state)
-        recent = self._recent
-        if not recent or state.time - recent[-1].time >= CLOSE_UP_TICK * self.robot.time_scale:
+        robot, recent = self.robot, self._recent
+        begins = state.time < BEGINNING * robot.time_scale
+        if begins and math.hypot(*state.body_velocity) > UNDER_WAY * robot.speed_scale:
+            self._settled_at = SETTLING * robot.time_scale
+        if not recent or state.time - recent[-1].time >= CLOSE_UP_TICK * robot.time_scale:
             recent.append(state)
         if self._detector.falls(state):
             self.finish()

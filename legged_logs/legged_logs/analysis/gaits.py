@@ -72,7 +72,9 @@ class GaitFinder:
                 self._candidate = Stretch(name, start, start, np.zeros(legs))
             stretch = self._candidate
         stretch.add(step.landed, duties, period, speed)
-        if stretch.samples < legs:
+        # One step that is miscounted spoils a whole stride, so it takes two to end a gait.
+        interrupts = name == IRREGULAR and self._stretch not in (None, stretch)
+        if stretch.samples < legs * (1 + interrupts):
             return None
         self._stretch, self._candidate = stretch, None
         return stretch

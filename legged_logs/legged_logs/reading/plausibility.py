@@ -10,6 +10,7 @@ from legged_model.robot import Robot
 BLOCK = 25  # readings that are judged together
 SLOWEST_TICK = 0.1  # s
 GRAVITY_RANGE = (0.25, 4.0)  # of g: the mean specific force of what stays near the ground
+FLYING = 0.6  # of g: less is no measure of gravity, as when a falling robot spins in the air
 PAST_LIMIT = 2.0  # rad
 CLEAR_TURN = 0.1  # rad in one block: well above what noise and bias add up to
 MISMATCH = 5.0  # a ratio that no honest pair of sensors has; degrees give 57
@@ -79,7 +80,7 @@ class Plausibility:
         )
         up = force.mean(axis=0) / (np.linalg.norm(force.mean(axis=0)) + 1e-9)
         before, self._up = self._up, up
-        if before is None:
+        if before is None or strength < FLYING:
             return
         seen = np.linalg.norm(up - before)
         spins = np.array([each.angular_velocity for each in block])
