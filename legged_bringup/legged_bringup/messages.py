@@ -93,6 +93,7 @@ def _build(package: str) -> None:
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_INSTALL_PREFIX": PREFIX,
         "CMAKE_INSTALL_RPATH": PREFIX / "lib",
+        "LEGGED_UNITY_BUILD": (PREFIX / "share" / "rosidl_default_generators").exists(),
         "Python3_EXECUTABLE": sys.executable,
     }
     definitions = [f"-D{name}={value}" for name, value in options.items()]

@@ -12,6 +12,7 @@ from legged_bringup.graph import build_graph, parse_arguments
 from legged_bringup.graph.discovery import RANGE, discovery_environment
 from legged_bringup.graph.processes import command_line
 from legged_bringup.graph.viewers import drawable_urdf
+from legged_bringup.inspection.ros2_control import controllers_text
 from legged_model import load_robot
 from legged_model.errors import InputError
 
@@ -60,6 +61,21 @@ def test_hardware_is_not_called_simulated_and_outlives_its_display(build):
     assert not nodes["gait"].parameters.get("simulated")
     assert not nodes["balance"].parameters["use_sim_time"]
     assert graph.is_vital(nodes["balance"]) and not graph.is_vital(nodes["markers"])
+
+
+@pytest.mark.parametrize(("kind", "servos"), [("forward", True), ("effort", False)])
+def test_gait_is_told_when_the_controllers_take_positions(build, tmp_path, kind, servos):
+    path = tmp_path / "controllers.yaml"
+    path.write_text(controllers_text(load_robot("quadruped"), kind, False))
+    _, nodes = build(sim="none", controllers=str(path))
+    assert nodes["gait"].parameters.get("servos", False) == servos
+
+
+def test_named_conditions_give_way_to_any_value_that_is_stated():
+    built = parse_arguments({"conditions": "as_built", "backlash": "0"})
+    assert (built.backlash, built.self_collision, built.actuation) == (0, True, "impedance")
+    for servos in ({"conditions": "hobby"}, {"servo": "mx64"}):
+        assert parse_arguments(servos).actuation == "position"
 
 
 def test_watching_needs_no_gait_and_adds_no_tf(build):

@@ -51,6 +51,8 @@ def test_follows_cmd_vel_and_stops_when_it_falls_silent(sim):
     sim.run(1.7)
     assert np.linalg.norm(sim.run(0.3)) < 0.05
     assert xyz_of(odometry[-1].pose.pose.position) == pytest.approx(sim.position, abs=0.06)
+    first, last = (np.reshape(odometry[i].pose.covariance, (6, 6)).diagonal() for i in (0, -1))
+    assert np.all(first > 0) and first[0] < last[0] < 0.2**2
     assert sim.position[0] - start[0] > 1.0
     assert sim.is_up
 

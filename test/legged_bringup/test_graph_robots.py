@@ -41,6 +41,22 @@ def test_the_biped_walks_and_a_stalled_node_only_slows_it():
         sim.until(lambda: not any(map(_is_alive, nodes)))
 
 
+@pytest.mark.slow
+def test_the_quadruped_walks_on_after_its_computer_stalls_and_the_world_does_not():
+    with Simulation(CONTROL, "lockstep:=false", "real_time_factor:=0.25") as sim:
+        sim.run(1.0, (0.4, 0, 0))
+        nodes = [sim.graph.child(name) for name in ("gait_node", "balance_node")]
+        try:
+            for node in nodes:
+                node.suspend()
+            sim.run(0.2)
+        finally:
+            for node in nodes:
+                node.resume()
+        sim.run(2.0, (0.4, 0, 0))
+        assert sim.run(1.0, (0.4, 0, 0))[0] == pytest.approx(0.4, rel=0.25) and sim.is_up
+
+
 def test_the_spider_walks_in_a_namespace_that_moves_every_name():
     arguments = ("robot:=spider", "imu_topic:=sensors/imu", "real_time_factor:=2")
     with Simulation(*arguments, namespace="webb") as sim:

@@ -49,6 +49,8 @@ def test_the_stabilizer_is_what_survives_a_push():
         ("--velocity 1 0 0 --goal 1 0", "not both"),
         ("--push 99 1 0", "outside a run"),
         ("--sim kinematic --push 0 1 0", "needs physics"),
+        ("--set stall=0.3 --seconds 3", "outside a run"),
+        ("--sim kinematic --set stall=0.3", "needs physics"),
         ("--friction -1", "friction must be from"),
         ("--slope 10 --terrain maze", "flat ground"),
         ("--tick 0.0025", "milliseconds"),
@@ -61,3 +63,12 @@ def test_the_stabilizer_is_what_survives_a_push():
 def test_bad_input_names_its_cause(options, words):
     with pytest.raises(InputError, match=words):
         simulate(f"quadruped {options}")
+
+
+def test_named_conditions_and_a_servo_are_simulated():
+    line = "quadruped --velocity 0.5 0 0.5 --seconds 1.5 --json"
+    clean, flawed = (json.loads(simulate(line, *c)) for c in ((), ("--conditions", "as_built")))
+    costs = {clean["cost_of_transport"], flawed["cost_of_transport"]}
+    assert len(costs) == 2 and all(0.1 < cost < 2 for cost in costs)
+    assert flawed["heading"] == pytest.approx(0.7, abs=0.15)
+    assert json.loads(simulate(line, "--servo", "xl330"))["fell"]  # far too weak

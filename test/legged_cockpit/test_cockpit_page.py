@@ -185,6 +185,7 @@ def test_holding_the_pointer_on_the_ground_sets_a_goal_there(cockpit):
 def test_the_emergency_stop_latches_until_it_is_cleared(cockpit):
     cockpit.click("#emergency")
     cockpit.until(lambda: "emergency stop" in cockpit.text("#problem"), "the cause")
+    cockpit.sim.run(0.05)  # the page may have heard of it before the probe
     assert cockpit.sim.states[-1].mode == "stopped"
     cockpit.page.dispatch_event("[data-call=reset]", "click")
     cockpit.sim.until(lambda: cockpit.sim.states[-1].mode == "passive", "the stop to clear")

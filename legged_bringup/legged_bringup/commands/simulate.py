@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, cast
@@ -18,8 +19,10 @@ from legged_model.errors import InputError, check_known, unknown
 from legged_model.files.writing import output_file
 from legged_model.parameters import Settings, declared
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
+from legged_sim.conditions import NAMED_CONDITIONS, implied_by, maker_model
 from legged_sim.results import Run
 from legged_sim.scenario import Push, Scenario, run
+from legged_sim.servos import SERVOS
 
 ACTUATIONS = ("impedance", "position")
 PLOT_FORMATS = (".png", ".svg", ".pdf")
@@ -60,7 +63,19 @@ def simulate(
     push: Annotated[
         Triple | None, Option(metavar="AT DVX DVY", help="At AT s, change the velocity (m/s).")
     ] = None,
-    actuation: Annotated[str, Option(help=f"One of {', '.join(ACTUATIONS)}.")] = "impedance",
+    actuation: Annotated[
+        str | None, Option(help="impedance, or position, which servos imply.")
+    ] = None,
+    conditions: Annotated[
+        str, Option(help=f"One of {', '.join(NAMED_CONDITIONS)}. Other options change them.")
+    ] = "standard",
+    mjcf: Annotated[
+        str,
+        Option(metavar="FILE", help=f"{HELP['mjcf']} As built, it is the one beside the URDF."),
+    ] = "",
+    servo: Annotated[
+        str, Option(help=f"A real servo's model for the joints: {', '.join(SERVOS)}.")
+    ] = "none",
     stabilizer: Annotated[bool, Option(help="Without it, the plan is played as it is.")] = True,
     friction: Annotated[float, Option(help=HELP["friction"])] = Conditions.friction,
     payload: Annotated[float, Option(help=HELP["payload"])] = 0.0,
@@ -69,7 +84,7 @@ def simulate(
         tuple[float, float], Option(metavar="X Y", help="Moves the centre of mass (m).")
     ] = (0.0, 0.0),
     slope: Annotated[float, Option(help=HELP["slope"])] = 0.0,
-    delay: Annotated[float, Option(help=HELP["delay"])] = 0.0,
+    delay: Annotated[float | None, Option(help=HELP["delay"])] = None,
     assignments: Annotated[
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="Any other condition, or a live setting."),
@@ -82,7 +97,11 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Make one repeatable run, without ROS."""
+    assigned = dict(map(_assignment, assignments or ()))
+    implied = implied_by(conditions, str(assigned.get("servo", servo)))
+    actuation = actuation or str(implied.get("actuation", "impedance"))
     check_known("actuation", actuation, ACTUATIONS)
+    check_known("conditions", conditions, NAMED_CONDITIONS)
     if velocity is not None and goal is not None:
         raise InputError("give --velocity or --goal, not both")
     if plot is not None and plot.suffix.lower() not in PLOT_FORMATS:
@@ -92,13 +111,16 @@ def simulate(
     if velocity is None and goal is None and ground.exit.size:
         goal = (ground.exit[0], ground.exit[1])
     values: dict[str, object] = {
+        **implied,
+        **({} if delay is None else {"delay": delay}),
+        "mjcf": maker_model(mjcf, conditions, loaded.source),
+        "servo": servo,
         "friction": friction,
         "payload": payload,
         "payload_height": payload_height,
         "com_offset_x": com_offset[0],
         "com_offset_y": com_offset[1],
         "slope": slope,
-        "delay": delay,
         "stabilizer": stabilizer,
     }
     scenario = Scenario(
@@ -116,12 +138,12 @@ def simulate(
         seed=seed,
         tick=tick,
         trace_balance=plot is not None,
-        **_settings(values | dict(map(_assignment, assignments or ()))),
+        **_settings(values | assigned),
     )
     every = 1 + int(scenario.seconds / scenario.period / MOST_SAMPLES)
     with output_file(plot) if plot else nullcontext() as draft:  # it refuses before the run
         result = run(dataclasses.replace(scenario, trace_every=every))
-        print(json.dumps(_summary(result)) if as_json else _describe(result))
+        print(json.dumps(_summary(result)) if as_json else _describe(result, scenario))
         if draft:
             from legged_bringup.inspection.run_plot import plot_run
 
@@ -135,7 +157,7 @@ def _assignment(text: str) -> tuple[str, object]:
         raise InputError(f"--set takes NAME=VALUE, not {text!r}")
     check_known("setting", name, known)
     try:
-        return name, value if known[name].choices else json.loads(value.lower())
+        return name, value if isinstance(known[name].default, str) else json.loads(value.lower())
     except (ValueError, RecursionError):
         raise InputError(f"{name} takes a value like {known[name].default}: {value!r}") from None
 
@@ -148,6 +170,7 @@ def _settings(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _summary(result: Run) -> dict[str, object]:
+    cost = result.cost_of_transport
     return {
         "fell": result.fell,
         "seconds": round(result.final.time, 6),
@@ -158,10 +181,12 @@ def _summary(result: Run) -> dict[str, object]:
         "reached_goal": result.reached_goal,
         "status": result.status,
         "touched_wall": result.final.touched_wall,
+        "cost_of_transport": round(cost, 6) if math.isfinite(cost) else None,
+        "heading": round(result.heading, 6),
     }
 
 
-def _describe(result: Run) -> str:
+def _describe(result: Run, scenario: Scenario) -> str:
     outcome = "fell after" if result.fell else "stayed up for"
     forward, left, turn = result.mean_velocity
     lines = [
@@ -170,6 +195,10 @@ def _describe(result: Run) -> str:
         f"Mean velocity  {forward:.2f} m/s forward, {left:.2f} m/s left, {turn:.2f} rad/s",
         f"Grades         {', '.join(result.grades)}",
     ]
+    if scenario.conditions.mjcf:
+        lines.append(f"Model          {scenario.conditions.mjcf}")
+    if any(scenario.velocity[:2]) and not result.fell and math.isfinite(result.cost_of_transport):
+        lines.append(f"Energy         a cost of transport of {result.cost_of_transport:.2f}")
     if result.status:
         lines.append(f"Goal           {result.status}")
     if result.final.touched_wall:

@@ -11,6 +11,7 @@ from legged_logs.replay.settings import NAMESPACE as REPLAY_NAMESPACE
 from legged_model.errors import InputError, check_known, unknown
 from legged_model.parameters import Parameter, declared, parameter
 from legged_sim import SIMULATORS, Conditions
+from legged_sim.conditions import NAMED_CONDITIONS, implied_by
 
 AUTOMATIC = ("auto", "true", "false")
 ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
@@ -82,6 +83,12 @@ class Arguments(Conditions):
     estimator: str = parameter("", "ground_truth, or FILE.py:NAME for one of your own.")
     foothold_rule: str = parameter("", "FILE.py:NAME, in place of the MPC's footholds.")
     mpc_weights: str = parameter("", "FILE.py:NAME, in place of the built-in weights.")
+    conditions: str = parameter(
+        "standard", "A set of the simulator's conditions.", choices=tuple(NAMED_CONDITIONS)
+    )
+    priority: int = parameter(
+        0, "Real-time priority and locked memory for the control nodes; 0 is none.", (0, 99)
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -135,7 +142,13 @@ def parse_arguments(texts: Mapping[str, str]) -> Arguments:
     """From the text after each `NAME:=`. Raises `InputError` for a bad name or value."""
     for name in texts:
         check_known("argument", name, sorted(ARGUMENTS))
-    return Arguments(**{name: _parse(ARGUMENTS[name], text) for name, text in texts.items()})
+    given = {name: _parse(ARGUMENTS[name], text) for name, text in texts.items()}
+    return Arguments(**implied_arguments(texts) | given)
+
+
+def implied_arguments(texts: Mapping[str, str]) -> dict[str, Any]:
+    """The defaults that `conditions` and `servo` change."""
+    return implied_by(texts.get("conditions", ""), texts.get("servo", "none"))
 
 
 def _check_name(what: str, name: str) -> None:

@@ -1,10 +1,16 @@
 """Which nodes run for given arguments. Each of `PARTS` describes those of one concern."""
 
 import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from legged_balance.output.ros2_control.configuration import read_controllers, warnings_of
+from legged_balance.output.ros2_control.configuration import (
+    JointController,
+    read_controllers,
+    warnings_of,
+)
+from legged_balance.output.ros2_control.targets import Targets
 from legged_balance.parts import Parts
 from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.settings import BalanceSettings
@@ -22,10 +28,12 @@ from legged_model import load_robot
 from legged_model.errors import InputError, check_known
 from legged_model.files.packages import installed_program
 from legged_model.parameters import declared
+from legged_ros.scheduling import Scheduling
 from legged_setup.interpreter import python_module
 from legged_setup.programs import ONE_THREAD
 from legged_setup.requirements import require
-from legged_sim import SIMULATORS, Conditions, load_terrain
+from legged_sim import SIMULATORS, Conditions, load_terrain, make_simulator
+from legged_sim.conditions import maker_model
 from legged_sim.gazebo.ground import GroundModel
 from legged_sim.gazebo.install import find_gazebo
 from legged_sim.gazebo.user_world import UserWorld
@@ -41,8 +49,12 @@ def _control(context: Context) -> list[NodeSpec]:
     gait = NodeSpec(
         "gait",
         python_module("legged_gait.ros.gait_node"),
-        shared | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals"),
-        settings=(GaitSettings, ImproviseSettings, DrivingSettings, GaitOptions),
+        shared
+        | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals")
+        | ({"servos": True} if arguments.actuation == "position" else {})
+        # A plan can wait for a tick.
+        | ({"priority": max(arguments.priority - 1, 1)} if arguments.priority else {}),
+        settings=(GaitSettings, ImproviseSettings, DrivingSettings, GaitOptions, Scheduling),
         essential=False,  # without plans `balance` brings the robot to a stand, and keeps it up
     )
     balance = NodeSpec(
@@ -51,10 +63,10 @@ def _control(context: Context) -> list[NodeSpec]:
         shared
         | {"actuation": "none" if played_back else arguments.actuation}
         | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names")
-        | arguments.changed(*Parts._fields),
+        | arguments.changed(*Parts._fields, "priority"),
         # A controller's states are in the angles that it is sent.
         defaults={"servo_feedback": True} if arguments.controllers else {},
-        settings=(BalanceSettings, BalanceOptions),
+        settings=(BalanceSettings, BalanceOptions, Scheduling),
         essential=True,
         stops_first=not simulated,
     )
@@ -72,11 +84,11 @@ def _simulator(context: Context) -> list[NodeSpec]:
         "actuation": arguments.actuation,
         "lockstep": arguments.in_lockstep,
         **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser"),
-        **arguments.changed(*declared(Conditions)),
+        **arguments.changed(*declared(Conditions), "priority"),
         **({"truth_every_tick": True} if arguments.estimator == GROUND_TRUTH else {}),
     }
     command = python_module("legged_sim.ros.simulator_node")
-    settings = (SimulatorOptions, PaceSettings, Conditions)
+    settings = (SimulatorOptions, PaceSettings, Conditions, Scheduling)
     libraries = ("mujoco",) if arguments.sim == "mujoco" else ()
     return [NodeSpec("simulator", command, parameters, settings=settings, libraries=libraries)]
 
@@ -96,7 +108,10 @@ PARTS = (_simulator, _control, _display, viewer, recorder)
 
 def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
     """Raises `InputError` for what a node would refuse, so that nothing has started by then."""
-    context = Context(arguments, load_robot(arguments.robot), folder, pushed_namespace)
+    robot = load_robot(arguments.robot)
+    mjcf = maker_model(arguments.mjcf, arguments.conditions, robot.source)
+    arguments = dataclasses.replace(arguments, mjcf=mjcf)
+    context = Context(arguments, robot, folder, pushed_namespace)
     shared = {"use_sim_time": arguments.on_sim_time, "frame_prefix": arguments.frame_prefix}
     nodes = [
         dataclasses.replace(node, parameters={**shared, **node.parameters})
@@ -110,9 +125,12 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
         from_file, unused = read_params_file(path, nodes, context.namespace)
         notes += [f"{path} has parameters for {name!r}, which is not started" for name in unused]
     values = {n.name: {**n.defaults, **from_file.get(n.name, {}), **n.parameters} for n in nodes}
-    nodes = [dataclasses.replace(node, parameters=values[node.name]) for node in nodes]
     _check_gait(context, values.get("gait", {}))
-    notes += _check_controllers(context, values["balance"])
+    if controllers := _controllers(context, values["balance"]):
+        notes += warnings_of(controllers)
+        if "gait" in values and Targets(context.robot, controllers).are_servos:
+            values["gait"]["servos"] = True
+    nodes = [dataclasses.replace(node, parameters=values[node.name]) for node in nodes]
     environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
     chosen = _chosen(nodes, arguments.nodes)
     for library in (library for node in chosen for library in node.libraries):
@@ -126,14 +144,13 @@ def _check_gait(context: Context, parameters: Any) -> None:
         GaitGenerator(context.robot, None, file).set_gait(name)
 
 
-def _check_controllers(context: Context, parameters: Any) -> list[str]:
-    """Gives notes for the user."""
+def _controllers(context: Context, parameters: Any) -> Sequence[JointController]:
     file, names = parameters.get("controllers"), parameters.get("controller_names", "")
     if not file:
         return []
     if context.arguments.simulated:
         raise InputError("controllers are those of a real robot: add sim:=none")
-    return warnings_of(read_controllers(file, context.robot, names))
+    return read_controllers(file, context.robot, names)
 
 
 def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:
@@ -145,7 +162,7 @@ def _chosen(nodes: list[NodeSpec], names: str) -> tuple[NodeSpec, ...]:
 
 
 def _check_scene(context: Context) -> None:
-    """Raises `InputError` for a terrain or a world that can't be loaded, or for no Gazebo."""
+    """Raises `InputError` for a terrain, world or model that can't be loaded, or for no Gazebo."""
     arguments, robot = context.arguments, context.robot
     if not arguments.simulated:
         if arguments.world:
@@ -155,6 +172,9 @@ def _check_scene(context: Context) -> None:
             )
         return
     terrain = load_terrain(arguments.terrain, robot, arguments.seed)
+    arguments.check_engine(arguments.sim, arguments.actuation)
+    if arguments.mjcf:
+        make_simulator(arguments.sim, robot, conditions=arguments, actuation="position")
     if arguments.world:
         check_world_applies(arguments.sim, terrain, arguments)
         UserWorld(arguments.world, robot, arguments)

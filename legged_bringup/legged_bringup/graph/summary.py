@@ -7,8 +7,10 @@ from pathlib import Path
 
 from legged_bringup.graph.discovery import RANGE
 from legged_bringup.graph.spec import Graph
+from legged_gait.limits.playback import top_speeds
 
-EASY_SPEED = 0.2  # in sqrt(g L): every robot manages it
+EASY_SPEED = 0.2  # in sqrt(g L): a stroll
+EASY_SHARE = 0.7  # of the top speed: a first walk should have some to spare
 
 
 def summary(graph: Graph) -> str:
@@ -20,6 +22,8 @@ def summary(graph: Graph) -> str:
         + ", ".join(node.name for node in graph.nodes),
         *(f"Note: {note}" for note in graph.notes),
     ]
+    if arguments.mjcf and arguments.simulated:
+        lines.append(f"The simulated robot is {arguments.mjcf}.")
     if graph.environment.get(RANGE) == "LOCALHOST":
         lines.append("DDS stays on this host; discovery:=subnet opens it.")
     if graph.environment.get("ROS_LOCALHOST_ONLY") == "1":
@@ -39,7 +43,8 @@ def summary(graph: Graph) -> str:
         if arguments.changed("cmd_vel_topic"):
             drive += ["--topic", arguments.cmd_vel_topic]
         drive += ["--stamped"] * arguments.cmd_vel_stamped
-        speed = f"{EASY_SPEED * robot.speed_scale:.2f}"
+        top = top_speeds(robot, arguments.actuation == "position")[0]
+        speed = f"{min(EASY_SPEED * robot.speed_scale, EASY_SHARE * top):.2f}"
         lines.append("Drive it from another terminal:")
         lines.append("  " + shlex.join([*drive, "--velocity", speed, "0", "0", "--seconds", "5"]))
     lines.append("Ctrl-C stops it." if arguments.simulated else "Ctrl-C lies it down and stops.")

@@ -7,7 +7,7 @@ import numpy as np
 from legged_gait.limits.legs import speed_limits
 from legged_model.arrays import Array
 from legged_model.errors import apart
-from legged_model.kinematics.forward import foot_jacobian, posed
+from legged_model.kinematics.forward import foot_jacobian, locked_turns, posed
 from legged_model.robot import Robot
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -84,13 +84,13 @@ def _build(robot: Robot) -> Iterator[str]:
         )
     if len(robot.legs) == 2 and not robot.has_soles:
         yield (
-            "a biped on point feet cannot stand still, and must keep stepping (gait `walk`). "
+            "a biped on point feet cannot stand still, so it steps in place while it is active. "
             "If it has soles, give its foot links a box as their collision shape"
         )
-    if len(robot.legs) == 2 and robot.has_soles and joints < 6:
+    if len(robot.legs) == 2 and locked_turns(robot)[2, 2] > 0.5:
         yield (
-            f"legs of {joints} joints cannot both place a sole and keep it flat, which takes "
-            "six: expect it to turn and side-step poorly. Set a low `gait.max_turn_rate`"
+            f"legs of {joints} joints cannot turn a sole about the vertical: expect it to turn "
+            "poorly. Set a low `gait.max_turn_rate`"
         )
     if len(robot.legs) == 3:
         yield "on three legs no step is statically stable: it can stand, and may fall if driven"

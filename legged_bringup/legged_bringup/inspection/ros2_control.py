@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 
 from legged_balance.output.ros2_control.configuration import FORWARD, KEY, TRAJECTORY
-from legged_balance.whole_body.impedance import tracking_gains
+from legged_balance.whole_body.gains import tracking_gains
 from legged_model.description.publishing import published_tree
 from legged_model.errors import check_known
 from legged_model.robot import Robot

@@ -8,13 +8,19 @@ from rich.text import Text
 
 from legged_bringup.inspection.advice import advice, standing_torques
 from legged_gait.gaits.tables import available_gaits
-from legged_gait.limits.legs import speed_limits
+from legged_gait.limits.playback import top_speeds
+from legged_model.arrays import Vector3
 from legged_model.robot import Leg, Robot
+
+AXES = ("forward", "sideways", "turn")
 
 
 def summary(robot: Robot) -> dict[str, Any]:
     """What `legged inspect --json` prints, in SI units."""
-    names, speeds = robot.joint_names, speed_limits(robot).tolist()
+    names = robot.joint_names
+    with_torques, on_servos = (
+        dict(zip(AXES, top_speeds(robot, servos).tolist())) for servos in (False, True)
+    )
     return {
         "name": robot.name,
         "base_link": robot.base_link,
@@ -36,7 +42,9 @@ def summary(robot: Robot) -> dict[str, Any]:
         "stance": dict(zip(names, robot.stance.tolist())),
         "standing_torque": dict(zip(names, standing_torques(robot).tolist())),
         "effort_limit": dict(zip(names, robot.limits.effort.tolist())),
-        "top_speed": dict(zip(("forward", "sideways", "turn"), speeds)),
+        "top_speed": on_servos if robot.has_hobby_servos else with_torques,
+        "top_speed_with_torques": with_torques,
+        "top_speed_on_servos": on_servos,
         "gaits": list(available_gaits(robot)),
         "warnings": [*robot.warnings, *advice(robot)],
     }
@@ -44,7 +52,7 @@ def summary(robot: Robot) -> dict[str, Any]:
 
 def show(robot: Robot, console: Console) -> None:
     """Print the facts, the tables of legs and joints, the warnings and the advice."""
-    forward, sideways, turn = speed_limits(robot)
+    on_servos, with_torques = top_speeds(robot, servos=True), top_speeds(robot, servos=False)
     facts = Table.grid(padding=(0, 2))
     for label, value in (
         ("Robot", f"{robot.name}: {len(robot.legs)} legs, {robot.mass:.4g} kg"),
@@ -52,17 +60,22 @@ def show(robot: Robot, console: Console) -> None:
         ("Base", f"{robot.base_link}; forward is {(robot.forward.round(3) + 0.0).tolist()}"),
         ("IMU", robot.imu_link),
         ("Gaits", ", ".join(available_gaits(robot))),
-        (
-            "Top speed",
-            f"{forward:.2f} m/s (Froude {(forward / robot.speed_scale) ** 2:.2f}), "
-            f"{sideways:.2f} m/s sideways, {turn:.2f} rad/s; estimates",
-        ),
+        ("Top speed", f"{_speeds(robot, with_torques)}, with torque control"),
+        ("", f"{_speeds(robot, on_servos)}, on position servos; both are estimates"),
     ):
         facts.add_row(Text(label, style="bold"), _plain(value))
     console.print(facts, "", _legs(robot), "", _joints(robot))
     for label, messages in (("Warning: ", robot.warnings), ("Advice: ", advice(robot))):
         for message in messages:
             console.print("", Text(label, style="bold yellow") + _plain(message), sep="\n")
+
+
+def _speeds(robot: Robot, top: Vector3) -> str:
+    forward, sideways, turn = top
+    return (
+        f"{forward:.2f} m/s (Froude {(forward / robot.speed_scale) ** 2:.2f}), "
+        f"{sideways:.2f} m/s sideways, {turn:.2f} rad/s"
+    )
 
 
 def _plain(text: str) -> Text:

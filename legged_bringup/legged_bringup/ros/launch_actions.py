@@ -18,6 +18,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from legged_bringup.graph import ARGUMENTS, Graph, NodeSpec, build_graph, parse_arguments
+from legged_bringup.graph.arguments import implied_arguments
 from legged_bringup.graph.processes import LYING_DOWN_TIME
 from legged_bringup.graph.summary import summary
 from legged_bringup.graph.viewers import rviz_obstacle
@@ -39,7 +40,7 @@ def describe(**defaults: str) -> LaunchDescription:
         for name, each in ARGUMENTS.items()
     ]
     # In a scope, so that our `params_file` or `use_sim_time` is not a later include's.
-    actions = [OpaqueFunction(function=_do_without_rviz), *declarations]
+    actions = [*(OpaqueFunction(function=f) for f in (_do_without_rviz, _imply)), *declarations]
     return LaunchDescription([GroupAction([*actions, OpaqueFunction(function=_start)])])
 
 
@@ -49,6 +50,13 @@ def _do_without_rviz(context: LaunchContext) -> list[object]:
         return []
     context.launch_configurations["viewer"] = "none"
     return [LogInfo(msg=f"Note: {obstacle}; viewer:=web shows the robot in a browser")]
+
+
+def _imply(context: LaunchContext) -> None:
+    """Before the arguments are declared: after that, a default looks like a given value."""
+    given = context.launch_configurations
+    for name, value in implied_arguments(given).items():
+        given.setdefault(name, str(value))
 
 
 def _start(context: LaunchContext) -> list[object]:
