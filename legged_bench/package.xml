@@ -31,6 +31,7 @@
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend extra="test">onnxruntime</pip_depend>
     <pip_depend version_gte="10">pillow</pip_depend>
     <pip_depend extra="test">playwright</pip_depend>
     <pip_depend version_gte="13">rich</pip_depend>

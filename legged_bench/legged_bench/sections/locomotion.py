@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +11,20 @@ from legged_bench.figures import ALWAYS, Case, Figures, Section, Target
 from legged_bench.pictures import plots
 from legged_bench.trials import measures, robots
 from legged_bench.trials.robots import BUILT_IN, EXAMPLES, HOBBY, named_robot, robot_file
-from legged_bench.trials.walking import speed_at, speed_reached, speed_share, walk, walks
+from legged_bench.trials.walking import (
+    is_up,
+    light_scenario,
+    speed_at,
+    speed_reached,
+    speed_share,
+    walk,
+    walks,
+)
 from legged_gait.limits.legs import speed_limits
+from legged_gait.limits.playback import top_speeds
+from legged_gait.periodic.speed import SOLE_ACCELERATION
 from legged_model import Robot, load_robot
+from legged_model.arrays import GRAVITY
 from legged_sim.results import Run
 from legged_sim.scenario import Command, Scenario, run
 
@@ -28,6 +40,7 @@ GAITS = {"walk": 0.2, "diagonal_walk": 0.1, "pace": 0.5}
 FLYING_GAITS = {"trot": 1.0, "bound": 1.0, "canter": 1.2, "gallop": 2.0}
 TOP_FROUDE = {"Go1": 3.0, "biped": 0.8, "Talos": 0.2, "ANYmal C": 0.4, "A1": 0.1, "Solo12": 0.1}
 HOBBY_FROUDE = 0.02
+LIMIT_TIME = 20.0  # in sqrt(L / g), after it has got up to speed
 
 
 def _speed(robot: Robot, speed: float) -> dict[str, float]:
@@ -96,6 +109,17 @@ def speed_ladder(name: str, seed: int) -> Figures:
         if not NEAR.low <= share <= NEAR.high:
             break
     return _speed(robot, fastest) | shares
+
+
+def at_the_limit(name: str, seed: int) -> Figures:
+    """Whether it stays up at the top speed that `inspect` states, with each actuation."""
+    robot, figures = named_robot(name), {}
+    for actuation, label in (("impedance", "with torques"), ("position", "on position servos")):
+        speed = float(top_speeds(robot, actuation == "position")[0])
+        seconds = speed / (SOLE_ACCELERATION * GRAVITY) + LIMIT_TIME * robot.time_scale
+        scenario = light_scenario(name, seed, actuation=actuation, velocity=(speed, 0, 0))
+        figures[label] = is_up(run(replace(scenario, seconds=seconds)))
+    return figures
 
 
 def hobby(name: str, seed: int) -> Figures:
@@ -173,6 +197,16 @@ def sections() -> list[Section]:
         plot=plots.speed_against_command,
         tabulates=lambda name: not name.startswith("at "),
     )
+    either = {"with torques": ALWAYS, "on position servos": ALWAYS}
+    names = dict.fromkeys((*BUILT_IN, *EXAMPLES, *robots.MAKERS, *HOBBY))
+    limits = Section(
+        "limits",
+        "At the stated top speed",
+        "Each robot is asked, from standing, for the top forward speed that `legged inspect` "
+        f"states for each actuation. It must be up and active {LIMIT_TIME:g} √(L / g) after it "
+        "has reached that speed. The constants of the estimate were chosen on these robots.",
+        [Case(name, partial(at_the_limit, name), either, 5) for name in names],
+    )
     others = Section(
         "robots",
         "Hobby robots and generated ones",
@@ -187,4 +221,4 @@ def sections() -> list[Section]:
             Case("All named robots", loading, {"slowest load (s of CPU)": Target(high=2)}, 1),
         ],
     )
-    return [walking, gaits, speed, others]
+    return [walking, gaits, speed, limits, others]

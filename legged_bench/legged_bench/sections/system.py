@@ -13,7 +13,7 @@ def sections() -> list[Section]:
     """The graph, the soak, Gazebo and logs."""
     real_time = {"times real time": Target(low=1)}
     above_echo = {
-        "above a bare echo node, median (ms)": Target(high=1),
+        "above a bare echo node, median (ms)": Target(high=0.6),
         "above a bare echo node, p99 (ms)": Target(high=2),
     }
     light = {"to its first command (s)": Target(high=5), "resident memory (MB)": Target(high=300)}
@@ -42,6 +42,19 @@ def sections() -> list[Section]:
             Case("`lockstep:=false`", graph.soak, lasting, 1),
             Case("With the cockpit and one page", cockpit.soak, {"memory grows by (%)": FLAT}, 1),
         ],
+        timed=True,  # a graph at full speed would starve the one that keeps real time
+    )
+    steady = {"walks for (s)": Target(low=graph.LOADED_SECONDS)}
+    loaded = Section(
+        "load",
+        "On a busy computer",
+        "With `lockstep:=false`, the quadruped walks in a circle for a minute, while "
+        f"{graph.BUSY_PER_CORE} processes for each core compute without a pause.",
+        [
+            Case("`priority:=50`", partial(graph.under_load, 50), steady, 1),
+            Case("Ordinary priority", partial(graph.under_load, 0), seeds=1),
+        ],
+        timed=True,
     )
     walked = {"stays up": ALWAYS, "distance (m)": Target(low=5)}
     second_engine = Section(
@@ -54,19 +67,30 @@ def sections() -> list[Section]:
     correlated = {"lateral ZMP's correlation": Target(low=0.8)}
     walking = {"steps": Target(6, 6), "distance, over motion capture's": Target(0.9, 1.1)}
     swaying = {"steps": Target(0, 0)}
+    square = {
+        "distance, over motion capture's": Target(0.97, 1.03),
+        "rises by (m)": Target(0.19, 0.29),
+        "band of its height in the trot (m)": Target(high=0.08),
+        "lies down by (m)": Target(0.15, 0.25),
+        **dict.fromkeys(("slips", "falls", "gaits other than the trot"), Target(0, 0)),
+    }
     quick = {"times real time": Target(low=5), "time for ten times the bag": Target(high=10)}
     analysis = Section(
         "logs",
         "Analysing logs",
         "`legged analyze` reads only the IMU and the joints of two logs of a real iCub. Its ZMP is "
         "compared with the soles' positions, weighted by the forces that they measured, and its "
-        "distance with motion capture. The bag is a quadruped's, of 60 s at 250 Hz; its CPU time "
-        "and peak memory are compared with those for one of 6 s.",
+        "distance with motion capture. A real Go1 rises, trots a square of 11.80 m on a level "
+        "floor, and lies down by 0.20 m. Motion capture has it rise by 0.24 m, but its log begins "
+        "with the body on its way up, so only a part of the rise can be seen. The bag is a "
+        "quadruped's, of 60 s at 250 Hz; its CPU time and peak memory are compared with those for "
+        "one of 6 s.",
         [
             Case("iCub, walking", partial(logs.icub, "walking.csv"), walking | correlated, 1),
             Case("iCub, swaying", partial(logs.icub, "com_sinusoid.csv"), swaying | correlated, 1),
+            Case("Go1, trotting a square", logs.go1, square, 1),
             Case("A bag", logs.analysis_cost, quick, 1),
         ],
         timed=True,
     )
-    return [nodes, endurance, second_engine, analysis]
+    return [nodes, endurance, loaded, second_engine, analysis]

@@ -9,6 +9,8 @@ import importlib.util
 import math
 import os
 import secrets
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 SPEED, TURN = 0.3, 0.05  # in sqrt(g L) and sqrt(g / L): a wide circle
 SETTLING = 2.0  # s of the robot's, before anything is counted
 LATENCY_SECONDS, PACE_SECONDS, SOAK_SECONDS = 20.0, 10.0, 600.0
+LOADED_SECONDS, BUSY_PER_CORE = 60.0, 4
 DRIVE_PERIOD = 0.1  # s
 TICKS_A_REPORT = 5
 WALK = 5.0  # m
@@ -83,6 +86,23 @@ def soak(seed: int) -> Figures:
         _walk(meter, began + SOAK_SECONDS)
         growth = megabytes(pids) / early - 1
         return {"walks for (s)": time.monotonic() - began, "memory grows by (%)": 100 * growth}
+
+
+def under_load(priority: int, seed: int) -> Figures:
+    """With `lockstep:=false`, beside busy processes. It ends early if the robot stops or falls."""
+    with _running(lockstep="false", priority=str(priority)) as (meter, pids):
+        meter.watch_state()
+        _walk(meter, time.monotonic() + SETTLING)
+        if priority and os.sched_getscheduler(pids[0]) != os.SCHED_FIFO:
+            raise Unavailable("real-time priority was not granted")
+        with contextlib.ExitStack() as stack:
+            for _ in range(BUSY_PER_CORE * (os.cpu_count() or 1)):
+                busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while 1: 0"]))
+                stack.callback(busy.kill)
+            began, start = time.monotonic(), meter.robot_time
+            _walk(meter, began + LOADED_SECONDS)
+            seconds = time.monotonic() - began
+        return {"walks for (s)": seconds, "times real time": (meter.robot_time - start) / seconds}
 
 
 def start_up(seed: int) -> Figures:

@@ -18,7 +18,7 @@ from rosbags.typesys.store import Typestore
 
 from legged_balance import BalanceState, Controller, Sensors
 from legged_bench.figures import Figures, Unavailable
-from legged_bench.trials.robots import SHARED
+from legged_bench.trials.robots import SHARED, robot_file
 from legged_gait.motion.joints import JointMotion
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
@@ -30,6 +30,9 @@ from legged_model.arrays import GRAVITY, Array
 from legged_sim.conditions import TICK
 
 ICUB = SHARED / "logs" / "icub"
+GO1 = SHARED / "logs" / "go1"
+GO1_TROTS = (2.5, 21.7)  # s into its log
+GO1_PATH = 11.80  # m, by motion capture
 BAG_SECONDS = 6.0
 LONGER = 10
 
@@ -54,6 +57,25 @@ def icub(name: str, seed: int) -> Figures:
         share = findings.odometer.distance / math.dist(base[-1], base[0])
         figures["distance, over motion capture's"] = share
     return figures
+
+
+def go1(seed: int) -> Figures:
+    """Of square.csv, which begins when the robot has already risen about half of the way."""
+    if not GO1.is_dir():
+        raise Unavailable("../shared/logs is absent")
+    findings, states = analysed_states(GO1 / "square.csv", str(robot_file("Go1")))
+    times = np.array([each.time for each in states]) - findings.start
+    heights = np.array([each.body_position[2] for each in states])
+    trotting = heights[(GO1_TROTS[0] < times) & (times < GO1_TROTS[1])]
+    return {
+        "distance, over motion capture's": findings.odometer.distance / GO1_PATH,
+        "rises by (m)": float(np.median(trotting) - heights[0]),
+        "band of its height in the trot (m)": float(np.ptp(trotting)),
+        "lies down by (m)": float(np.median(trotting) - heights[-1]),
+        "slips": findings.counts["slips"],
+        "falls": findings.counts["falls"],
+        "gaits other than the trot": sum(each.gait != "trot" for each in findings.stretches),
+    }
 
 
 def analysis_cost(seed: int) -> Figures:

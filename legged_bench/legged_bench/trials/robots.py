@@ -18,7 +18,15 @@ EXAMPLES = {
     "Solo12": "solo_description/robots/solo12.urdf",
     "ANYmal C": "anymal_c_simple_description/urdf/anymal.urdf",
     "HyQ": "hyq_description/robots/hyq_no_sensors.urdf",
+    "Bolt": "bolt_description/robots/bolt.urdf",
     "Talos": "talos_data/robots/talos_reduced.urdf",
+}
+MAKERS = {  # the maker's MJCF file; its URDF is beside it, but for Go1's
+    "Go2": "go2/go2.xml",
+    "Go1": "go1/go1.xml",
+    "G1": "g1/g1_12dof.xml",
+    "G1 with 29 joints": "g1/g1_29dof.xml",
+    "H1": "h1/h1.xml",
 }
 HOBBY = (
     *("hexapod_ws", "kraby", "phantomx", "spiderbot", "bittle", "placo_quadruped"),
@@ -27,9 +35,11 @@ HOBBY = (
 
 
 def robot_file(name: str) -> Path:
-    """The URDF of one of `EXAMPLES` or `HOBBY`. Raises `Unavailable` if it is absent."""
+    """The URDF of one of `EXAMPLES`, `MAKERS` or `HOBBY`. Raises `Unavailable` if it is absent."""
     if name in EXAMPLES:
         path, source = EXAMPLE_FOLDER / EXAMPLES[name], "example-robot-data is not installed"
+    elif name in MAKERS:
+        return maker_file(name).with_suffix(".urdf")
     else:
         path, source = SHARED / "robots" / name / f"{name}.urdf", "../shared/robots is absent"
     if not path.exists():
@@ -37,9 +47,17 @@ def robot_file(name: str) -> Path:
     return path
 
 
+def maker_file(name: str) -> Path:
+    """The MJCF file of one of `MAKERS`. Raises `Unavailable` if it is absent."""
+    path = SHARED / "makers" / MAKERS[name]
+    if not path.exists():
+        raise Unavailable("../shared/makers is absent")
+    return path
+
+
 @functools.cache
 def named_robot(name: str) -> Robot:
-    """One of `BUILT_IN`, `EXAMPLES` or `HOBBY`, loaded once."""
+    """One of `BUILT_IN`, `EXAMPLES`, `MAKERS` or `HOBBY`, loaded once."""
     return load_robot(name if name in BUILT_IN else robot_file(name))
 
 

@@ -44,6 +44,11 @@ def walk(scenario: Scenario, froude: float, factory: Callable[..., Any] = Contro
     return run(replace(scenario, velocity=(speed, 0.0, 0.0), seconds=WALK_SECONDS), factory)
 
 
+def is_up(result: Run) -> bool:
+    """Whether it ended neither fallen nor stopped. A policy has no modes."""
+    return not result.fell and getattr(result.controller, "mode", "active") == "active"
+
+
 def speed_reached(result: Run) -> float:
     """The mean forward speed over the second half of a run, in m/s. Zero after a fall."""
     return 0.0 if result.fell else float(result.mean_velocity[0])
