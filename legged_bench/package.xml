@@ -11,6 +11,7 @@
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_bringup</exec_depend>
   <exec_depend>legged_cockpit</exec_depend>
+  <exec_depend>legged_drivers</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_logs</exec_depend>
   <exec_depend>legged_model</exec_depend>

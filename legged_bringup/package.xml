@@ -12,6 +12,7 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_cockpit</exec_depend>
+  <exec_depend>legged_drivers</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_logs</exec_depend>
   <exec_depend>legged_model</exec_depend>
@@ -40,6 +41,7 @@
     <pip_depend version_gte="1.26">numpy</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="13">rich</pip_depend>
+    <pip_depend version_gte="0.17.21">ruamel.yaml</pip_depend>
     <pip_depend version_gte="1.11">scipy</pip_depend>
     <pip_depend version_gte="0.12">typer</pip_depend>
   </export>

@@ -90,6 +90,8 @@ class Balancer:
         commanded = self._limiter.positions
         if commanded is not None:  # a soft servo is expected to fall short by its offset
             commanded = commanded - self._playback.sag.offsets
+        elif supervisor.mode != "active":
+            commanded = self._postures.rest
         self.reading = reading = self.validator.validate(
             sensors, commanded, settings.sensor_timeout
         )
@@ -157,6 +159,11 @@ class Balancer:
         if name == "emergency_stop":
             return supervisor.stop("emergency stop")
         return {"lie_down": supervisor.lie_down, "reset": supervisor.reset}[name]()
+
+    def stop(self, cause: str) -> None:
+        """For a fault that is found elsewhere, as in a driver."""
+        self._supervisor.stop(cause)
+        self._state = None
 
     @property
     def mode(self) -> Mode:

@@ -15,6 +15,7 @@ import numpy as np
 import pinocchio as pin
 
 from legged_model.arrays import GRAVITY, Array, Flags, Indices, Vector2, Vector3
+from legged_model.wiring import Wiring
 
 HOBBY_MASS = 5.0  # kg
 
@@ -137,6 +138,7 @@ class Robot:
     mimics: tuple[str, ...] = ()  # the names of joints that follow another
     max_kp: Array = field(default_factory=lambda: np.array(np.inf))  # N m/rad: the most it is sent
     max_kd: Array = field(default_factory=lambda: np.array(np.inf))  # N m s/rad: the same
+    wiring: Wiring = field(default_factory=Wiring)  # for drivers: `bus`, `imu`, ids and channels
 
     @cached_property
     def weight(self) -> float:

@@ -88,10 +88,10 @@ class BaseNode(Node):
         """A timer on the wall clock: it runs while a simulator's clock stands still."""
         self.create_timer(period, _signed(lambda: callback()), clock=self._steady_clock)
 
-    def warn(self, kind: str, detail: object) -> None:
-        """Log a warning, but not a flood of one kind."""
+    def warn(self, kind: str, detail: object, is_news: bool = False) -> None:
+        """Log a warning, but not a flood of one kind, unless it `is_news`."""
         now = time.monotonic()
-        if now - self._warned_at.get(kind, -math.inf) >= WARNING_PERIOD:
+        if is_news or now - self._warned_at.get(kind, -math.inf) >= WARNING_PERIOD:
             self._warned_at[kind] = now
             self.get_logger().warning(f"{kind}: {detail}")
 

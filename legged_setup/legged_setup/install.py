@@ -16,6 +16,7 @@ from pathlib import Path
 from legged_setup.requirements import installed_manifests, refuse, requirements
 
 LINK = "site-packages"  # in this package's share folder; hook/libraries.dsv names it
+EXTRAS = ("dynamixel", "feetech", "pca9685", "imu")
 
 
 def main() -> None:
@@ -23,14 +24,18 @@ def main() -> None:
     parser.add_argument(
         "--without", nargs="+", default=[], metavar="LIBRARY", help="such as mujoco viser rosbags"
     )
-    without = set(parser.parse_args().without)
+    parser.add_argument(
+        "--with", nargs="+", default=[], choices=EXTRAS, dest="extras", help="the SDKs of a robot"
+    )
+    options = parser.parse_args()
+    without = set(options.without)
     manifests = installed_manifests()
     share = next((each.parent for each in manifests if each.parent.name == "legged_setup"), None)
     if share is None:
         refuse("no workspace is sourced: source install/setup.bash")
     if not os.access(share, os.W_OK):
         refuse(f"{share} is read-only: run this as its owner")
-    needed = requirements(manifests)
+    needed = requirements(manifests, options.extras)
     if strangers := without - {each.name for each in needed}:
         names = ", ".join(each.name for each in needed)
         refuse(f"unknown library {min(strangers)!r}; valid: {names}")

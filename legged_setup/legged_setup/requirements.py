@@ -8,7 +8,7 @@ import importlib.metadata
 import importlib.util
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
@@ -30,13 +30,13 @@ def installed_manifests() -> list[Path]:
     return list({file.parent.name: file for file in reversed(found)}.values())  # overlays win
 
 
-def requirements(manifests: Iterable[Path]) -> list[Requirement]:
-    """What running needs; an entry with `extra` serves only tests and the manual's pictures."""
+def requirements(manifests: Iterable[Path], extras: Collection[str] = ()) -> list[Requirement]:
+    """What running needs. An entry with `extra` counts only if that names one of `extras`."""
     texts = {
         f"{entry.text}" + ",".join(BOUNDS[k] + v for k, v in entry.items() if k in BOUNDS)
         for manifest in manifests
         for entry in ElementTree.parse(manifest).iter("pip_depend")
-        if "extra" not in entry.attrib
+        if "extra" not in entry.attrib or set(entry.attrib["extra"].split()) & set(extras)
     }
     return [Requirement(text) for text in sorted(texts)]
 

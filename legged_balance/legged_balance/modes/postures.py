@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from legged_balance.estimation.estimator import Estimate
+from legged_balance.modes.descent import has_resting_pose, way_down, way_to_rest
 from legged_balance.modes.squat import squat_torque
 from legged_balance.modes.supervisor import Behaviour
 from legged_balance.sensing.validator import Reading
@@ -15,11 +16,7 @@ from legged_model.arrays import Array
 from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
-LYING_HEIGHT = 0.4  # of the standing height; from there the trunk settles under damping
-SQUAT_HEIGHT = 0.8  # two legs can't get up from the floor, so they rest in a squat that they hold
 SETTLED = 0.03  # in sqrt(g L)
-SPARE_TRAVEL = 0.03  # rad: a squat ends this short of a joint's limit, so that the ankles can act
-WAYPOINTS = 6  # on the way down, so that the feet stay where they are
 JOINT_SPEED = 0.8  # rad/s, on average
 SHORTEST_MOVE = 1.0  # s
 SAG = 0.15  # rad: a joint that is further from where it is held has been moved
@@ -48,7 +45,12 @@ class Postures:
     def __init__(self, robot: Robot, servos: bool) -> None:
         self._robot, self._servos, self._squats = robot, servos, len(robot.legs) == 2
         self._kinematics = LegKinematics(robot)
-        self._descent, self._zeros = self._way_down(robot.stance), np.zeros(len(robot.stance))
+        self._descent = way_down(robot, self._kinematics, robot.stance)
+        self.rest: Array | None = None  # where joints that report nothing are at the start
+        if has_resting_pose(robot):
+            self._descent = way_to_rest(robot)
+            self.rest = self._descent[-1]
+        self._zeros = np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
@@ -71,7 +73,7 @@ class Postures:
         if self._squats and self._held is not None and not self._was_moved(reading):
             start = self._held  # the sag is what holds a biped up
         if self._squats and behaviour == "lying_down":  # a sole that is dragged would tip it
-            self._descent = self._way_down(start)
+            self._descent = way_down(self._robot, self._kinematics, start)
         nearest = int(np.argmin(np.abs(self._descent - start).max(axis=1)))
         self._move = self._held = None
         if behaviour == "standing_up":
@@ -106,25 +108,6 @@ class Postures:
         if self._squats and robot.has_soles and reading.has_imu and not self._servos:
             torque = squat_torque(robot, estimate)
         return JointCommand(positions, self._zeros, torque, robot.kp, robot.kd)
-
-    def _way_down(self, positions: Array) -> Array:
-        """From the standing height, midway between feet that are as far apart as at `positions`."""
-        robot, kinematics = self._robot, self._kinematics
-        feet = kinematics.feet(robot.stance)
-        astray = (kinematics.feet(positions) - feet) * (1, 1, 0)
-        feet, way = feet + astray - astray.mean(axis=0), [robot.stance]
-        lowest = SQUAT_HEIGHT if self._squats else LYING_HEIGHT
-        for drop in np.linspace(0, 1 - lowest, WAYPOINTS) * robot.com_height:
-            pose = kinematics.solve(feet + np.array([0, 0, drop]), way[-1])
-            travel = np.minimum(pose - robot.limits.lower, robot.limits.upper - pose)
-            if (
-                self._squats
-                and len(way) > 2
-                and travel[robot.leg_joint_indices].min() < SPARE_TRAVEL
-            ):
-                break
-            way.append(pose)
-        return np.array(way[1:])
 
     def _was_moved(self, reading: Reading) -> bool:
         if self._held is None:

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from builtin_interfaces.msg import Time
 from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
@@ -17,9 +18,10 @@ from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_balance.parts import Parts, load_part
 from legged_balance.ros.commands import Commands
 from legged_balance.ros.controller_output import ControllerOutput
+from legged_balance.ros.diagnostics import DiagnosticsTopic
 from legged_balance.ros.ground_truth import GroundTruth
 from legged_balance.ros.reports import COMMANDED, Reports
-from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
+from legged_balance.ros.settings import DRIVER_FAULT, GROUND_TRUTH, BalanceOptions
 from legged_balance.sensing.merger import PATIENCE, SensorMerger
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
@@ -32,7 +34,7 @@ from legged_msgs import msg
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
 from legged_ros.interlock import COMMANDS, Interlock
 from legged_ros.memory import release_start_up_memory
-from legged_ros.node import NEWEST, SENSOR, RobotNode, run_node
+from legged_ros.node import LATCHED, NEWEST, SENSOR, RobotNode, run_node
 from legged_ros.stream_clock import StreamClock
 
 DISCOVERY = 2.0  # s for a sensor to be heard, before we start without it
@@ -66,6 +68,8 @@ class BalanceNode(RobotNode):
         warm_up(self.robot, self._actuation)
         release_start_up_memory()
         self._reports = Reports(self, options.odom_tf)
+        self._diagnostics = DiagnosticsTopic(self, "balance")
+        self._driver_fault = "the driver has not started" if options.driver else ""
         self._commands = Commands(self, options, interlock) if self._actuation != "none" else None
         self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
@@ -77,6 +81,7 @@ class BalanceNode(RobotNode):
         self.listen(msg.FootContacts, "foot_contacts", self._on_contacts, SENSOR)
         if self._commands:
             self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
+            self.listen(String, DRIVER_FAULT, self._on_driver_fault, LATCHED)
         for name in ("stand_up", "lie_down", "emergency_stop", "reset"):
             self.create_service(Trigger, name, functools.partial(self._trigger, name))
         if options.simulated:
@@ -122,11 +127,22 @@ class BalanceNode(RobotNode):
     def _trigger(self, name: str, _: object, response: Trigger.Response) -> Trigger.Response:
         if name == "stand_up" and self._controllers:
             response.message = self._controllers.obstacle(self._merger.hears_joints)
+        if name == "stand_up" and self._balancer.mode != "stopped":
+            response.message = response.message or self._driver_fault
         if not response.message:
             response.success, response.message = self._balancer.request(name)
+        self._act_on_mode()
+        return response
+
+    def _on_driver_fault(self, message: String) -> None:
+        self._driver_fault = "" if self._options.simulated else message.data
+        if self._driver_fault and self._balancer.mode != "passive":
+            self._balancer.stop(self._driver_fault)
+            self._act_on_mode()
+
+    def _act_on_mode(self) -> None:
         if self._origin is not None and self._balancer.mode != self._reported_mode:
             self._tick(Sensors(self._balancer.state.time))  # a stop waits for no sensor or clock
-        return response
 
     def _on_plan(self, message: msg.GaitPlan) -> None:
         if message.origin_stamp != self._origin or not self._commands:
@@ -217,7 +233,7 @@ class BalanceNode(RobotNode):
             found.append(Diagnostic("IMU frame", "warning", self._imu_warning))
         if self._refused:
             found.append(Diagnostic("scheduling", "warning", self._refused))
-        self._reports.diagnose(found)
+        self._diagnostics.publish(found)
 
     def _tick(self, sensors: Sensors) -> None:
         now, self._ticked = sensors.time, True

@@ -1,19 +1,14 @@
-"""What `balance` tells the world, beside its command: state, odometry, TF and diagnostics."""
-
-import math
-import time
-from collections.abc import Sequence
+"""What `balance` tells the world, beside its command: state, odometry and TF."""
 
 import numpy as np
 import pinocchio as pin
 from builtin_interfaces.msg import Time
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
 
 from legged_balance.ros.state_message import state_message
-from legged_balance.state import BalanceState, Diagnostic
+from legged_balance.state import BalanceState
 from legged_model.arrays import Array
 from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
@@ -22,12 +17,6 @@ from legged_ros.node import TF_DEPTH, RobotNode
 
 COMMANDED = "commanded"  # the frame_id of joint states that are ours, not measured
 FOOTPRINT = "base_footprint"
-DIAGNOSTICS_PERIOD = 1.0  # s, when nothing changes
-LEVELS = {
-    "ok": DiagnosticStatus.OK,
-    "warning": DiagnosticStatus.WARN,
-    "error": DiagnosticStatus.ERROR,
-}
 # Standard deviations of the twist, so that a filter which fuses it does not trust it blindly.
 SPEED_ERROR = 0.02  # in sqrt(g L)
 SPIN_ERROR = 0.02  # rad/s
@@ -41,7 +30,6 @@ class Reports:
         self._states = node.create_publisher(msg.BalanceState, "balance/state", 10)
         self._odometry = node.create_publisher(Odometry, "odom", 10)
         self._tf = node.create_publisher(TFMessage, "/tf", TF_DEPTH) if odom_tf else None
-        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._joint_states = None  # made when needed: a robot's own is the only one expected
         self._odom = Odometry(child_frame_id=node.frame(node.robot.base_link))
         self._odom.header.frame_id = node.frame("odom")
@@ -49,9 +37,6 @@ class Reports:
         self._odom.twist.covariance = np.diag(errors**2).ravel()
         is_a_link = node.robot.model.existBodyName(FOOTPRINT)  # a frame has one parent
         self._footprint = None if is_a_link else node.frame(FOOTPRINT)
-        self._hardware = f"{node.get_namespace()}/{node.robot.name}".lstrip("/")
-        self._levels: dict[str, str] = {}
-        self._diagnosed_at = -math.inf
 
     def state(self, state: BalanceState, origin: Time) -> None:
         """On `balance/state`. `origin` is the stamp at which this `odom` began."""
@@ -87,24 +72,6 @@ class Reports:
         message.header.stamp, message.header.frame_id = stamp_of(state.time), COMMANDED
         message.position = floats(state.joint_positions)
         self._joint_states.publish(message)
-
-    def diagnose(self, found: Sequence[Diagnostic]) -> None:
-        """Publish at once when a level changes, and log it."""
-        levels = {each.name: each.level for each in found}
-        if levels == self._levels and time.monotonic() < self._diagnosed_at + DIAGNOSTICS_PERIOD:
-            return
-        node, message = self._node, DiagnosticArray()
-        message.header.stamp = node.get_clock().now().to_msg()
-        for each in found:
-            is_usual = (each.name, each.level) == ("plan", "warning")  # while `gait` starts
-            if each.level not in ("ok", self._levels.get(each.name)) and not is_usual:
-                node.warn(each.name, each.message)
-            status = DiagnosticStatus(level=LEVELS[each.level], message=each.message)
-            status.name, status.hardware_id = node.frame(f"balance: {each.name}"), self._hardware
-            status.values = [KeyValue(key=k, value=f"{v:.4g}") for k, v in each.values.items()]
-            message.status.append(status)
-        self._levels, self._diagnosed_at = dict(levels), time.monotonic()
-        self._diagnostics.publish(message)
 
 
 def _footprint(state: BalanceState, base: pin.SE3) -> pin.SE3:

@@ -7,6 +7,7 @@ from legged_balance.signals import Actuation
 from legged_model.parameters import Settings, parameter
 
 GROUND_TRUTH = "ground_truth"  # the estimator that reads the topic of that name
+DRIVER_FAULT = "driver/fault"  # a topic: why the robot must not move, or an empty text
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,4 @@ class BalanceOptions(Settings):
     estimator: str = parameter("", "ground_truth, or FILE.py:NAME or MODULE:NAME for your own.")
     foothold_rule: str = parameter("", "FILE.py:NAME or MODULE:NAME, for the MPC's footholds.")
     mpc_weights: str = parameter("", "FILE.py:NAME or MODULE:NAME, for the built-in weights.")
+    driver: bool = parameter(False, "Refuse stand_up until driver/fault says that all is well.")

@@ -4,9 +4,9 @@ import functools
 from functools import partial
 
 from legged_bench.figures import ALWAYS, Case, Figures, Section
+from legged_bench.trials.robots import measured_design
 from legged_bench.trials.walking import SPEED_TOLERANCE, speed_share, walk
-from legged_bringup.new_robot.design import Design, load
-from legged_bringup.new_robot.kinds import KINDS
+from legged_bringup.new_robot.design import load
 from legged_bringup.new_robot.strength import need
 from legged_sim.conditions import Conditions
 from legged_sim.scenario import Scenario
@@ -14,16 +14,6 @@ from legged_sim.servos import SERVOS
 
 SEEDS = 5
 FROUDE = 0.04
-LENGTHS = {
-    # From mike4192/spotMicro's settings.
-    "dog": {"length": 0.186, "width": 0.078, "hip": 0.055, "thigh": 0.1075, "shin": 0.13},
-    # From the PhantomX's URDF.
-    "hexapod": {"length": 0.25, "width": 0.123, "middle_width": 0.207}
-    | {"hip": 0.054, "thigh": 0.066, "shin": 0.16},
-    # The legs are from the DARwIn-OP's URDF. The torso, ankle and sole are nominal.
-    "biped": {"width": 0.074, "torso": 0.122, "thigh": 0.093, "shin": 0.093}
-    | {"ankle": 0.0335, "foot_length": 0.104, "foot_width": 0.066},
-}
 # A label, the kind, the mass in kg, the servo, and the conditions under which it must walk.
 ROBOTS = (
     ("SpotMicro", "dog", 2.0, "ds3218", ("standard", "hobby")),  # as SpotMicroESP32-Leika states
@@ -34,11 +24,7 @@ ROBOTS = (
 )
 WALKS, SHARE, LOAD = "walks", "share of the speed", "share of the stall torque in a step"
 
-_loaded = functools.cache(lambda *key: load(_design(*key)))
-
-
-def _design(kind: str, mass: float, servo: str) -> Design:
-    return Design(kind, KINDS[kind], LENGTHS[kind] | {"mass": mass}, SERVOS[servo], servo)
+_loaded = functools.cache(lambda *key: load(measured_design(*key)))
 
 
 def on_its_servos(kind: str, mass: float, servo: str, named: str, seed: int) -> Figures:
@@ -52,7 +38,7 @@ def on_its_servos(kind: str, mass: float, servo: str, named: str, seed: int) -> 
 
 def strain(kind: str, mass: float, servo: str, _: int) -> Figures:
     """What the verdict of `legged new` goes by."""
-    return {LOAD: need(_design(kind, mass, servo)).stepping / SERVOS[servo].stall_torque}
+    return {LOAD: need(measured_design(kind, mass, servo)).stepping / SERVOS[servo].stall_torque}
 
 
 def sections() -> list[Section]:

@@ -6,8 +6,11 @@ import tempfile
 from pathlib import Path
 
 from legged_bench.figures import Unavailable
+from legged_bringup.new_robot.design import Design
+from legged_bringup.new_robot.kinds import KINDS
 from legged_model import Robot, load_robot
 from legged_model.random_robots import random_robot
+from legged_sim.servos import SERVOS
 
 BUILT_IN = ("quadruped", "biped", "spider")
 SHARED = Path(__file__).resolve().parents[4] / "shared"  # beside the checkout
@@ -32,6 +35,16 @@ HOBBY = (
     *("hexapod_ws", "kraby", "phantomx", "spiderbot", "bittle", "placo_quadruped"),
     *("spot_mini_mini", "champ", "mini_pupper_2", "sigmaban", "wolfgang", "op3"),
 )
+LENGTHS = {
+    # From mike4192/spotMicro's settings.
+    "dog": {"length": 0.186, "width": 0.078, "hip": 0.055, "thigh": 0.1075, "shin": 0.13},
+    # From the PhantomX's URDF.
+    "hexapod": {"length": 0.25, "width": 0.123, "middle_width": 0.207}
+    | {"hip": 0.054, "thigh": 0.066, "shin": 0.16},
+    # The legs are from the DARwIn-OP's URDF. The torso, ankle and sole are nominal.
+    "biped": {"width": 0.074, "torso": 0.122, "thigh": 0.093, "shin": 0.093}
+    | {"ankle": 0.0335, "foot_length": 0.104, "foot_width": 0.066},
+}
 
 
 def robot_file(name: str) -> Path:
@@ -67,3 +80,8 @@ def generated_robot(seed: int) -> Robot:
         path = Path(folder, "robot.urdf")
         path.write_text(random_robot(seed), encoding="utf-8")
         return load_robot(path)
+
+
+def measured_design(kind: str, mass: float, servo: str) -> Design:
+    """What `legged new` is told of a real robot of this kind."""
+    return Design(kind, KINDS[kind], LENGTHS[kind] | {"mass": mass}, SERVOS[servo], servo)

@@ -31,7 +31,7 @@ def up(
     arguments = parse_arguments(dict(map(split_word, words or ())))
     with tempfile.TemporaryDirectory(prefix="legged-") as folder:
         graph = build_graph(arguments, Path(folder))
-        ensure_messages()
+        ensure_messages(*graph.interfaces)
         print(summary(graph), flush=True)
         raise typer.Exit(run_graph(graph))
 

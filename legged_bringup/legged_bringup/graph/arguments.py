@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from legged_balance.signals import Actuation
+from legged_drivers.settings import DRIVERS, POSITION_SERVOS
 from legged_logs.replay.settings import NAMESPACE as REPLAY_NAMESPACE
 from legged_model.errors import InputError, check_known, unknown
 from legged_model.parameters import Parameter, declared, parameter
@@ -89,6 +90,9 @@ class Arguments(Conditions):
     priority: int = parameter(
         0, "Real-time priority and locked memory for the control nodes; 0 is none.", (0, 99)
     )
+    driver: str = parameter(
+        "none", "With sim:=none: the bus of the robot's motors.", choices=("none", *DRIVERS)
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -147,8 +151,11 @@ def parse_arguments(texts: Mapping[str, str]) -> Arguments:
 
 
 def implied_arguments(texts: Mapping[str, str]) -> dict[str, Any]:
-    """The defaults that `conditions` and `servo` change."""
-    return implied_by(texts.get("conditions", ""), texts.get("servo", "none"))
+    """The defaults that `conditions`, `servo` and `driver` change."""
+    on_servos = (
+        {"actuation": "position"} if texts.get("driver", "").lower() in POSITION_SERVOS else {}
+    )
+    return implied_by(texts.get("conditions", ""), texts.get("servo", "none")) | on_servos
 
 
 def _check_name(what: str, name: str) -> None:

@@ -16,6 +16,7 @@ from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
+from legged_bringup.graph.driver import driver
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.spec import Context, Graph, NodeSpec
@@ -63,7 +64,8 @@ def _control(context: Context) -> list[NodeSpec]:
         shared
         | {"actuation": "none" if played_back else arguments.actuation}
         | arguments.changed("stabilizer", "odom_tf", "controllers", "controller_names")
-        | arguments.changed(*Parts._fields, "priority"),
+        | arguments.changed(*Parts._fields, "priority")
+        | ({"driver": True} if arguments.driver != "none" else {}),
         # A controller's states are in the angles that it is sent.
         defaults={"servo_feedback": True} if arguments.controllers else {},
         settings=(BalanceSettings, BalanceOptions, Scheduling),
@@ -104,7 +106,7 @@ def _display(context: Context) -> list[NodeSpec]:
     return nodes
 
 
-PARTS = (_simulator, _control, _display, viewer, recorder)
+PARTS = (_simulator, driver, _control, _display, viewer, recorder)
 
 
 def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
@@ -134,6 +136,8 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
     nodes = [dataclasses.replace(node, parameters=values[node.name]) for node in nodes]
     environment = ONE_THREAD | discovery_environment(arguments.discovery, arguments.simulated)
     chosen = _chosen(nodes, arguments.nodes)
+    for node in chosen:
+        node.check()
     for library in (library for node in chosen for library in node.libraries):
         require(library)
     return Graph(context, chosen, environment, tuple(notes))

@@ -1,6 +1,6 @@
 """What a launcher needs to know of a node, and of the graph."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,8 @@ class NodeSpec:
     is_ros_node: bool = True  # if not, `command` is run just as it is
     environment: Mapping[str, str] = field(default_factory=dict)  # variables for it alone
     libraries: tuple[str, ...] = ()  # that it imports, and that a robot's computer may lack
+    interfaces: tuple[str, ...] = ()  # packages of messages that it alone needs
+    check: Callable[[], None] = lambda: None  # raises `InputError` if it can't run on this machine
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,11 @@ class Graph:
     nodes: tuple[NodeSpec, ...]  # each with all of its `parameters`
     environment: Mapping[str, str]  # variables for every node
     notes: tuple[str, ...] = ()  # remarks to show to the user
+
+    @property
+    def interfaces(self) -> tuple[str, ...]:
+        """The packages of messages that its nodes need beside ours."""
+        return tuple(package for node in self.nodes for package in node.interfaces)
 
     def is_vital(self, node: NodeSpec) -> bool:
         """Whether the whole graph must stop when this node ends."""

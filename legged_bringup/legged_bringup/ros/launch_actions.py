@@ -73,7 +73,7 @@ def _start(context: LaunchContext) -> list[object]:
             graph = build_graph(
                 parse_arguments(texts), Path(folder), given.get("ros_namespace", "")
             )
-            ensure_messages()
+            ensure_messages(*graph.interfaces)
     except InputError as error:
         refuse(str(error))
     return [LogInfo(msg=summary(graph)), *(_action(graph, node) for node in graph.nodes)]

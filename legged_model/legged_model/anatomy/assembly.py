@@ -114,6 +114,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         mimics=mimics,
         max_kp=per_joint("max_kp", MOST_GAINS[0] * leeway),
         max_kd=per_joint("max_kd", MOST_GAINS[1] * leeway),
+        wiring=overrides.wiring,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from legged_model.arrays import Vector3
 from legged_model.errors import check_known
 from legged_model.robot import Preferences
+from legged_model.wiring import Wiring
 
 EVERY_JOINT = "*"
 Knees = Literal["forward", "backward", "inward", "outward"]
@@ -37,6 +38,7 @@ class Overrides:
     notes: tuple[str, ...] = ()  # warnings from reading the settings
     settings_file: Path | None = None
     origins: Mapping[str, str] = field(default_factory=dict)  # the file and key of what CHAMP gave
+    wiring: Wiring = field(default_factory=Wiring)
 
     @property
     def reposes_legs(self) -> bool:
@@ -53,5 +55,6 @@ class Overrides:
     def check_joint_names(self, valid: list[str]) -> None:
         """Refuse a joint that the description lacks."""
         by_joint = [name for name in self.joints if name != EVERY_JOINT]
-        for name in (*self.stance, *by_joint, *(n for leg in self.leg_joints for n in leg)):
+        posed = (*self.stance, *self.wiring.rest)
+        for name in (*posed, *by_joint, *(n for leg in self.leg_joints for n in leg)):
             check_known("joint", name, valid)

@@ -28,6 +28,8 @@ from legged_model.settings.schema import (
     Speed,
     TurnRate,
 )
+from legged_model.settings.wiring import BusSection, ImuSection, ServoKeys, numbered, pwm_servo
+from legged_model.wiring import BusWiring, ImuWiring, Wiring
 
 VERSION = 1
 _AS_WRITTEN = ("srdf_pose", "feet", "foot_radius", "sole", "imu_link", "height", "knees", "stance")
@@ -36,7 +38,7 @@ Component = Annotated[float, Field(gt=-1e3, lt=1e3), number()]
 Direction = tuple[Component, Component, Component]
 
 
-class _Joint(Schema):
+class _Joint(ServoKeys):
     lower: Angle | None = None
     upper: Angle | None = None
     effort: Annotated[float, POSITIVE, number("N m")] | None = None
@@ -84,6 +86,9 @@ class _File(Schema):
     stance: dict[str, Angle] = Field(default_factory=dict)
     joints: dict[str, _Joint] = Field(default_factory=dict)
     gait: _Gait = Field(default_factory=_Gait)
+    rest: dict[str, Angle] = Field(default_factory=dict)
+    bus: BusSection = Field(default_factory=BusSection)
+    imu: ImuSection = Field(default_factory=ImuSection)
 
     @classmethod
     def own_keys(cls, data: dict[Any, Any]) -> dict[Any, Any]:
@@ -98,6 +103,7 @@ class _File(Schema):
 def read_overrides(path: Path) -> Overrides:
     """Paths in the file are relative to it."""
     file = read_yaml(path, _File, MAX_BYTES)
+    joints = {name: joint.model_dump(exclude_none=True) for name, joint in file.joints.items()}
     overrides = Overrides(
         description=_file("description", file.description, path),
         arguments={
@@ -107,7 +113,8 @@ def read_overrides(path: Path) -> Overrides:
         srdf=None if file.srdf is None else _file("srdf", file.srdf, path),
         forward=_unit("forward", file.forward, path),
         up=_unit("up", file.up, path),
-        joints={name: joint.model_dump(exclude_none=True) for name, joint in file.joints.items()},
+        joints=joints,
+        wiring=_wiring(file, joints, path),
         preferences=Preferences(**file.gait.model_dump()),
         settings_file=path,
         **{key: getattr(file, key) for key in _AS_WRITTEN},
@@ -119,6 +126,16 @@ def read_overrides(path: Path) -> Overrides:
     preferences = dataclasses.replace(merged.preferences, **own)
     origins = {key: origin for key, origin in merged.origins.items() if key not in own}
     return dataclasses.replace(merged, preferences=preferences, origins=origins)
+
+
+def _wiring(file: _File, joints: dict[str, dict[str, Any]], path: Path) -> Wiring:
+    try:
+        ids, channels = numbered(joints, "id"), numbered(joints, "channel")
+        pwm = {name: pwm_servo(joints, name, channel) for name, channel in channels.items()}
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    bus, imu = (section.model_dump(exclude_none=True) for section in (file.bus, file.imu))
+    return Wiring(BusWiring(**bus), ImuWiring(**imu), ids, pwm, file.rest)
 
 
 def _file(key: str, name: str, settings: Path) -> Path:

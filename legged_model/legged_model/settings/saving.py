@@ -11,6 +11,7 @@ from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.robot import Preferences, Robot
 from legged_model.settings.overrides import EVERY_JOINT, Overrides
 from legged_model.settings.robot_file import VERSION
+from legged_model.wiring import Wiring
 
 
 def settings_text(robot: Robot, overrides: Overrides, folder: Path) -> str:
@@ -47,7 +48,15 @@ def settings_text(robot: Robot, overrides: Overrides, folder: Path) -> str:
     for name, value in dataclasses.asdict(robot.preferences).items():
         stated = None if value == getattr(Preferences(), name) else value
         lines.append("  " + (f"# {name}:" if value is None else _entry(name, value, stated)))
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_wiring_lines(robot.wiring)]) + "\n"
+
+
+def _wiring_lines(wiring: Wiring) -> list[str]:
+    sections: dict[str, object] = {"rest": dict(wiring.rest)}
+    for name in ("bus", "imu"):
+        section, usual = vars(getattr(wiring, name)), vars(getattr(Wiring, name))
+        sections[name] = {key: value for key, value in section.items() if value != usual[key]}
+    return [_entry(name, section) for name, section in sections.items() if section]
 
 
 def _joint_lines(robot: Robot, overrides: Overrides) -> list[str]:

@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.20)
+project(unitree_api)
+include(../stand_in.cmake)

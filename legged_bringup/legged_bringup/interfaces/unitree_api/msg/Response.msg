@@ -1,0 +1,3 @@
+ResponseHeader header
+string data
+int8[] binary

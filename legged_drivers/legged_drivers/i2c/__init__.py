@@ -1,0 +1,1 @@
+"""Chips on I²C: the PCA9685 and the IMUs."""

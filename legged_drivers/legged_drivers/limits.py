@@ -1,0 +1,35 @@
+"""The last check of a command, whoever sent it: within the joints' limits, and with no jump."""
+
+import numpy as np
+
+from legged_balance.whole_body.gains import gain_ceilings
+from legged_model.arrays import Array, Indices
+from legged_model.robot import Robot
+
+RISING_SPEED = 2.0  # rad/s for a target while the robot stands up: above any that `balance` asks
+# In velocity limits. A soft servo is asked for torque by leading it, so its target is the faster.
+SERVO_SPEED = 2.0
+
+
+class CommandLimits:
+    """For the joints at `indices`. Rows are position, velocity, effort, kp and kd."""
+
+    def __init__(self, robot: Robot, indices: Indices, takes_torque: bool) -> None:
+        limits, zeros = robot.limits, np.zeros(len(robot.stance))
+        gains = (np.maximum(zeros + most, 0.0) for most in (robot.max_kp, robot.max_kd))
+        self._lower = np.array([limits.lower, -limits.velocity, -limits.effort, zeros, zeros])
+        self._upper = np.array([limits.upper, limits.velocity, limits.effort, *gains])
+        self._lower, self._upper = self._lower[:, indices], self._upper[:, indices]
+        self._speed = None if takes_torque else SERVO_SPEED * limits.velocity[indices]
+        self.damping = np.zeros((5, len(indices)))  # under which the robot sinks gently
+        self.damping[4] = np.minimum(robot.kd, gain_ceilings(robot).kd)[indices]
+        self.targets = robot.stance[indices]  # the last, or where the joints were engaged
+
+    def apply(self, rows: Array, seconds: float, rising: bool) -> Array:
+        """`seconds` have passed since the last. A joint that is past a limit is led back gently."""
+        rows = np.minimum(np.maximum(rows, self._lower), self._upper)
+        if (speed := RISING_SPEED if rising else self._speed) is not None:
+            step = speed * seconds
+            rows[0] = np.minimum(np.maximum(rows[0], self.targets - step), self.targets + step)
+        self.targets = rows[0]
+        return rows

@@ -1,0 +1,1 @@
+"""The `driver` node, and the bus that is itself DDS."""

@@ -1,0 +1,1 @@
+"""Servos that share a serial line: Dynamixel and Feetech."""

@@ -1,0 +1,1 @@
+"""What Unitree's robots say and are told, without the transport."""
