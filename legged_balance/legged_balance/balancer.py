@@ -9,6 +9,7 @@ The mode is the `Supervisor`'s.
 
 import logging
 import typing
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from legged_balance.modes.faults import FaultMonitor
 from legged_balance.modes.plan_keeper import PlanKeeper
 from legged_balance.modes.playback import Playback
 from legged_balance.modes.postures import Postures
-from legged_balance.modes.supervisor import WALKING, Behaviour, Supervisor
+from legged_balance.modes.supervisor import RESTING, WALKING, Behaviour, Supervisor
+from legged_balance.modes.upper_body import UpperBody
 from legged_balance.mpc.problem import MpcWeights
 from legged_balance.mpc.solver import Mpc
 from legged_balance.output import diagnostics
@@ -31,11 +33,13 @@ from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, JointCommand, Sensors
 from legged_balance.state import BalanceState, Diagnostic, Mode, Outcome, Strategy
 from legged_balance.swing.tracker import SwingTracker
+from legged_balance.swing.upper_pose import UpperPose
 from legged_balance.whole_body.command import WholeBodyController
 from legged_balance.whole_body.gains import is_viscous
+from legged_balance.whole_body.ripple import with_less_ripple
 from legged_gait.limits.playback import plays_kinematically
 from legged_gait.plan import GaitPlan
-from legged_model.errors import check_known
+from legged_model.errors import InputError, check_known
 from legged_model.robot import Robot
 
 
@@ -61,12 +65,15 @@ class Balancer:
         self._forecaster = Forecaster(robot, self._estimator.model, servos)
         self._swings = SwingTracker(robot, parts.foothold_rule, servos)
         self._mpc = Mpc(robot, MpcWeights() if parts.mpc_weights is None else parts.mpc_weights)
-        self._whole_body = WholeBodyController(robot, servos or is_viscous(robot))
+        self._by_position = servos or is_viscous(robot)
+        self._whole_body = WholeBodyController(robot, self._by_position)
         self._playback, self._postures = (
             Playback(robot, self._estimator.body, servos),
             Postures(robot, servos),
         )
         self._limiter = CommandLimiter(robot, servos, self._kinematic)
+        self._upper_body = UpperBody(robot)
+        self._wanted: JointCommand | None = None  # the last command, before it was limited
         self._intent: Intent | None = None
         self._state: BalanceState | None = None
 
@@ -108,9 +115,11 @@ class Balancer:
         stepping, arrived = plan.gait != "stand", self._postures.arrived
         if supervisor.mode == "lying_down" and before == "stabilize":
             stepping = stepping or self._postures.must_settle(estimate)
+        arrived = arrived and (before != "lying_down" or self._upper_body.is_still)
         behaviour = supervisor.update(health, self._stabilized, stepping, arrived)
+        upper = self._move_upper_body(behaviour, before, plan)
         if behaviour != before:
-            self._hand_over(behaviour, before)
+            self._hand_over(behaviour, before, upper)
         if behaviour in WALKING and not reading.elapsed:
             return self._limiter.repeat()  # until the repeated reading is stale
 
@@ -121,23 +130,26 @@ class Balancer:
             ahead = self._forecaster.forecast(reading, estimate, feet)
             swings = self._swings.advance(reading, estimate, ahead, plan)
             solution = self._mpc.update(
-                ahead, plan, swings, self._whole_body.load, settings.friction
+                ahead, plan, swings, self._whole_body.load, settings.friction, upper
             )
             if solution.time == estimate.time:
                 swings = self._swings.aim(solution.footholds, ahead, plan)
             # 5. Whole-body QP.
             command, effect = self._whole_body.command(
-                reading, estimate, ahead, swings, solution, plan.posture
+                reading, estimate, ahead, swings, solution, plan.posture, upper
             )
             self._forecaster.expect(reading.time, effect)
+            if upper is not None and not self._by_position:
+                command = with_less_ripple(self._robot, command, self._upper_body.led, reading.tick)
         elif behaviour == "play":
             rotation = estimate.state.rotation if reading.has_imu and settings.stabilizer else None
-            command = self._playback.command(reading, plan, self._plans.planner, rotation)
-        elif (command := self._postures.command(behaviour, reading, estimate)) is None:
+            command = self._playback.command(reading, plan, self._plans.planner, rotation, upper)
+        elif (command := self._postures.command(behaviour, reading, estimate, upper)) is None:
             return None
 
         # 6. Limit.
-        command = self._limiter.limit(command, reading)
+        self._wanted, led = command, None if behaviour in RESTING else self._upper_body.led
+        command = self._limiter.limit(command, reading, led)
         self._intent = self._intent_of(behaviour, plan)
         return command
 
@@ -145,6 +157,17 @@ class Balancer:
         """Offer a plan from `gait`. Its times are on the sensors' clock."""
         offset = self.validator.clock.offset
         self._plans.offer(plan.shifted(-offset) if offset else plan)
+
+    def set_joint_targets(self, targets: Mapping[str, float]) -> None:
+        """See `Controller.set_joint_targets`."""
+        if self._watching:
+            raise InputError("with actuation none, this only watches, and moves no joint")
+        self._upper_body.set_targets(targets)
+        self._forget_targets_if_stopped()
+
+    def release_joints(self, names: Iterable[str] | None = None) -> None:
+        """See `Controller.release_joints`."""
+        self._upper_body.release(names)
 
     def request(self, name: str) -> Outcome:
         """Ask the supervisor for `stand_up`, `lie_down`, `emergency_stop` or `reset`."""
@@ -155,6 +178,7 @@ class Balancer:
             estimate = self._estimator.estimate
             return supervisor.stand_up(self._monitor.obstacle(self.reading, estimate, self._servos))
         if name == "emergency_stop":
+            self._upper_body.release()
             return supervisor.stop("emergency stop")
         return {"lie_down": supervisor.lie_down, "reset": supervisor.reset}[name]()
 
@@ -209,10 +233,29 @@ class Balancer:
             self._kinematic or self.open_loop or self._watching
         )
 
-    def _hand_over(self, behaviour: Behaviour, before: Behaviour) -> None:
+    def _forget_targets_if_stopped(self) -> None:
+        if self.mode == "stopped":
+            self._upper_body.release()
+
+    def _move_upper_body(
+        self, behaviour: Behaviour, before: Behaviour, plan: GaitPlan
+    ) -> UpperPose | None:
+        if not self._upper_body.has_work:
+            return None
+        self._forget_targets_if_stopped()
+        last = self._wanted
+        if last is None or before in RESTING:
+            told = np.array([self._postures.start(self.reading), 0 * self._robot.stance])
+        else:
+            told = np.array([last.positions - self._playback.sag.offsets, last.velocities])
+        is_down = behaviour == before == "lying_down" and self._postures.arrived
+        speed = 0.0 if is_down else self.settings.target_speed  # the arms brake before it rests
+        return self._upper_body.update(self.reading, behaviour, plan.posture, told, speed)
+
+    def _hand_over(self, behaviour: Behaviour, before: Behaviour, upper: UpperPose | None) -> None:
         for stage in (self._forecaster, self._swings, self._mpc, self._whole_body, self._playback):
             stage.release()
-        self._postures.begin(behaviour, before, self.reading, self._limiter.positions)
+        self._postures.begin(behaviour, before, self.reading, self._limiter.positions, upper)
         self._limiter.fade(behaviour, before)
 
     def _intent_of(self, behaviour: Behaviour, plan: GaitPlan) -> Intent | None:

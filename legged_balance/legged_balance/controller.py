@@ -1,6 +1,7 @@
 """Gait and balance in one process: the same objects that the two nodes run, at the same rates."""
 
 import math
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -63,6 +64,20 @@ class Controller:
         """Move the body over its feet: an offset from the stance, in metres and radians."""
         self.generator.set_body_pose(position, rpy)
 
+    def set_joint_targets(self, targets: Mapping[str, float]) -> None:
+        """Move joints outside the legs to these positions, by name, in radians or metres.
+
+        Each goes there at a bounded speed and acceleration, and stays; the others keep their own
+        targets. A target past a limit is clamped. A passive robot's targets wait for `stand_up`.
+        A stop forgets them all, and a stopped robot takes none. A bad name or value raises
+        `InputError`, and then none is taken.
+        """
+        self.balancer.set_joint_targets(targets)
+
+    def release_joints(self, names: Iterable[str] | None = None) -> None:
+        """Give these joints back, or all. Each returns to its stance, and an arm to its swing."""
+        self.balancer.release_joints(names)
+
     def step(self, sensors: Sensors) -> JointCommand | None:
         """Answer one reading. A bad reading never raises, and the command is always finite.
 
@@ -89,7 +104,7 @@ class Controller:
         return self._request("lie_down")
 
     def emergency_stop(self) -> Outcome:
-        """From the next `step` the joints are only damped. It forgets the goal and velocity."""
+        """From the next `step` the joints are only damped. It forgets every order to move."""
         return self._request("emergency_stop")
 
     def reset(self) -> Outcome:

@@ -21,3 +21,6 @@ class BalanceSettings(Settings):
     friction: float = parameter(
         0.55, "The friction that foot forces count on; more on a slope.", (0.1, 1.0)
     )
+    target_speed: float = parameter(
+        4.0, "The most at which a joint moves to its place in joint_targets (rad/s).", (0.05, 8.0)
+    )

@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from legged_bench import report
 from legged_bench.figures import measure
 from legged_bench.sections import (
+    arms,
     cpu,
     locomotion,
     makers,
@@ -27,7 +28,7 @@ from legged_bench.sections import (
 from legged_model.errors import InputError, check_known
 
 # In the page's order.
-PARTS = (makers, locomotion, published, servos, new, robustness, terrain, cpu, system)
+PARTS = (makers, arms, locomotion, published, servos, new, robustness, terrain, cpu, system)
 
 
 def bench(

@@ -137,6 +137,7 @@ class Robot:
     mimics: tuple[str, ...] = ()  # the names of joints that follow another
     max_kp: Array = field(default_factory=lambda: np.array(np.inf))  # N m/rad: the most it is sent
     max_kd: Array = field(default_factory=lambda: np.array(np.inf))  # N m s/rad: the same
+    external: tuple[str, ...] = ()  # the names of joints that are left to another controller
 
     @cached_property
     def weight(self) -> float:
@@ -182,6 +183,11 @@ class Robot:
     def leg_joint_indices(self) -> Indices:
         """The places of all the legs' joints in a joint array, leg by leg."""
         return np.concatenate([leg.joint_indices for leg in self.legs])
+
+    @cached_property
+    def is_external(self) -> Flags:
+        """For each joint, whether it is among `external`."""
+        return np.array([name in self.external for name in self.joint_names])
 
     def to_servo_angles(self, joint_angles: Array) -> Array:
         """What the servos must be told in order to reach the URDF's joint angles, in radians."""

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +38,7 @@ class Command:
     velocity: tuple[float, float, float] | None = None  # forward and left in m/s, yaw in rad/s
     gait: str | None = None  # its name
     goal: tuple[float, float] | None = None  # in the map
+    joint_targets: Mapping[str, float] | None = None  # rad, for joints outside the legs
 
 
 @dataclass(frozen=True)
@@ -186,5 +187,7 @@ def _deliver(event: Command | Push, controller: Any, simulator: Simulator) -> No
         controller.set_gait(event.gait)
     if event.velocity is not None:
         controller.set_velocity(*event.velocity)
+    if event.joint_targets is not None:
+        controller.set_joint_targets(event.joint_targets)
     if event.goal is not None:
         controller.generator.set_goal(*event.goal)

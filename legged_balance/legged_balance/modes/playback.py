@@ -7,9 +7,11 @@ from legged_balance.estimation.inertial import KalmanEstimator
 from legged_balance.estimation.standstill import Standstill
 from legged_balance.modes.easing import EASING, share_left
 from legged_balance.modes.heading import HeadingHold
+from legged_balance.modes.lean import Lean
 from legged_balance.modes.sag import Sag
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
+from legged_balance.swing.upper_pose import UpperPose
 from legged_gait.motion.joints import JointMotion
 from legged_gait.motion.sampling import body_pose
 from legged_gait.plan import GaitPlan
@@ -34,7 +36,7 @@ class Playback:
         # Another estimator looks after its own gyro.
         self._filter = estimator if isinstance(estimator, KalmanEstimator) else None
         self._heading, self.sag = HeadingHold(robot), Sag(robot, servos)
-        self._robot, self._motion = robot, JointMotion(robot)
+        self._robot, self._motion, self._lean = robot, JointMotion(robot), Lean(robot)
         self._levelling, self._zeros = np.zeros(3), np.zeros(len(robot.stance))
         self.release()
 
@@ -47,7 +49,12 @@ class Playback:
         self.sag.release()
 
     def command(
-        self, reading: Reading, plan: GaitPlan, planner: str, rotation: Rotation | None
+        self,
+        reading: Reading,
+        plan: GaitPlan,
+        planner: str,
+        rotation: Rotation | None,
+        upper: UpperPose | None = None,
     ) -> JointCommand:
         """`planner` made the plan. `rotation` is the body's; None plays with no feedback."""
         robot, time, seconds = self._robot, reading.time, reading.elapsed
@@ -61,13 +68,16 @@ class Playback:
             self._level(planned[2] - rotation[2], seconds, stepping)
         handed_over = self._planner not in ("", planner)
         twists = self._heading.update(plan, time, seconds, None if handed_over else lag)
-        positions = self._motion.positions(plan, time, from_vector(self._levelling), twists)
+        levelling, lean = from_vector(self._levelling), self._lean.of_body(upper)
+        positions = self._motion.positions(plan, time, levelling, twists, lean)
         if handed_over:  # the two may differ in their footholds too
             self._offset, self._eased_for = self._positions - positions, 0.0
         if self._eased_for < EASING:
             positions += self._offset * share_left(self._eased_for)
             self._eased_for += seconds
         self._positions, self._planner = positions, planner
+        if upper is not None:
+            positions = np.where(upper.owned, upper.motion[0], positions)
         targets = self.sag.targets(positions, plan, time, seconds)
         return JointCommand(targets, self._zeros, self._zeros, robot.kp, robot.kd)
 

@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from legged_balance.estimation.estimator import Estimate
+from legged_balance.modes.lean import Lean
 from legged_balance.modes.squat import squat_torque
-from legged_balance.modes.supervisor import Behaviour
+from legged_balance.modes.supervisor import RESTING, Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
+from legged_balance.swing.upper_pose import UpperPose
 from legged_balance.whole_body.gains import tracking_gains
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
@@ -47,11 +49,12 @@ class Postures:
 
     def __init__(self, robot: Robot, servos: bool) -> None:
         self._robot, self._servos, self._squats = robot, servos, len(robot.legs) == 2
-        self._kinematics = LegKinematics(robot)
+        self._kinematics, self._lean = LegKinematics(robot), Lean(robot)
         self._descent, self._zeros = self._way_down(robot.stance), np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
+        self._held_lean: Array | None = None  # the part of `_held` that is `Lean`'s, in a squat
 
     @property
     def arrived(self) -> bool:
@@ -63,34 +66,51 @@ class Postures:
         speed = math.hypot(*estimate.state.com_velocity[:2].tolist())
         return self._squats and speed > SETTLED * self._robot.speed_scale
 
+    def start(self, reading: Reading) -> Array:
+        """The joint positions from which a move would begin now."""
+        if self._squats and self._held is not None and not self._was_moved(reading):
+            return self._held  # the sag is what holds a biped up
+        return np.where(reading.spinning, self._robot.stance, reading.joint_positions)
+
     def begin(
-        self, behaviour: Behaviour, before: Behaviour, reading: Reading, commanded: Array | None
+        self,
+        behaviour: Behaviour,
+        before: Behaviour,
+        reading: Reading,
+        commanded: Array | None,
+        upper: UpperPose | None = None,
     ) -> None:
         """The behaviour has changed. `commanded` is where the joints were last told to be."""
-        start = np.where(reading.spinning, self._robot.stance, reading.joint_positions)
-        if self._squats and self._held is not None and not self._was_moved(reading):
-            start = self._held  # the sag is what holds a biped up
+        start, lean = self.start(reading), self._lean.of_joints(upper)
+        if upper is not None:  # the move is that of a robot with its arms at the stance
+            start = np.where(upper.owned, self._robot.stance, start - lean)
         if self._squats and behaviour == "lying_down":  # a sole that is dragged would tip it
             self._descent = self._way_down(start)
         nearest = int(np.argmin(np.abs(self._descent - start).max(axis=1)))
-        self._move = self._held = None
+        self._move = self._held = self._held_lean = None
         if behaviour == "standing_up":
             self._move = Move(np.vstack((start, self._descent[nearest::-1])))
         elif behaviour == "lying_down":
             self._move = Move(np.vstack((start, self._descent[nearest:])))
-        elif behaviour in ("passive", "stopped"):
+        elif behaviour in RESTING:
             has_squatted = self._squats and (before, behaviour) == ("lying_down", "passive")
             self._held = commanded if self._servos or has_squatted else None
+            self._held_lean = lean if has_squatted else None
 
     def command(
-        self, behaviour: Behaviour, reading: Reading, estimate: Estimate
+        self,
+        behaviour: Behaviour,
+        reading: Reading,
+        estimate: Estimate,
+        upper: UpperPose | None = None,
     ) -> JointCommand | None:
         """None at rest with no idea where the joints are, but that a stop damps torque joints."""
         robot, zeros, positions = self._robot, self._zeros, reading.joint_positions
         if behaviour == "brace":
-            return JointCommand(robot.stance, zeros, zeros, *self._landing_gains)
+            return _with(upper, JointCommand(robot.stance, zeros, zeros, *self._landing_gains))
         if self._move:
-            return self._hold(self._move.advance(reading.elapsed), reading, estimate)
+            positions = self._move.advance(reading.elapsed) + self._lean.of_joints(upper)
+            return _with(upper, self._hold(positions, reading, estimate))
         is_silent = behaviour == "passive" or self._servos  # a guess would make a servo jump
         if is_silent and self._held is None and not reading.has_joints:
             return None
@@ -99,6 +119,9 @@ class Postures:
             self._held = positions
         if self._held is None:
             return JointCommand(positions, zeros, zeros, zeros, robot.kd)
+        if self._held_lean is not None and robot.external:  # such an arm moves in any mode
+            lean = self._lean.of_joints(upper)
+            self._held, self._held_lean = self._held + lean - self._held_lean, lean
         return self._hold(self._held, reading, estimate)
 
     def _hold(self, positions: Array, reading: Reading, estimate: Estimate) -> JointCommand:
@@ -129,4 +152,12 @@ class Postures:
     def _was_moved(self, reading: Reading) -> bool:
         if self._held is None:
             return False
-        return bool(np.abs(reading.joint_positions - self._held)[~reading.spinning].max() > SAG)
+        ours = ~(reading.spinning | self._robot.is_external)
+        return bool(np.abs(reading.joint_positions - self._held)[ours].max() > SAG)
+
+
+def _with(upper: UpperPose | None, command: JointCommand) -> JointCommand:
+    if upper is None:
+        return command
+    motion = np.where(upper.owned, upper.motion[:2], (command.positions, command.velocities))
+    return JointCommand(motion[0], motion[1], command.efforts, command.kp, command.kd)

@@ -26,7 +26,7 @@ class Sag:
     def __init__(self, robot: Robot, servos: bool) -> None:
         soft = softness(robot)
         self._needed = servos and bool(soft.any())
-        data, compliance = posed(robot), soft / robot.kp  # rad / (N m)
+        data, compliance = posed(robot), soft / robot.kp * ~robot.is_external  # rad / (N m)
         lifts = np.array([foot_jacobian(robot, data, leg)[2, 6:] for leg in robot.legs])
         self._carrying = -robot.weight * lifts * compliance  # rad, for each leg with all the weight
         self._hanging = data.nle[6:] * compliance  # rad, for the legs' own weight

@@ -12,6 +12,7 @@ from legged_balance.state import Mode, Outcome
 # What drives the joints. An active robot is stabilized, plays its plan, or braces for a landing.
 Behaviour = Literal["stabilize", "play", "brace", "standing_up", "lying_down", "passive", "stopped"]
 WALKING = ("stabilize", "play")
+RESTING = ("passive", "stopped")
 
 
 class Supervisor:

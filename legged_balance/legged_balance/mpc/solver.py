@@ -12,7 +12,9 @@ from legged_balance.mpc.prediction import Prediction, predict
 from legged_balance.mpc.problem import MpcWeights, WeightSchedule, build_mpc_qp
 from legged_balance.mpc.qp import Qp, solve_qp
 from legged_balance.mpc.reference import Situation, make_reference
+from legged_balance.mpc.upper_body import UpperBodyModel
 from legged_balance.swing.state import Swings
+from legged_balance.swing.upper_pose import UpperPose
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.errors import InputError
@@ -46,6 +48,7 @@ class Mpc:
 
     def __init__(self, robot: Robot, weights: MpcWeights | WeightSchedule) -> None:
         self._robot, self.model = robot, mpc_model(robot)
+        self._upper_body = UpperBodyModel(robot, self.model)
         self._weights = weights if callable(weights) else _checked(weights)
         self._solution: MpcSolution | None = None
         self._plan: GaitPlan | None = None
@@ -57,7 +60,13 @@ class Mpc:
         self._solution = None
 
     def update(
-        self, forecast: Forecast, plan: GaitPlan, swings: Swings, load: Array, friction: float
+        self,
+        forecast: Forecast,
+        plan: GaitPlan,
+        swings: Swings,
+        load: Array,
+        friction: float,
+        upper: UpperPose | None = None,
     ) -> MpcSolution:
         """The last solution, or a new one if that is due. See `Situation` for the `load`."""
         time = forecast.time
@@ -70,20 +79,21 @@ class Mpc:
             planned = (plan.path, plan.steps, float(plan.period), plan.static, plan.mapped)
             now = Situation(time, *planned, state, forecast.soles, swings, load, cone)
             weights = _checked(self._weights(plan)) if callable(self._weights) else self._weights
-            self._solution = self._solve(now, weights)
+            model, now = (self.model, now) if upper is None else self._upper_body.fit(now, upper)
+            self._solution = self._solve(model, now, weights)
         self._plan, self._swinging = plan, swinging
         return self._solution
 
-    def _solve(self, now: Situation, weights: MpcWeights) -> MpcSolution:
+    def _solve(self, model: MpcModel, now: Situation, weights: MpcWeights) -> MpcSolution:
         for in_reach in (True, False):  # a foothold's region may lie out of reach
-            qp, horizon, frames, states = _pose(self.model, now, weights, in_reach)
+            qp, horizon, frames, states = _pose(model, now, weights, in_reach)
             if (variables := solve_qp(qp)) is not None:
                 break
         else:
             self.failed_at, variables = now.time, np.zeros(horizon.size)
             for columns, feet in zip(horizon.columns, horizon.standing):
                 variables[columns[columns >= 0] + 2] = 1 / max(feet, 1)
-        return _read_off(self.model, now, horizon, frames, states, np.append(variables, 1.0))
+        return _read_off(model, now, horizon, frames, states, np.append(variables, 1.0))
 
 
 def _checked(weights: object) -> MpcWeights:

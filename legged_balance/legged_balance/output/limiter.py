@@ -58,14 +58,26 @@ class CommandLimiter:
             # A stop ends the torque at once, whatever the clock does. Only its positions blend.
             self._faded_rows = 1 if behaviour == "stopped" else 5
 
-    def limit(self, command: JointCommand, reading: Reading) -> JointCommand:
-        """Raises for a command that is not finite. A spinning joint is left to its own motor."""
+    def limit(
+        self, command: JointCommand, reading: Reading, led: Flags | None = None
+    ) -> JointCommand:
+        """Raises for a command that is not finite. A spinning or external joint gets no torque.
+
+        The motion of joints that are `led` is smooth already: a blend would stop them, and then
+        hurry them.
+        """
         robot, rows = self._robot, np.array(tuple(vars(command).values()))
         if self._servos:
             _as_positions(rows, robot.kp, robot.kd)
         self._fade_left = max(self._fade_left - reading.elapsed, 0.0)
         share = self._fade_left / self._fade_time if self._fade_left else 0.0
-        if not _limit(rows, self._faded[: self._faded_rows], share, self._bounds, reading.spinning):
+        faded, left_alone = self._faded[: self._faded_rows], reading.spinning
+        if share and led is not None:
+            np.copyto(faded[:2], rows[:2][: len(faded)], where=led)
+        if robot.external:
+            np.copyto(rows[0], reading.joint_positions, where=robot.is_external)
+            left_alone = left_alone | robot.is_external
+        if not _limit(rows, faded, share, self._bounds, left_alone):
             raise FloatingPointError("its command is not finite")
         self.rows = rows
         return JointCommand(*rows.copy())
@@ -79,12 +91,12 @@ def _as_positions(rows: Array, kp: Array, kd: Array) -> None:
 
 
 @kernel
-def _limit(rows: Array, old: Array, old_share: float, bounds: Array, spinning: Flags) -> bool:
+def _limit(rows: Array, old: Array, old_share: float, bounds: Array, left_alone: Flags) -> bool:
     finite = True
     for row in range(5):
         for joint, value in enumerate(rows[row]):
             finite = finite and abs(value) < np.inf
             value += old_share * (old[row, joint] - value) if row < len(old) else 0.0
-            value *= row == 0 or not spinning[joint]
+            value *= row == 0 or not left_alone[joint]
             rows[row, joint] = clamp(value, bounds[0, row, joint], bounds[1, row, joint])
     return finite

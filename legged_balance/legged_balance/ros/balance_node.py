@@ -27,6 +27,7 @@ from legged_balance.state import Diagnostic, Mode
 from legged_balance.warm_up import warm_up
 from legged_gait.generator import PLAN_PERIOD
 from legged_gait.ros.plan_message import plan_of
+from legged_model.errors import InputError
 from legged_model.kinematics.imu_frame import place_imu
 from legged_msgs import msg
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
@@ -40,6 +41,7 @@ PROBLEM_MEMORY = 2.0  # s for which a dropped reading stays in the diagnostics
 DIAGNOSIS_PERIOD = 0.1  # s: it costs about half a tick
 LATE_PLAN = 2 * PLAN_PERIOD  # a simulator may be waiting for us to have a newer one
 WAITING = Diagnostic("start", "ok", "waiting for the sensors")
+FOR_A_REAL_ROBOT = {"target_speed": 1.0}  # until its owner says otherwise, its arms move gently
 ABSENT = -1  # in the first place of a covariance
 
 
@@ -49,7 +51,8 @@ class BalanceNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("balance")
         self._options = options = self.declare_settings(BalanceOptions)
-        self._settings = self.declare_settings(BalanceSettings, self._on_settings)
+        gentle = {} if options.simulated else FOR_A_REAL_ROBOT
+        self._settings = self.declare_settings(BalanceSettings, self._on_settings, defaults=gentle)
         self._actuation = cast(Actuation, options.actuation)
         self._controllers: ControllerOutput | None = None
         if options.controllers and self._actuation != "none":
@@ -75,6 +78,7 @@ class BalanceNode(RobotNode):
         self.listen(Imu, "imu/data", self._on_imu, SENSOR)
         self.listen(JointState, "joint_states", self._on_joints, SENSOR)
         self.listen(msg.FootContacts, "foot_contacts", self._on_contacts, SENSOR)
+        self.listen(JointState, "joint_targets", self._on_targets, SENSOR)
         if self._commands:
             self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
         for name in ("stand_up", "lie_down", "emergency_stop", "reset"):
@@ -137,6 +141,20 @@ class BalanceNode(RobotNode):
         if self._options.simulated and self._merger.time - self._plan_time > LATE_PLAN:
             self._commands.repeat()
         self._plan_time = plan.time
+
+    def _on_targets(self, message: JointState) -> None:
+        """Names alone give those joints back."""
+        names, positions = message.name, message.position
+        if not (positions or message.velocity or message.effort):
+            self._balancer.release_joints(names)
+            return
+        if len(positions) != len(names):
+            raise InputError(f"it has {len(positions)} positions for {len(names)} names")
+        if self._balancer.mode == "stopped":
+            raise InputError("the robot is stopped")
+        if self._controllers:
+            self._controllers.check_drives(names)
+        self._balancer.set_joint_targets(dict(zip(names, positions)))
 
     def _on_imu(self, message: Imu) -> None:
         covariances = (message.angular_velocity_covariance, message.linear_acceleration_covariance)

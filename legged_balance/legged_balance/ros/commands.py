@@ -15,7 +15,10 @@ from legged_ros.node import RobotNode
 
 
 class Commands:
-    """Publishes `joint_command`, and `joint_trajectory` in the servos' own angles."""
+    """Publishes `joint_command`, and `joint_trajectory` in the servos' own angles.
+
+    Neither has the robot's external joints.
+    """
 
     def __init__(self, node: RobotNode, options: BalanceOptions, interlock: Interlock) -> None:
         self._robot, self._interlock = node.robot, interlock
@@ -23,7 +26,8 @@ class Commands:
         qos = marked(1) if options.simulated else 1
         self._commands = node.create_publisher(msg.JointCommand, "joint_command", qos)
         self._trajectories = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
-        self._message = msg.JointCommand(name=list(node.robot.joint_names))
+        self._ours = np.flatnonzero(~node.robot.is_external)
+        self._message = msg.JointCommand(name=[node.robot.joint_names[i] for i in self._ours])
         self._message.header.frame_id = interlock.frame_id
 
     def follow_plan(self, stamp: Time | None) -> None:
@@ -32,15 +36,15 @@ class Commands:
 
     def send(self, command: JointCommand, stamp: Time, passive: bool) -> None:
         """`stamp` is that of the reading which `command` answers."""
-        message, robot = self._message, self._robot
+        message, ours = self._message, self._ours
         message.header.stamp = stamp
-        message.position, message.velocity = floats(command.positions), floats(command.velocities)
-        message.effort = floats(command.efforts)
-        message.kp, message.kd = floats(command.kp), floats(command.kd)
+        rows = (floats(row[ours]) for row in vars(command).values())
+        message.position, message.velocity, message.effort, message.kp, message.kd = rows
         self._interlock.publish(self._commands, message)
         # A servo can't be told to go limp, so a passive robot's servos are told nothing.
         if not passive and self._trajectories.get_subscription_count():
-            point = streamed_positions(robot.joint_names, robot.to_servo_angles(command.positions))
+            angles = self._robot.to_servo_angles(command.positions)
+            point = streamed_positions(message.name, angles[ours])
             point.header.frame_id = message.header.frame_id
             self._interlock.publish(self._trajectories, point)
 
@@ -51,16 +55,20 @@ class Commands:
 
 
 def command_of(message: msg.JointCommand, robot: Robot) -> JointCommand:
-    """In the order of the robot's joints, whatever the message's."""
+    """In the order of the robot's joints, whatever the message's. An absent external is limp."""
     names = message.name
     arrays = (message.position, message.velocity, message.effort, message.kp, message.kd)
     if any(len(array) != len(names) for array in arrays):
         raise InputError("position, velocity, effort, kp and kd need one entry a name")
     values = np.array(arrays)
     if tuple(names) != robot.joint_names:
-        if missing := set(robot.joint_names) - set(names):
+        if missing := set(robot.joint_names) - {*names, *robot.external}:
             raise InputError(f"it lacks {', '.join(sorted(missing))}")
-        values = values.take([names.index(name) for name in robot.joint_names], axis=1)
+        given, values = values, np.zeros((len(arrays), len(robot.stance)))
+        values[0] = robot.stance
+        for joint, name in enumerate(robot.joint_names):
+            if name in names:
+                values[:, joint] = given[:, names.index(name)]
     if not np.isfinite(values).all():
         raise InputError("it is not finite")
     return JointCommand(*values)

@@ -9,6 +9,7 @@ from legged_balance.output.ros2_control.configuration import JointController
 from legged_balance.output.ros2_control.targets import Targets, points_take_efforts
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
+from legged_model.errors import InputError, listed
 from legged_ros.conversions import floats, streamed_positions
 from legged_ros.node import RobotNode
 
@@ -36,6 +37,14 @@ class ControllerOutput:
                 return f"no controller listens on {publisher.topic_name}; activate it first"
         is_blind = self._targets.takes_efforts and not hears_joints
         return "efforts need joint states" if is_blind else ""
+
+    def check_drives(self, joints: Sequence[str]) -> None:
+        """Raises `InputError` for a joint that would not move, though the balance expected it."""
+        driven = {joint for each in self._controllers for joint in each.joints}
+        if absent := [joint for joint in joints if joint not in driven]:
+            raise InputError(
+                f"no controller that `balance` sends to has the {listed('joint', absent)}"
+            )
 
     def send(self, command: JointCommand, reading: Reading) -> None:
         """`reading` is the one that `command` answers."""

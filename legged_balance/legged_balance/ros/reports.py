@@ -83,9 +83,12 @@ class Reports:
         self._joint_states = self._joint_states or self._node.create_publisher(
             JointState, "joint_states", 10
         )
-        message = JointState(name=list(self._robot.joint_names))
+        robot = self._robot
+        message = JointState(
+            name=[name for name in robot.joint_names if name not in robot.external]
+        )
         message.header.stamp, message.header.frame_id = stamp_of(state.time), COMMANDED
-        message.position = floats(state.joint_positions)
+        message.position = floats(state.joint_positions[~robot.is_external])
         self._joint_states.publish(message)
 
     def diagnose(self, found: Sequence[Diagnostic]) -> None:

@@ -20,6 +20,7 @@ from legged_balance.signals import JointCommand
 from legged_balance.swing.arms import arm_swing
 from legged_balance.swing.state import Swings
 from legged_balance.swing.trajectory import FootGoals, foot_goals, steer
+from legged_balance.swing.upper_pose import UpperPose
 from legged_balance.whole_body.admittance import Admittance, soften_positions, soften_twist
 from legged_balance.whole_body.disturbance import commanded_wrench, track_load
 from legged_balance.whole_body.force_qp import (
@@ -57,7 +58,7 @@ class _Own(NamedTuple):
     robot: RobotArrays
     gains: Gains
     knees: Knees
-    arms: Array  # see `arm_swing`
+    arms: Array  # see `arm_swing`; less what `UpperPose.swing` takes away
     turns: Array  # `MpcModel.per_angular`, in rad/s²
     servos: bool
     admittance: Admittance
@@ -73,7 +74,7 @@ class _Tick(NamedTuple):
     elapsed: float
     soles: Array
     positions: Array
-    posture: Array
+    posture: Array  # rows: positions, velocities and accelerations
     state: RobotState
     dynamics: Dynamics
     wrench: Array
@@ -87,11 +88,12 @@ class WholeBodyController:
 
     def __init__(self, robot: Robot, servos: bool) -> None:
         self.load = np.zeros(6)  # see `disturbance`
+        self._swing = arm_swing(robot)
         self._own = _Own(
             robot=robot_arrays(robot),
             gains=tracking_gains(robot),
             knees=knee_stops(robot),
-            arms=arm_swing(robot),
+            arms=self._swing.copy(),
             turns=mpc_model(robot).per_angular / robot.time_scale**2,
             servos=servos,
             admittance=Admittance(np.full(6, np.nan), np.full(len(robot.stance), np.nan)),
@@ -115,15 +117,20 @@ class WholeBodyController:
         swings: Swings,
         solution: MpcSolution,
         posture: Array,
+        upper: UpperPose | None = None,
     ) -> tuple[JointCommand, Effect]:
-        """Joints that the legs' work leaves free are drawn to `posture`."""
-        own = self._own
+        """Joints that the legs' work leaves free are drawn to `posture`, or moved by `upper`."""
+        own, motion = self._own, np.zeros((3, len(posture)))
+        motion[0], own.arms[:] = posture, self._swing
+        if upper is not None:
+            np.copyto(motion, upper.motion, where=upper.owned)
+            own.arms[:] *= upper.swing[:, None]
         tick = _Tick(
             time=reading.time,
             elapsed=reading.tick if reading.stalled else reading.elapsed,
             soles=forecast.soles,
             positions=forecast.joint_positions,
-            posture=posture,
+            posture=motion,
             state=forecast.state,
             dynamics=forecast.dynamics,
             wrench=estimate.wrench,
@@ -165,6 +172,7 @@ def _pose(own: _Own, tick: _Tick) -> tuple[Qp, FootGoals, InverseDynamics]:
     goals = foot_goals(robot, tick.swings, own.ways, posed, tick.soles)
     keep_knees_bent(own.knees, goals, feet, tick.positions, _twist(state))
     frames, arms = solution.ground_frames, _arms(own.arms, state.rotation, goals.acceleration)
+    add_scaled(arms, tick.posture[2], 1.0)
     effect = inverse_dynamics(robot, tick.dynamics, standing, goals.acceleration, frames, arms)
     remaining = max(solution.trunk_time - tick.time, SOONEST_TRUNK * robot.time_scale)
     trunk_error = product(state.rotation, effect.base[3:])
@@ -192,11 +200,11 @@ def _finish(
     variables = np.ones(len(wrenches) + 1)
     put(variables, wrenches)
     acceleration, torque = apply(effect.base, variables), apply(effect.torque, variables)
-    twist, posture = _twist(state), np.zeros((2, len(tick.posture)))
+    twist, posture = _twist(state), np.zeros((2, len(tick.positions)))
     if own.servos:
         soften_twist(own.admittance, twist, acceleration, tick.elapsed, robot.time_scale)
-    put(posture[0], tick.posture + _arms(own.arms, state.rotation, state.feet))
-    put(posture[1], _arms(own.arms, state.rotation, goals.velocity))
+    put(posture[0], tick.posture[0] + _arms(own.arms, state.rotation, state.feet))
+    put(posture[1], tick.posture[1] + _arms(own.arms, state.rotation, goals.velocity))
     wanted = Motion(standing, goals, twist, torque, posture)
     command = joint_targets(robot, own.gains, tick.dynamics.feet, tick.positions, wanted)
     if own.servos:

@@ -31,7 +31,7 @@ XML_HEAD = "<!-- Put this in the URDF's <robot>, and name your own hardware plug
 def controllers_text(robot: Robot, kind: str, per_leg: bool) -> str:
     """YAML for the controller manager."""
     check_known("controller", kind, KINDS)
-    driven = [joint for joint in robot.joint_names if joint not in robot.mimics]
+    driven = [joint for joint in robot.joint_names if joint not in robot.mimics + robot.external]
     groups = {"joint_controller": driven}
     if per_leg:
         groups = {

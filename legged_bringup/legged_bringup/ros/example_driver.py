@@ -21,7 +21,7 @@ WATCHDOG_TICKS = 25  # 0.1 s without a sound command, and the joints are only da
 class Motors(Protocol):
     """Angles are the URDF's, in SI units. Every array is in the order of `names`."""
 
-    names: list[str]
+    names: list[str]  # one that no command has, as none has `Robot.external`, is only damped
     imu_link: str
     damping: Array  # N m s / rad, under which the robot sinks gently
 
@@ -36,7 +36,7 @@ class MotorDriver:
     def __init__(self, node: Node, motors: Motors) -> None:
         self._motors = motors
         self._command = np.zeros((5, len(motors.names)))
-        self._silent_ticks = WATCHDOG_TICKS
+        self._silent_ticks = np.full(len(motors.names), WATCHDOG_TICKS)
         self.imu_topic = node.create_publisher(Imu, "imu/data", 10)
         self.joints_topic = node.create_publisher(JointState, "joint_states", 10)
         newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -45,8 +45,8 @@ class MotorDriver:
     def tick(self, now: Time) -> None:
         motors = self._motors
         self._silent_ticks += 1
-        if self._silent_ticks > WATCHDOG_TICKS:  # `balance` may be dead, and can't stop anything
-            self._command[:4], self._command[4] = 0.0, motors.damping
+        silent = self._silent_ticks > WATCHDOG_TICKS  # `balance` may be dead, and can't stop them
+        self._command[:4, silent], self._command[4, silent] = 0.0, motors.damping[silent]
         motors.write(*self._command)
 
         q, dq, gyro, acceleration = (each.tolist() for each in motors.read())
@@ -62,8 +62,9 @@ class MotorDriver:
         if message.header.frame_id == "simulated":  # meant for a simulator nearby
             return
         rows = (message.position, message.velocity, message.effort, message.kp, message.kd)
-        names = list(message.name)
-        if set(self._motors.names) <= set(names) and all(len(row) == len(names) for row in rows):
-            command = np.array(rows)[:, [names.index(name) for name in self._motors.names]]
+        names, ours = list(message.name), self._motors.names
+        if all(len(row) == len(names) for row in rows):
+            named = [motor for motor, name in enumerate(ours) if name in names]
+            command = np.array(rows)[:, [names.index(ours[motor]) for motor in named]]
             if np.isfinite(command).all():
-                self._command, self._silent_ticks = command, 0
+                self._command[:, named], self._silent_ticks[named] = command, 0

@@ -23,7 +23,7 @@ from legged_model.description.inertias import repair_inertias
 from legged_model.description.publishing import published_urdf
 from legged_model.description.rigid_bodies import build_model
 from legged_model.description.tree import Description
-from legged_model.errors import listed
+from legged_model.errors import InputError, listed
 from legged_model.robot import JointLimits, Leg, Robot, implies_hobby_servos
 from legged_model.settings.overrides import Overrides
 from legged_model.settings.srdf import standing_pose
@@ -112,9 +112,20 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         source=description.path,
         published_urdf=published_urdf(description, limits, stand_ins),
         mimics=mimics,
+        external=_external(joint_names, legs, overrides),
         max_kp=per_joint("max_kp", MOST_GAINS[0] * leeway),
         max_kd=per_joint("max_kd", MOST_GAINS[1] * leeway),
     )
+
+
+def _external(names: list[str], legs: tuple[Leg, ...], overrides: Overrides) -> tuple[str, ...]:
+    external = tuple(name for name in names if overrides.of_joint(name, "external"))
+    if in_legs := [name for leg in legs for name in leg.joints if name in external]:
+        raise InputError(
+            f"{overrides.settings_file}: external: the legs need the {listed('joint', in_legs)}; "
+            "only a joint outside the legs can be left to another controller"
+        )
+    return external
 
 
 def _leg(

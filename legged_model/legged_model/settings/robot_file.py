@@ -37,6 +37,7 @@ Direction = tuple[Component, Component, Component]
 
 
 class _Joint(Schema):
+    external: bool | None = None
     lower: Angle | None = None
     upper: Angle | None = None
     effort: Annotated[float, POSITIVE, number("N m")] | None = None

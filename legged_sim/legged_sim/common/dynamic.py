@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from legged_balance.signals import JointCommand
+from legged_balance.whole_body.gains import gain_ceilings
 from legged_model.arrays import Array, Vector3
 from legged_model.errors import InputError
 from legged_sim.common.interface import Setup
@@ -71,12 +72,21 @@ class DynamicSimulator:
 
     def _as_taken(self, command: JointCommand) -> JointCommand:
         """In true angles and torques. A copy, since the controller may use its arrays again."""
+        if self._robot.external:
+            command = self._holding_external(command)
         positions = command.positions - self._sensors.zero_errors
         if self._actuation == "position":
             return self._servo(positions)
         efforts = self._conditions.torque_scale * np.asarray(command.efforts)
         gains = (np.array(command.kp), np.array(command.kd))
         return JointCommand(positions, np.array(command.velocities), efforts, *gains)
+
+    def _holding_external(self, command: JointCommand) -> JointCommand:
+        """We stand in for the other controller: a joint that it leaves limp holds its stance."""
+        robot, rows = self._robot, np.array(tuple(vars(command).values()))
+        gains, zeros = np.minimum(gain_ceilings(robot), (robot.kp, robot.kd)), 0 * robot.stance
+        limp = robot.is_external & ~rows[2:].any(axis=0)
+        return JointCommand(*np.where(limp, [robot.stance, zeros, zeros, *gains], rows))
 
 
 def checked_push(delta_v: ArrayLike) -> Vector3:

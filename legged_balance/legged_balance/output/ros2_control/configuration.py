@@ -49,12 +49,12 @@ def read_controllers(file: str, robot: Robot, names: str = "") -> tuple[JointCon
             nodes.setdefault(node.rpartition("/")[2], {})[key] = value
     manager = nodes.pop("controller_manager", {})
     wanted = [name.strip() for name in names.split(",") if name.strip()]
-    found, refusals = [], []
+    found, refusals, ours = [], [], set(robot.joint_names) - set(robot.external)
     try:
         for name in dict.fromkeys(wanted or nodes):
             check_known("controller", name, nodes)
             values = nodes[name]
-            if wanted or set(_texts(values.get("joints"))) & set(robot.joint_names):
+            if wanted or ours.intersection(_texts(values.get("joints"))):
                 try:
                     kind = manager.get(f"{name}.type", values.get("type"))
                     found.append(_controller(name, kind, values, robot))
@@ -118,6 +118,10 @@ def _number(values: Values, key: str) -> float:
 
 
 def _check_cover(found: Sequence[JointController], refusals: list[str], robot: Robot) -> None:
+    for each in found:  # it takes a command for all of its joints or for none
+        if external := [joint for joint in each.joints if joint in robot.external]:
+            cause = f"{each.name} has the external {listed('joint', external)}"
+            raise InputError(f"{cause}; move each to a controller that has no other joints")
     uses = Counter(joint for each in found for joint in each.joints)
     driven = {*uses, *robot.mimics}
     if missing := [joint for leg in robot.legs for joint in leg.joints if joint not in driven]:
