@@ -7,12 +7,14 @@ from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 
+from legged_model.arrays import Vector3
 from legged_ros.node import NEWEST, BaseNode
 
 TOPIC = "cmd_vel"
 KINDS = {f"geometry_msgs/msg/{kind.__name__}": kind for kind in (Twist, TwistStamped)}
 DISCOVERY_PERIOD = 0.25  # s
 PATIENCE = 8  # periods, in which a cockpit changes its type too
+FOLLOWERS = ("cockpit", "gamepad")  # our own nodes that publish through this class
 
 
 class VelocityTopic:
@@ -27,8 +29,14 @@ class VelocityTopic:
         self._mixed_for = 0  # looks at the publishers
         node.every(DISCOVERY_PERIOD, self._follow_publishers)
 
-    def publish(self, message: Any) -> None:
-        """`message` is of the type `kind`. It is dropped while that is changing."""
+    def drive(self, velocity: Vector3, link: str) -> None:
+        """Forward and left in m/s, and yaw in rad/s. It is dropped while the type is changing."""
+        message = twist = Twist()
+        twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
+        if self.kind is TwistStamped:
+            message = TwistStamped(twist=twist)
+            message.header.stamp = self._node.get_clock().now().to_msg()
+            message.header.frame_id = self._node.frame(link)
         if self._end is not None:
             self._end.publish(message)
 
@@ -44,8 +52,13 @@ class VelocityTopic:
                 self._end = self._open()
             return
         found = node.get_publishers_info_by_topic(self._end.topic_name)
+        if (
+            not reads
+        ):  # two followers would each wait for the other, so the second follows the first
+            own = node.get_name()
+            leaders = [each for each in found if each.node_name not in (*FOLLOWERS, own)]
+            found = leaders or [each for each in found if each.node_name < own]
         others = Counter(KINDS[each.topic_type] for each in found if each.topic_type in KINDS)
-        others -= Counter({self.kind: 0 if reads else 1})
         self._mixed_for = self._mixed_for + 1 if len(others) > 1 else 0
         if others and self.kind not in others:
             (node.destroy_subscription if reads else node.destroy_publisher)(self._end)

@@ -10,18 +10,21 @@ from support.graph import Simulation
 
 # isort: split
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import Pose, PoseStamped, TwistStamped, Vector3
+from geometry_msgs.msg import Pose, PoseStamped, Twist, TwistStamped, Vector3
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
+from legged_bringup.graph.gamepad import DRIVER
 from legged_model import load_robot
+from legged_model.files.packages import installed_program
 from legged_msgs.msg import GaitPlan, JointCommand, Terrain
 from legged_msgs.srv import Push, SetGait, SetTerrain
 from legged_ros.conversions import se3_of, seconds_of, xyz_of
 from legged_ros.node import LATCHED
+from support.pad import hold
 
 pytestmark = pytest.mark.ros
 
@@ -30,7 +33,7 @@ pytestmark = pytest.mark.ros
 def graph():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROS_PYTHON_CHECK_FIELDS", "1")  # Humble always checks a field's type
-        simulation = Simulation("real_time_factor:=2")
+        simulation = Simulation("real_time_factor:=2", "joy:=true")  # an idle pad disturbs nothing
     with simulation:
         yield simulation
 
@@ -65,6 +68,18 @@ def test_the_printed_command_drives_it(sim):
     sim.until(lambda: driver.has_ended)
     assert driver.popen.returncode == 0, driver.output
     assert sim.position[0] - start[0] > 0.2
+
+
+def test_a_gamepad_drives_it_until_the_pad_is_lost(sim):
+    velocities, start = sim.listen(Twist, "cmd_vel"), sim.position
+    hold(sim, 0.5)
+    hold(sim, 0.3, left_y=0.5)
+    assert not velocities
+    hold(sim, 1.5, "LB", left_y=0.5)
+    assert sim.position[0] - start[0] > 0.3
+    sim.until(lambda: velocities[-1] == Twist(), "the pad's own stop", patience=5)
+    sim.run(0.5)
+    assert 1 <= list(velocities).count(Twist()) <= 3
 
 
 def test_recovers_from_a_push(sim):
@@ -204,7 +219,7 @@ def test_set_terrain_publishes_it_and_time_runs_on(sim):
 
 def test_ctrl_c_leaves_no_process(graph):
     nodes = graph.graph.popen.children(recursive=True)
-    assert len(nodes) == 5
+    assert len(nodes) == 6 + bool(installed_program(*DRIVER))
     assert graph.graph.interrupt() == 0
     assert not any(node.is_running() for node in nodes)
     assert "Traceback" not in graph.graph.output

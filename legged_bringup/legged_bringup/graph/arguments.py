@@ -77,6 +77,7 @@ class Arguments(Conditions):
         "A namespace goes before each frame; or /tf moves into it, as Nav2 expects.",
         choices=("prefixed", "namespaced"),
     )
+    joy: bool = parameter(False, "Drive with a gamepad, from the topic joy.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
     localiser: bool = parameter(True, "The simulator publishes map to odom; false if yours does.")
     world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")

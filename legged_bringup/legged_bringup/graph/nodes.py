@@ -16,6 +16,7 @@ from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
+from legged_bringup.graph.gamepad import gamepad, gamepad_notes
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.spec import Context, Graph, NodeSpec
@@ -104,7 +105,7 @@ def _display(context: Context) -> list[NodeSpec]:
     return nodes
 
 
-PARTS = (_simulator, _control, _display, viewer, recorder)
+PARTS = (_simulator, _control, _display, viewer, gamepad, recorder)
 
 
 def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
@@ -120,7 +121,7 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
         for node in part(context)
     ]
     from_file: dict[str, dict[str, Any]] = {}
-    notes = list(context.robot.warnings)
+    notes = [*context.robot.warnings, *gamepad_notes(context)]
     if arguments.params_file:
         path = Path(arguments.params_file).expanduser()
         from_file, unused = read_params_file(path, nodes, context.namespace)

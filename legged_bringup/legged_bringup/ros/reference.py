@@ -14,6 +14,7 @@ from legged_balance.ros.balance_node import BalanceNode
 from legged_balance.ros.markers_node import MarkersNode
 from legged_bringup.cli import COMMANDS, make_app
 from legged_bringup.graph.arguments import Arguments
+from legged_bringup.ros.gamepad_node import GamepadNode
 from legged_cockpit.ros.settings import CockpitOptions
 from legged_gait.ros.gait_node import GaitNode
 from legged_model.parameters import Parameter
@@ -107,7 +108,7 @@ def main() -> None:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "OFF"
     rclpy.init(args=["--ros-args", "-r", f"__ns:={NAMESPACE}", "--log-level", "error"])
     simulator = SimulatorNode()  # first, since it would not start beside a real robot's `balance`
-    print(page([GaitNode(), BalanceNode(), MarkersNode(), simulator]))
+    print(page([GaitNode(), BalanceNode(), MarkersNode(), simulator, GamepadNode()]))
     rclpy.shutdown()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import pinocchio as pin
-from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from geometry_msgs.msg import PoseStamped
 from std_srvs.srv import Trigger
 
 from legged_model.arrays import Vector3
@@ -47,19 +47,11 @@ class Controls:
 
     def drive(self, velocity: Vector3) -> None:
         """Publish forward and left in m/s, and the yaw rate in rad/s."""
-        message = twist = Twist()
-        twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
-        if self._velocities.kind is TwistStamped:
-            message = TwistStamped(twist=twist)
-            self._stamp(message, self._node.frame(self._node.robot.base_link))
-        self._velocities.publish(message)
+        self._velocities.drive(velocity, self._node.robot.base_link)
 
     def go_to(self, goal: pin.SE3, frame: str) -> None:
         """Publish a goal, whose pose is in `frame`."""
         message = PoseStamped()
         put_pose(message.pose, goal)
-        self._stamp(message, frame)
-        self._goals.publish(message)
-
-    def _stamp(self, message: Any, frame: str) -> None:
         message.header.stamp, message.header.frame_id = self._node.get_clock().now().to_msg(), frame
+        self._goals.publish(message)

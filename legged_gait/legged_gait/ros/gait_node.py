@@ -16,7 +16,7 @@ from legged_gait.motion.joints import JointMotion
 from legged_gait.plan import Feedback
 from legged_gait.ros.map_link import MapLink
 from legged_gait.ros.plan_message import feedback_of, plan_message
-from legged_gait.ros.settings import DrivingSettings, GaitOptions
+from legged_gait.ros.settings import FOR_A_REAL_ROBOT, DrivingSettings, GaitOptions
 from legged_gait.ros.steering import Steering
 from legged_gait.settings import GaitSettings
 from legged_gait.warm_up import warm_up
@@ -31,8 +31,6 @@ from legged_ros.velocity_topic import VelocityTopic
 
 STATE_PATIENCE = 0.1  # s without a balance state, after which we plan without one
 UPRIGHT_MODES = ("standing_up", "active", "lying_down")
-# Until its owner says otherwise, a real robot walks gently, and its feet cling to no wall.
-FOR_A_REAL_ROBOT = {"max_froude": 0.05, "climb": False}
 
 
 class GaitNode(RobotNode):
@@ -123,7 +121,8 @@ class GaitNode(RobotNode):
         if self._trajectories.get_subscription_count():
             positions = self._motion.positions(plan, time)
             if np.isfinite(positions).all():
-                point = streamed_positions(self.robot.joint_names, positions)
+                names = [name for name in self.robot.joint_names if name not in self.robot.external]
+                point = streamed_positions(names, positions[~self.robot.is_external])
                 point.header.frame_id = self._interlock.frame_id
                 self._interlock.publish(self._trajectories, point)
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from legged_model.parameters import Settings, parameter
 
+# Until its owner says otherwise, a real robot walks gently, and its feet cling to no wall.
+FOR_A_REAL_ROBOT = {"max_froude": 0.05, "climb": False}
+
 
 @dataclass(frozen=True)
 class DrivingSettings(Settings):

@@ -1,0 +1,1 @@
+"""What a gamepad asks of the robot, without ROS."""
