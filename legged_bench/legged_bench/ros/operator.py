@@ -9,7 +9,7 @@ from std_srvs.srv import Trigger
 from legged_bench.ros.meter import Meter
 from legged_ros.node import spin_until
 
-PATIENCE = 120.0  # s
+PATIENCE = 60.0  # s
 
 
 class Operator(Meter):

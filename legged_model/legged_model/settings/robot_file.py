@@ -39,6 +39,7 @@ Direction = tuple[Component, Component, Component]
 
 
 class _Joint(ServoKeys):
+    external: bool | None = None
     lower: Angle | None = None
     upper: Angle | None = None
     effort: Annotated[float, POSITIVE, number("N m")] | None = None
