@@ -16,6 +16,7 @@ from legged_bench.figures import measure
 from legged_bench.sections import (
     arms,
     cpu,
+    drivers,
     locomotion,
     makers,
     new,
@@ -28,7 +29,19 @@ from legged_bench.sections import (
 from legged_model.errors import InputError, check_known
 
 # In the page's order.
-PARTS = (makers, arms, locomotion, published, servos, new, robustness, terrain, cpu, system)
+PARTS = (
+    makers,
+    arms,
+    locomotion,
+    published,
+    servos,
+    new,
+    robustness,
+    terrain,
+    cpu,
+    system,
+    drivers,
+)
 
 
 def bench(

@@ -17,6 +17,7 @@ COMMANDS = {
     "up": "Start the nodes: a robot stands, ready to be driven.",
     "drive": "Drive, push or change the gait of a robot that is up.",
     "doctor": "Listen to a real robot before it moves, and name what is wrong.",
+    "calibrate": "Find a real robot's servos, their trims and its IMU, in a dialogue.",
     "new": "Describe a dog, a hexapod or a biped from a few measurements.",
     "inspect": "Show what was understood of a robot.",
     "simulate": "Make one repeatable run, without ROS.",

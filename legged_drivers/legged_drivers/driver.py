@@ -77,7 +77,9 @@ class Driver:
             self.stop(self._present)
         self._quiet_for = self._quiet_for + seconds if self._follows else 0.0
         if self._quiet_for > self._settings.command_timeout + LONGEST_STALL:
-            self.stop(NO_COMMAND)
+            if self._needs_commands:
+                self.stop(NO_COMMAND)
+            self._engaged = False
         if not self._engaged or self._is_starved:
             self._make_safe()
         return self._in_robot_terms(reading, imu)
@@ -128,12 +130,17 @@ class Driver:
     @property
     def problem(self) -> str:
         """The cause of the last stop until `reset`, or else what is wrong now."""
-        return self._last_stop or self._present or NO_COMMAND * self._is_starved
+        starved = self._is_starved and self._needs_commands
+        return self._last_stop or self._present or (NO_COMMAND if starved else "")
 
     @property
     def _follows(self) -> bool:
         """A biped's squat is powered, so torque motors follow in every mode."""
         return self._engaged and (self._bus.takes_torque or self._mode in MOVING)
+
+    @property
+    def _needs_commands(self) -> bool:
+        return self._mode in MOVING or (self._mode == "passive" and not self._can_rest)
 
     @property
     def _is_starved(self) -> bool:

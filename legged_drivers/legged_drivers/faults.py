@@ -7,6 +7,7 @@ import numpy as np
 
 from legged_balance.state import Diagnostic
 from legged_drivers.bus import Bus, Health, Reading
+from legged_model.arrays import Flags
 
 WARM = 10.0  # °C under the temperature that stops the robot
 NOTICE = 2.0  # s for which a corrupt packet stays on show
@@ -21,7 +22,7 @@ class Silence:
         self._timeout = timeout
         self._heard_at, self._misses = np.full(count, -math.inf), np.full(count, LEAST_TRIES)
 
-    def update(self, now: float, heard: object) -> list[int]:
+    def update(self, now: float, heard: bool | Flags) -> list[int]:
         """`heard` is one flag, or one for each. Gives those that are lost."""
         self._heard_at = np.where(heard, now, self._heard_at)
         self._misses = np.where(heard, 0, self._misses + 1)

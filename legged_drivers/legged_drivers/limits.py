@@ -16,10 +16,16 @@ class CommandLimits:
 
     def __init__(self, robot: Robot, indices: Indices, takes_torque: bool) -> None:
         limits, zeros = robot.limits, np.zeros(len(robot.stance))
-        gains = (np.maximum(zeros + most, 0.0) for most in (robot.max_kp, robot.max_kd))
-        self._lower = np.array([limits.lower, -limits.velocity, -limits.effort, zeros, zeros])
-        self._upper = np.array([limits.upper, limits.velocity, limits.effort, *gains])
-        self._lower, self._upper = self._lower[:, indices], self._upper[:, indices]
+        lower = [limits.lower, -limits.velocity, -limits.effort, zeros, zeros]
+        upper = [
+            limits.upper,
+            limits.velocity,
+            limits.effort,
+            zeros + robot.max_kp,
+            zeros + robot.max_kd,
+        ]
+        self._lower: Array = np.array(lower)[:, indices]
+        self._upper: Array = np.array(upper)[:, indices]
         self._speed = None if takes_torque else SERVO_SPEED * limits.velocity[indices]
         self.damping = np.zeros((5, len(indices)))  # under which the robot sinks gently
         self.damping[4] = np.minimum(robot.kd, gain_ceilings(robot).kd)[indices]

@@ -21,6 +21,5 @@ class DriverSettings(Settings):
     bus_timeout: float = parameter(
         0.05, "Seconds without an answer from a motor or the IMU before a stop.", (0.02, 1.0)
     )
-    remote_froude: float = parameter(
-        0.05, "The speed at a full stick of Unitree's remote; 0 leaves only its buttons.", (0, 1.0)
-    )
+    remote_froude: float = parameter(0.05, "At a full stick of Unitree's remote.", (0.001, 1.0))
+    cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")

@@ -14,7 +14,7 @@ TOPIC = "cmd_vel"
 KINDS = {f"geometry_msgs/msg/{kind.__name__}": kind for kind in (Twist, TwistStamped)}
 DISCOVERY_PERIOD = 0.25  # s
 PATIENCE = 8  # periods, in which a cockpit changes its type too
-FOLLOWERS = ("cockpit", "gamepad")  # our own nodes that publish through this class
+FOLLOWERS = ("cockpit", "driver", "gamepad")  # our own nodes that publish through this class
 
 
 class VelocityTopic:

@@ -16,7 +16,7 @@ from legged_bringup.graph import parse_arguments
 from legged_model import load_robot
 from legged_model.kinematics.legs import LegKinematics
 
-LINKS = links(parse_arguments({"sim": "none"}), ())
+LINKS = links(parse_arguments({"sim": "none"}), load_robot("quadruped"), ())
 ROBOT = load_robot("quadruped")
 
 

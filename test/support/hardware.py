@@ -54,7 +54,7 @@ class Hardware(Probe):
     def stand_up(self):
         self.until(lambda: self.mode, "balance")
         self.until(lambda: self.call("reset").success and self.call("stand_up").success, "stand_up")
-        self.run(0.1)
+        self.until(lambda: self.mode in ("standing_up", "active"), "it to rise")
         self.until(lambda: self.mode != "standing_up", "it to stand")
         assert self.mode == "active" and self.is_up, self.report
 

@@ -13,6 +13,7 @@ SQUAT_HEIGHT = 0.8  # two legs can't get up from the floor, so they rest in a sq
 SPARE_TRAVEL = 0.03  # rad: a squat ends this short of a joint's limit, so that the ankles can act
 WAYPOINTS = 6  # on the way down, so that the feet stay where they are
 FINE_STEPS = 40  # of the standing height, in the search for the floor
+MOST_SLIDE = 8  # steps sideways for one step down
 GIVE = 0.02  # L by which a part may be in the floor, or a foot astray
 
 
@@ -53,16 +54,23 @@ def way_to_rest(robot: Robot) -> Array:
 
 
 def _to_the_floor(robot: Robot, kinematics: LegKinematics) -> Array:
+    """Legs that can fold no further slide out sideways, as limp ones do."""
     feet, way, give = kinematics.feet(robot.stance), [robot.stance], GIVE * robot.leg_length
-    soles = {leg.foot for leg in robot.legs}
-    for drop in np.linspace(0, robot.com_height, FINE_STEPS)[1:]:
-        wanted = feet + np.array([0, 0, drop])
-        data = posed(robot, pose := kinematics.solve(wanted, way[-1]))
-        parts = outline(
-            (s, link_pose(robot, data, s.link)) for s in robot.shapes if s.link not in soles
-        )
-        depth = parts.extents(np.array([0, 0, -1.0])).max(initial=0.0) - (robot.com_height - drop)
-        if depth > give or np.abs(kinematics.feet(pose) - wanted).max() > give:
+    shapes = [s for s in robot.shapes if s.link not in {leg.foot for leg in robot.legs}]
+    step, down = robot.com_height / FINE_STEPS, np.array([0, 0, -1.0])
+    outward, height = np.outer([leg.side for leg in robot.legs], (0, step, 0)), robot.com_height
+    for _ in range(FINE_STEPS):
+        height -= step
+        for wanted in (feet - step * down + slide * outward for slide in range(MOST_SLIDE + 1)):
+            pose = kinematics.solve(wanted, way[-1])
+            if np.abs(kinematics.feet(pose) - wanted).max() < give:
+                break
+        else:
             break
+        data = posed(robot, pose)
+        parts = outline((shape, link_pose(robot, data, shape.link)) for shape in shapes)
+        if parts.extents(down).max(initial=0.0) > height + give:
+            break
+        feet = wanted
         way.append(pose)
     return np.array(way)

@@ -34,7 +34,7 @@ class Body:
         """NaN lets a position servo go limp."""
         old = self.targets[joint]
         if angle != old and not math.isnan(angle):
-            jump = abs(angle - (self.angles[joint] if math.isnan(old) else old))
+            jump = float(abs(angle - (self.angles[joint] if math.isnan(old) else old)))
             self.largest_jump, self.driven_at = max(self.largest_jump, jump), time.monotonic()
         self.targets[joint] = angle
 

@@ -29,6 +29,7 @@ DISTANCE = 2.0  # m
 SPEED = 0.15  # in sqrt(g L)
 DOMAINS = range(71, 100)  # a real Unitree robot is in 0, and its topics have no namespace
 STATE = "driver: state"
+CLAIMS = ("nothing moves before stand_up", "stands", "stops", "lies down, and is limp")
 # A word of the cause that each fault must be given.
 CAUSES = {
     "balance killed": ("no command comes from balance",),

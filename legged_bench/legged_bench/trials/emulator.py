@@ -39,8 +39,8 @@ def write_settings(kind: str, folder: Path) -> Path:
             raise Unavailable("example-robot-data is not installed")
         path.write_text(yaml.safe_dump({"version": 1, "description": str(urdf)}))
         return path
-    *measures, chip = HOBBY_ROBOTS[kind]
-    design = measured_design(*measures)
+    shape, mass, servo, chip = HOBBY_ROBOTS[kind]
+    design = measured_design(shape, mass, servo)
     (folder / (design.name + DESCRIPTION)).write_text(description_text(design), encoding="utf-8")
     settings, robot = yaml.safe_load(settings_text(design)), load(design)
     key, port = ("channel", I2C_PORT) if kind == "pca9685" else ("id", SERIAL_PORT)

@@ -45,11 +45,11 @@ def doctor(
     os.environ.update(discovery_environment(arguments.discovery, arguments.simulated))
     from legged_bringup.ros.listener import listen
 
-    used = links(arguments, controllers)
+    used = links(arguments, robot, controllers)
     samples = listen(used, seconds, wait, arguments.on_sim_time)
     if controllers:
         samples.joints = in_joint_angles(robot, samples.joints)
-    servos = any(each.interface == "position" for each in controllers)
+    servos = any(each.interface == "position" for each in controllers) or robot.wiring.pwm
     findings = examine(robot, used, samples, arguments.actuation == "impedance" and not servos)
     if as_json:
         print(json.dumps([each._asdict() for each in findings], indent=2))

@@ -1,5 +1,6 @@
 """Are the topics there, can they connect, and do messages come often and on time?"""
 
+import dataclasses
 import posixpath
 from collections.abc import Iterator, Sequence
 
@@ -9,13 +10,16 @@ from legged_balance.output.ros2_control.configuration import JointController
 from legged_balance.settings import BalanceSettings
 from legged_bringup.doctor.samples import Finding, ImuSample, JointSample, Link, Samples
 from legged_bringup.graph.arguments import Arguments
+from legged_drivers.settings import POSITION_SERVOS
+from legged_model.robot import Robot
 
 GOOD_RATE, LEAST_RATE = 200.0, 45.0  # Hz: for torques, and for position servos
 MOST_SKEW = 0.05  # s; TF and a second machine's nodes need stamps that agree to about this
 TRAJECTORY = "trajectory_msgs/msg/JointTrajectory"
+COMMAND = "legged_msgs/msg/JointCommand"
 
 
-def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[Link]:
+def links(arguments: Arguments, robot: Robot, controllers: Sequence[JointController]) -> list[Link]:
     """With full names: the IMU, the joint states, then the others."""
 
     def link(topic: str, kind: str, we_publish: bool, argument: str = "", risk: str = "") -> Link:
@@ -34,13 +38,22 @@ def links(arguments: Arguments, controllers: Sequence[JointController]) -> list[
         named("foot_contacts_topic", "legged_msgs/msg/FootContacts", False),
         link("terrain", "legged_msgs/msg/Terrain", False),
     ]
+    is_pwm = arguments.driver == "pca9685" or (arguments.driver == "none" and robot.wiring.pwm)
+    if is_pwm:
+        normal = Finding("ok", "joints", "PWM servos report nothing, which is normal")
+        found[1] = dataclasses.replace(found[1], if_absent=normal)
+    if (is_pwm or arguments.driver in POSITION_SERVOS) and not robot.wiring.imu.chip:
+        lack = Finding("warning", "topic", f"the settings have no `imu`, so {blind}")
+        found[0] = dataclasses.replace(found[0], if_absent=lack)
+    if is_pwm or arguments.driver != "none":
+        return [*found, named("joint_command_topic", COMMAND, True, idle)]
     for each in controllers:
         kind = TRAJECTORY if each.takes_trajectories else "std_msgs/msg/Float64MultiArray"
         found.append(link(each.topic, kind, True, "", idle))
     if not controllers and arguments.actuation == "position":
         found.append(named("joint_trajectory_topic", TRAJECTORY, True, idle))
     elif not controllers and arguments.actuation == "impedance":
-        found.append(named("joint_command_topic", "legged_msgs/msg/JointCommand", True, idle))
+        found.append(named("joint_command_topic", COMMAND, True, idle))
     return found
 
 
@@ -48,7 +61,12 @@ def check_link(link: Link, samples: Samples) -> Iterator[Finding]:
     """Check that the topic has another end, with the right type and a QoS that fits."""
     others = [each for each in samples.endpoints if each.publishes != link.we_publish]
     partners = [each for each in others if each.topic == link.topic]
-    if not partners and link.if_absent:
+    if link.if_absent and link.if_absent.level == "ok":
+        yield link.if_absent
+        return
+    if not partners and link.if_absent and link.if_absent.level == "warning":
+        yield link.if_absent
+    elif not partners and link.if_absent:
         alike = sorted({each.topic for each in others if each.kind == link.kind})
         fix = "start the driver, and check ROS_DOMAIN_ID and the namespace"
         if alike and link.argument:
@@ -70,7 +88,8 @@ def check_timing(
     """`stream` has one sample a reading, where a reading is split over several messages."""
     topic = link.topic
     if not stream:
-        if any(each.topic == topic and each.publishes for each in samples.endpoints):
+        is_owed = not link.if_absent or link.if_absent.level != "ok"
+        if is_owed and any(each.topic == topic and each.publishes for each in samples.endpoints):
             yield Finding("error", "rate", f"no message came on {topic}; check its driver")
         return
     stamps, arrivals = np.array([(each.stamp, each.arrived) for each in stream]).T

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_bringup.gamepad.settings import GamepadSettings
-from legged_bringup.gamepad.sticks import StickScale, past_deadzone
+from legged_drivers.sticks import StickScale, past_deadzone
 from legged_gait.gaits.tables import available_gaits
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot

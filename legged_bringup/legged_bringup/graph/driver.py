@@ -24,6 +24,7 @@ def driver(context: Context) -> list[NodeSpec]:
         "robot": arguments.robot,
         "driver": kind,
         "watch_only": arguments.actuation == "none",
+        **arguments.changed("cmd_vel_stamped"),
         # It must be able to stop a `balance` that spins.
         **({"priority": min(arguments.priority + 1, 99)} if arguments.priority else {}),
     }

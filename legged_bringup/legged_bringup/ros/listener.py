@@ -43,10 +43,12 @@ def listen(links: Sequence[Link], seconds: float, patience: float, simulated: bo
             stamp = seconds_of(message.header.stamp)
             samples.joints.append(JointSample(time.time(), stamp, *values))
 
+    owed = (not link.if_absent or link.if_absent.level == "error" for link in links)
+    awaited = list(zip((samples.imu, samples.joints), owed))
     with client_node(lambda: Node(f"doctor_{os.getpid()}")) as node:
         node.create_subscription(Imu, links[0].topic, on_imu, UNHURRIED)
         node.create_subscription(JointState, links[1].topic, on_joints, UNHURRIED)
-        spin_until(node, patience, lambda: samples.imu and samples.joints)
+        spin_until(node, patience, lambda: all(heard for heard, is_owed in awaited if is_owed))
         spin_until(node, seconds)
         samples.endpoints = list(_endpoints(node))
     return samples

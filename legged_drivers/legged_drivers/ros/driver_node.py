@@ -24,6 +24,7 @@ from legged_ros.node import LATCHED, NEWEST, SENSOR, RobotNode, run_node
 DIAGNOSIS_PERIOD = 0.25  # s
 EARLY = 0.8  # of a period, from which a bus that sets the pace gets its tick
 FALLBACK = 0.01  # s between ticks while such a bus is silent
+START = 3.0  # s in which a robot that is not yet heard is not yet a fault
 PARTING = 0.05  # s for the last commands to leave
 
 
@@ -55,6 +56,7 @@ class DriverNode(RobotNode):
         self.listen(JointCommand, "joint_command", self._on_command, NEWEST)
         self.listen(BalanceState, "balance/state", self._on_state, SENSOR)
         self.every(DIAGNOSIS_PERIOD, self._diagnose)
+        self._patient_until = time.monotonic() + START
         self.claim_priority()
 
     def wind_down(self) -> bool:
@@ -72,7 +74,7 @@ class DriverNode(RobotNode):
             return servos
         from legged_drivers.ros.unitree import UnitreeBus  # its messages may not be installed
 
-        remote = RemoteControl(self, settings.remote_froude, lambda why: self._driver.stop(why))
+        remote = RemoteControl(self, settings, lambda why: self._driver.stop(why))
 
         def tick_after(seconds: float) -> None:
             if time.monotonic() >= self._ticked_at + seconds:
@@ -125,7 +127,9 @@ class DriverNode(RobotNode):
             self._diagnose(is_news=True)
 
     def _diagnose(self, is_news: bool = False) -> None:
-        self._diagnostics.publish(self._driver.diagnostics(time.monotonic()), is_news)
+        self._patient_until = self._patient_until if self._driver.problem else 0.0
+        if (now := time.monotonic()) > self._patient_until:
+            self._diagnostics.publish(self._driver.diagnostics(now), is_news)
 
 
 if __name__ == "__main__":

@@ -1,33 +1,32 @@
 """Drives from Unitree's remote: the sticks walk, B stops, START stands up and SELECT lies down."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from std_srvs.srv import Trigger
 
+from legged_drivers.settings import DriverSettings
+from legged_drivers.sticks import StickScale
 from legged_drivers.unitree.remote import BUTTONS, RemoteState
-from legged_gait.limits.playback import top_speeds
 from legged_ros.node import RobotNode
 from legged_ros.velocity_topic import VelocityTopic
 
 PERIOD = 0.05  # s between velocities
+SPEED_SHARE = 0.6  # of the top speeds, at most
 STOPPED = "stopped with B on the remote"
 
 
 class RemoteControl:
     """`stop` acts in the driver itself, so that it needs no `balance`."""
 
-    def __init__(self, node: RobotNode, froude: float, stop: Callable[[str], None]) -> None:
-        self._node, self._stop, robot = node, stop, node.robot
-        speed = math.sqrt(froude) * robot.speed_scale
-        self._speeds = np.minimum(
-            top_speeds(robot, False), speed / np.array([1, 1, robot.leg_length])
-        )
+    def __init__(
+        self, node: RobotNode, settings: DriverSettings, stop: Callable[[str], None]
+    ) -> None:
+        self._node, self._stop, self._scale = node, stop, StickScale(node.robot, SPEED_SHARE)
+        self._scale.follow_limits(settings.remote_froude, servos=False)
         # Held from the start, so that a button which really is held has not been pressed.
         self._state, self._drives = RemoteState(frozenset(BUTTONS)), False
-        self._velocity = VelocityTopic(node, stamped=False) if froude else None
+        self._velocity = VelocityTopic(node, settings.cmd_vel_stamped)
         names = ("reset", "stand_up", "lie_down")
         self._clients = {name: node.create_client(Trigger, name) for name in names}
         node.every(PERIOD, self._drive)
@@ -54,10 +53,7 @@ class RemoteControl:
 
     def _drive(self) -> None:
         """Centred sticks send one stop, and then leave `cmd_vel` to others."""
-        drove, self._drives = self._drives, any(self._state.sticks)
-        if self._velocity and (drove or self._drives):
-            message = self._velocity.kind()
-            twist = getattr(message, "twist", message)
-            velocity = (self._speeds * self._state.sticks).tolist()
-            twist.linear.x, twist.linear.y, twist.angular.z = velocity
-            self._velocity.publish(message)
+        drove, self._drives = self._drives, bool(self._state.sticks)
+        if drove or self._drives:
+            velocity = self._scale.velocity(dict(self._state.sticks))
+            self._velocity.drive(velocity, self._node.robot.base_link)

@@ -5,8 +5,10 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from legged_drivers.bus import Bus, Health, Reading
 from legged_drivers.ros.motion_switcher import MotionSwitcher
@@ -33,7 +35,7 @@ class UnitreeBus(Bus):
 
     def __init__(self, node: BaseNode, robot: Robot, on_state: Callable[[], None]) -> None:
         self._node, self._on_state, model = node, on_state, model_of(robot)
-        motors = {n: i for n in robot.joint_names if (i := model.index(n)) is not None}
+        motors = {n: i for n in robot.joint_names if (i := model.motor_of(n)) is not None}
         self.names, self._motors = tuple(motors), np.array(list(motors.values()))
         self.labels = tuple(f"motor {index}" for index in motors.values())
         self.imu_link = model.imu_link if robot.model.existBodyName(model.imu_link) else ""
@@ -126,7 +128,7 @@ class UnitreeBus(Bus):
         self._has_crc |= matches
         return matches or not self._has_crc
 
-    def _check_health(self, motors: Array) -> None:
+    def _check_health(self, motors: NDArray[Any]) -> None:
         self._health_at, heats = time.monotonic(), motors["temperature"]
         nearest = np.argmax(heats - HOTTEST[: heats.shape[1]], axis=1)
         count = len(motors)

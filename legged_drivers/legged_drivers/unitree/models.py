@@ -17,8 +17,8 @@ class Model(NamedTuple):
     strong: int = 0  # the first so many take `STRONG_SERVO_MODE`
     imu_link: str = ""  # where it is not on the root link
 
-    def index(self, joint: str) -> int | None:
-        """Of the joint's motor, if it has one."""
+    def motor_of(self, joint: str) -> int | None:
+        """Its index, if it has one."""
         name = joint.removesuffix("_joint")
         return self.motors.index(name) if name and name in self.motors else None
 
@@ -48,7 +48,7 @@ MODELS = (
 def model_of(robot: Robot) -> Model:
     """By the names of the legs' joints. G1 and H1-2 differ only in their order down a leg."""
     for model in MODELS:
-        legs = [[model.index(joint) for joint in leg.joints] for leg in robot.legs]
+        legs = [[model.motor_of(joint) for joint in leg.joints] for leg in robot.legs]
         found = [[index for index in leg if index is not None] for leg in legs]
         if found == legs and (model.package == "unitree_go" or all(f == sorted(f) for f in found)):
             return model
