@@ -39,7 +39,7 @@ def posed(walk):
     with mock.patch.object(Mpc, "_solve", autospec=True, side_effect=Mpc._solve) as solve:
         assert not run(scenario).fell
     model = mpc_model(named_robot(scenario.robot))
-    return model, [make_reference(model, call.args[1]) for call in solve.call_args_list[-18::7]]
+    return model, [make_reference(model, call.args[2]) for call in solve.call_args_list[-18::7]]
 
 
 def roll_out(model, reference, x):
