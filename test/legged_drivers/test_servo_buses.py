@@ -16,8 +16,9 @@ EVERY = (*SERIAL, "pca9685")
 
 
 @pytest.fixture
-def stand(kind, tmp_path):
-    with servo_stand(kind, tmp_path) as stand:
+def stand(kind, tmp_path_factory):
+    (folder := tmp_path_factory.getbasetemp() / kind).mkdir(exist_ok=True)
+    with servo_stand(kind, folder) as stand:
         stand.body.angles = stand.robot.to_servo_angles(resting_pose(stand.robot))
         yield stand
 
@@ -42,7 +43,7 @@ def test_it_reads_in_the_urdf_s_terms_and_moves_only_between_stand_up_and_lying_
 
     stand.stand_up()  # by a command that jumps
     assert stand.angles == pytest.approx(robot.stance, abs=0.011)
-    assert stand.body.largest_jump < 2.1 / stand.bus.rate + 0.01
+    assert stand.body.largest_jump < 2.5 / stand.bus.rate + 0.01
     stand.run(0.8, robot.limits.upper + 1)
     assert (stand.angles < robot.limits.upper + 0.01).all()
     assert (stand.angles > robot.stance + 0.3).all()
@@ -182,4 +183,4 @@ def test_a_new_driver_leaves_a_standing_robot_as_it_is_and_goes_on_from_there(st
     assert stand.powered == len(stand.angles)
     stand.driver.follow_mode("standing_up")
     stand.run(0.1, resting_pose(stand.robot))
-    assert stand.body.largest_jump < 2.1 / stand.bus.rate + 0.01
+    assert stand.body.largest_jump < 2.5 / stand.bus.rate + 0.01

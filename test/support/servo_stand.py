@@ -1,6 +1,7 @@
 """A hobby robot on a stand, in this process: emulated devices with no physics behind them."""
 
 import contextlib
+import functools
 import threading
 
 import numpy as np
@@ -19,12 +20,17 @@ from legged_model import load_robot
 LATENCY = 0.03  # s: a busy test machine is slower than an adapter
 
 
+@functools.cache
+def _written(kind, folder):
+    settings = write_settings(kind, folder)
+    return settings, load_robot(settings)
+
+
 class Stand:
     """Its driver runs on a clock of its own, `now`, so that no test depends on the machine's."""
 
     def __init__(self, kind, folder):
-        self.kind, self.settings = kind, write_settings(kind, folder)
-        self.robot = load_robot(self.settings)
+        self.kind, (self.settings, self.robot) = kind, _written(kind, folder)
         self.body = Body(self.robot)
         self.devices = HobbyDevices(kind, self.body, folder)
         self.lock, self.ended, self.now = threading.Lock(), False, 0.0

@@ -27,6 +27,7 @@ HOBBY_ROBOTS = {
 }
 MOUNTING = {"rpy": [3.0, 0.1, 1.5], "gyro_bias": [0.03, -0.02, 0.01]}  # upside down, and crooked
 TRIM = 0.05  # rad, by which each horn is off from centring the joint's travel
+LIMP_DOG = (0.53, 0.49, -1.11)  # rad: how a left leg lies, for its owner to state as `rest`
 MOST_OWED = 0.02  # s of physics; a longer stall of the computer is not made up for
 PRIORITY = 60  # real hardware does not wait for the computer
 
@@ -50,6 +51,9 @@ def write_settings(kind: str, folder: Path) -> Path:
             trim = round(leg.side * middle + TRIM * (-1) ** i, 4)
             number = 1 + 5 * i % len(robot.stance)
             settings["joints"][name] = {key: number, "direction": -leg.side, "trim": trim}
+        if kind == "pca9685":
+            pose = (leg.side * LIMP_DOG[0], *LIMP_DOG[1:])
+            settings.setdefault("rest", {}).update(zip(leg.joints, pose))
     settings["bus"] = {"port": str(folder / port)}
     settings["imu"] = {"chip": chip, "port": str(folder / I2C_PORT), **MOUNTING}
     path.write_text(yaml.safe_dump(settings))

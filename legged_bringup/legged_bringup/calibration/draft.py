@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.comments import CommentedMap
 
 from legged_model import InputError, Robot, load_robot
@@ -37,7 +37,11 @@ class Draft:
     def load(self, source: Path | str) -> None:
         """From a file, or from the text of one."""
         text = source if isinstance(source, str) else read_text(source, MAX_BYTES)
-        self._data = self._yaml.load(text)
+        try:
+            self._data = self._yaml.load(text)
+        except YAMLError as error:  # it is stricter than the reader of settings
+            cause = " ".join(str(error).split())[:200]
+            raise InputError(f"{self.path} can't be edited ({cause}); mend that line") from None
 
     def robot(self) -> Robot:
         """As the draft now describes it."""

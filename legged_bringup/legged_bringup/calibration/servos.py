@@ -51,6 +51,10 @@ class Servos(ABC):
         self.held.clear()
 
     @abstractmethod
+    def close(self) -> None:
+        """Let go of the port."""
+
+    @abstractmethod
     def travel(self, number: int) -> tuple[float, float]:
         """Its least and its greatest angle."""
 
@@ -88,6 +92,9 @@ class SerialServos(Servos):
         self.chain.release(self.numbers)
         say(f"Found {len(self.numbers)} servos, with the ids {', '.join(map(str, self.numbers))}.")
 
+    def close(self) -> None:
+        self.chain.port.close()
+
     def travel(self, number: int) -> tuple[float, float]:
         lowest, highest, _ = self.chain.setup(number)
         return (lowest - MIDDLE) * COUNT, (highest - MIDDLE) * COUNT
@@ -116,6 +123,9 @@ class PwmServos(Servos):
         boards = max([len(robot.joint_names) - 1, *self._known]) // CHANNELS + 1
         self._boards, self.numbers = PwmBoards(robot.wiring.bus, boards), range(boards * CHANNELS)
         self._boards.release(self.numbers)
+
+    def close(self) -> None:
+        self._boards.close()
 
     def travel(self, number: int) -> tuple[float, float]:
         return -self._servo(number).travel / 2, self._servo(number).travel / 2

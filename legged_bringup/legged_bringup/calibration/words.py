@@ -12,7 +12,7 @@ DIRECTIONS = (("back", "forward"), ("right", "left"), ("down", "up"))
 VIEWPOINTS = (("behind", "in front"), ("its right", "its left"), ("below", "above"))
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 SHORTEST_BONE = 0.05  # L
-SQUARE = math.cos(math.radians(3))
+SQUARE = 2.0  # degrees
 
 
 def calibration_pose(robot: Robot) -> Array:
@@ -61,8 +61,10 @@ def leg_shape(robot: Robot, leg: Leg, pose: Array) -> str:
     parts = []
     for bone in bones:
         if (length := np.linalg.norm(bone)) > SHORTEST_BONE * robot.leg_length:
-            how = "straight" if np.abs(bone).max() > SQUARE * length else "mostly"
-            parts.append(f"{100 * length:.1f} cm {how} {_mostly(bone)}")
+            main = bone * (np.arange(3) == np.argmax(np.abs(bone)))
+            slant = math.degrees(math.asin(np.linalg.norm(bone - main) / length))
+            lean = f" and {slant:.0f}° {_mostly(bone - main)}" if slant > SQUARE else ""
+            parts.append(f"{100 * length:.1f} cm {_mostly(bone)}{lean}")
     return ", then ".join(parts)
 
 

@@ -97,6 +97,7 @@ def _calibrate_servos(draft: Draft, driver: str, port: str, only: str) -> None:
         find_trims(robot, servos, draft)
     finally:
         servos.release()
+        servos.close()
     robot = draft.robot()
     for warning in out_of_reach(robot, servos):
         say(warning)

@@ -36,13 +36,14 @@ class Port:
         """Goes round each use of an SDK, and raises `BusError` if the port is gone."""
         self.is_using = False  # an SDK leaves it set if it was interrupted
         if not self._serial.is_open:
-            self._open()
+            with contextlib.suppress(BusError):
+                self._open()
         try:
+            self._serial.fileno()  # which raises while it is closed
             yield
-        except (OSError, termios.error) as error:
+        except (OSError, termios.error):
             self.close()
-            cause = error.args[-1]
-            raise BusError(f"lost the port {self.path} ({cause}); check its cable") from None
+            raise BusError(f"lost the port {self.path}; check its cable") from None
 
     def clearPort(self) -> None:
         self._buffer = b""
