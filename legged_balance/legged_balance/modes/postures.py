@@ -7,7 +7,7 @@ import numpy as np
 from legged_balance.estimation.estimator import Estimate
 from legged_balance.modes.descent import has_resting_pose, way_down, way_to_rest
 from legged_balance.modes.lean import Lean
-from legged_balance.modes.squat import squat_torque
+from legged_balance.modes.squat import Squat
 from legged_balance.modes.supervisor import RESTING, Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
@@ -52,7 +52,7 @@ class Postures:
         if has_resting_pose(robot):
             self._descent = way_to_rest(robot)
             self.rest = self._descent[-1]
-        self._zeros = np.zeros(len(robot.stance))
+        self._squat, self._zeros = Squat(robot), np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
@@ -129,7 +129,7 @@ class Postures:
     def _hold(self, positions: Array, reading: Reading, estimate: Estimate) -> JointCommand:
         robot, torque = self._robot, self._zeros
         if self._squats and robot.has_soles and reading.has_imu and not self._servos:
-            torque = squat_torque(robot, estimate)
+            torque = self._squat.torque(estimate, reading.elapsed)
         return JointCommand(positions, self._zeros, torque, robot.kp, robot.kd)
 
     def _was_moved(self, reading: Reading) -> bool:

@@ -1,6 +1,7 @@
 """The `driver` node: a real robot's sensors out, and its joints' commands in."""
 
 import math
+import os
 import time
 
 import numpy as np
@@ -18,6 +19,7 @@ from legged_drivers.ros.remote_control import RemoteControl
 from legged_drivers.settings import DriverSettings
 from legged_msgs.msg import BalanceState, JointCommand
 from legged_ros.conversions import floats, put_xyz
+from legged_ros.dds_profile import profile_environment
 from legged_ros.interlock import SIMULATED_FRAME
 from legged_ros.node import LATCHED, NEWEST, SENSOR, RobotNode, run_node
 
@@ -133,4 +135,5 @@ class DriverNode(RobotNode):
 
 
 if __name__ == "__main__":
+    os.environ.update(profile_environment())
     run_node(DriverNode)
