@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from legged_balance import Sensors
+from legged_balance.sensing.validator import SensorValidator
 from legged_bench.trials.robots import named_robot
 from legged_model import load_robot
 from legged_model.arrays import GRAVITY
+from legged_model.kinematics.imu_frame import place_imu
 from legged_model.numerics.rotations import yaw_of
 from support.rig import Rig
 
@@ -108,3 +110,22 @@ def test_no_kernel_is_compiled_or_loaded_once_a_robot_can_move(case):
     """In a new process, since this one has loaded them all."""
     program = Path(__file__).parents[1] / "support/late_kernels.py"
     assert subprocess.check_output([sys.executable, program, *case.split()], text=True) == "[]\n"
+
+
+def test_an_imu_above_a_turning_waist_is_read_in_the_trunk_s_axes(tmp_path):
+    torso = """<link name="torso"><inertial><mass value="1"/>
+        <inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial></link>
+      <joint name="waist" type="revolute"><parent link="{}"/><child link="torso"/>
+        <origin xyz="0 0 0.1"/><axis xyz="0 0 1"/>
+        <limit lower="-2" upper="2" effort="9" velocity="9"/></joint></robot>"""
+    plain, path = load_robot("quadruped"), tmp_path / "waisted.urdf"
+    path.write_text(plain.urdf.replace("</robot>", torso.format(plain.base_link)))
+    robot = load_robot(path)
+    placed, validator = place_imu(robot, "torso"), SensorValidator(robot)
+    validator.place_imu(placed.robot, placed.waist)
+    is_waist = np.array([name == "waist" for name in robot.joint_names])
+    turned = robot.stance + np.pi / 2 * is_waist  # so the IMU's x is the trunk's y
+    sensors = Sensors(0.0, turned, 3.0 * is_waist, (0.5, 0, 3), (1, 0, 9.81))
+    reading = validator.validate(sensors, None, 0.06)
+    assert reading.angular_velocity == pytest.approx((0, 0.5, 0), abs=1e-6) and not placed.warning
+    assert reading.specific_force == pytest.approx((0, 1, 9.81), abs=1e-6)

@@ -115,7 +115,7 @@ def test_it_finds_the_true_wiring_though_it_is_interrupted(owner):
     assert (found.servo_direction == truth.servo_direction).all()
     assert found.servo_trim == pytest.approx(truth.servo_trim, abs=0.015)
     turns = [pin.rpy.rpyToMatrix(*each.wiring.imu.rpy) for each in (found, truth)]
-    assert np.linalg.norm(pin.log3(turns[0].T @ turns[1])) < 0.1  # it is turned 5°, and taken as square
+    assert np.linalg.norm(pin.log3(turns[0].T @ turns[1])) < 0.1  # its 5° are taken for none
     assert turns[0][2] == pytest.approx(turns[1][2], abs=0.003)  # which way is up
     assert found.wiring.imu.gyro_bias == pytest.approx(truth.wiring.imu.gyro_bias, abs=0.001)
     assert bool(found.wiring.rest) == (stand.kind == "pca9685")

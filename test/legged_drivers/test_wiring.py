@@ -1,5 +1,7 @@
 """What a settings file says of the hardware, and what the launcher makes of it."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -123,3 +125,13 @@ def test_servos_that_report_nothing_rise_from_their_resting_pose_and_go_back_to_
     assert np.abs(resting - robot.stance).max() > 0.5 and (not rest or resting[0] == 0.3)
     assert np.array([targets[0], targets[-1]]) == pytest.approx(np.array([resting] * 2), abs=0.015)
     assert np.abs(np.diff(targets, axis=0)).max() < 0.04
+
+
+def test_a_real_robot_s_nodes_get_the_dds_profile_unless_the_user_has_one(tmp_path, monkeypatch):
+    name = "FASTDDS_DEFAULT_PROFILES_FILE"
+    monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("FASTRTPS_DEFAULT_PROFILES_FILE", raising=False)
+    assert "fastdds.type_propagation" in Path(graph(tmp_path).environment[name]).read_text()
+    assert name not in graph(tmp_path, sim="kinematic").environment
+    monkeypatch.setenv(name, "mine.xml")
+    assert name not in graph(tmp_path).environment

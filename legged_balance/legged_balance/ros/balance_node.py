@@ -188,7 +188,7 @@ class BalanceNode(RobotNode):
             self._note("the IMU's frame has changed; are two IMUs on one topic?")
         placed = place_imu(self.robot, frame)
         self._imu_frame, self._imu_warning = frame, placed.warning
-        self._balancer.validator.place_imu(placed.robot)
+        self._balancer.validator.place_imu(placed.robot, placed.waist)
 
     def _on_joints(self, message: JointState) -> None:
         if message.header.frame_id == COMMANDED:

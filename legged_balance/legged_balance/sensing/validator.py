@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from legged_balance.signals import Sensors
 from legged_model.arrays import GRAVITY, Array, Flags, Vector3
+from legged_model.kinematics.forward import posed
 from legged_model.numerics.clock import SteadyClock
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.rotations import wrap_angle
+from legged_model.numerics.rotations import from_vector, wrap_angle
 from legged_model.numerics.small_matrices import all_within
 from legged_model.robot import Robot
 
@@ -70,12 +71,17 @@ class SensorValidator:
         self._repeats = 0  # calls in a row whose stamp did not advance
         self._joint_age = 0.0  # s: of the oldest joint in the last sound positions
         self.gravity = GRAVITY  # m/s²: the accelerometer's magnitude, smoothed
+        self._felt_gravity = False
         self.silence = dict.fromkeys(LARGEST, math.inf)  # s since each field was sound
         self.dropped_at: dict[str, float] = {}  # when each field was last unsound
 
-    def place_imu(self, robot: Robot) -> None:
-        """Take the IMU to be where `robot` has it. Call it before the IMU's first reading."""
-        self._R_body_imu = np.array(robot.T_body_imu.rotation)
+    def place_imu(self, robot: Robot, waist: int | None = None) -> None:
+        """Take the IMU to be where `robot` has it. Call it before the IMU's first reading.
+
+        `waist` is the joint that turns it on the trunk, if one does.
+        """
+        self._waist, self._R_stance_imu = waist, np.array(robot.T_body_imu.rotation)
+        self._waist_axis = np.zeros(3) if waist is None else posed(robot).J[3:, 6 + waist].copy()
         self._imu_position = np.array(robot.T_body_imu.translation)
 
     def validate(self, sensors: Sensors, commanded: Array | None, timeout: float) -> Reading:
@@ -124,6 +130,8 @@ class SensorValidator:
             return ""
         guess = "its unit is g" if abs(self.gravity - 1) < GRAVITY_ERROR else "its unit is wrong"
         guess = "gravity has been removed" if self.gravity < 1 - GRAVITY_ERROR else guess
+        if self._felt_gravity and self.gravity > GRAVITY:
+            guess = "the robot shakes, or that its unit is wrong"
         found = f"the accelerometer reads {self.gravity:.2f}, so it seems that {guess}"
         return f"{found}; at rest it must read {GRAVITY} m/s²"
 
@@ -158,13 +166,20 @@ class SensorValidator:
             self._velocities = velocities
 
     def _read_imu(self, sensors: Sensors) -> None:
+        R_body_imu, waist = self._R_stance_imu, self._waist
+        if waist is not None:
+            turn = self._waist_axis * (self._positions[waist] - self._robot.stance[waist])
+            R_body_imu = from_vector(turn) @ R_body_imu
         if (gyro := self._sound(sensors, "angular_velocity", 3)) is not None:
-            self._gyro = self._R_body_imu @ gyro
+            self._gyro = R_body_imu @ gyro
+            if waist is not None:
+                self._gyro -= self._waist_axis * self._velocities[waist]
         gap = self.silence["linear_acceleration"]
         if (force := self._sound(sensors, "linear_acceleration", 3)) is not None:
-            self._force = self._R_body_imu @ force
+            self._force = R_body_imu @ force
             share = low_pass_share(gap, GRAVITY_LAG) if gap < math.inf else 1.0
             self.gravity += share * (math.hypot(*force.tolist()) - self.gravity)
+            self._felt_gravity |= abs(self.gravity / GRAVITY - 1) < GRAVITY_ERROR
 
     def _admit_imu(self, elapsed: float) -> None:
         """One that comes late must feel gravity first. One from the start may be falling."""

@@ -34,7 +34,7 @@ def check_imu(
     """Check the units by gravity, and the mounting by gravity and by the legs."""
     if not stream:
         return
-    robot, fault, _ = place_imu(robot, stream[-1].frame)
+    robot, fault, *_ = place_imu(robot, stream[-1].frame)
     if fault:
         yield Finding("warning", "mounting", f"{fault}; name a link of the trunk in frame_id")
     values = np.array([(each.arrived, *each.gyro, *each.acceleration) for each in stream])

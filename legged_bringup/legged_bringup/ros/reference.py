@@ -16,6 +16,7 @@ from legged_bringup.cli import COMMANDS, make_app
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.ros.gamepad_node import GamepadNode
 from legged_cockpit.ros.settings import CockpitOptions
+from legged_drivers.settings import DriverSettings
 from legged_gait.ros.gait_node import GaitNode
 from legged_model.parameters import Parameter
 from legged_ros.node import CHOICES, BaseNode
@@ -35,6 +36,7 @@ def page(nodes: Sequence[BaseNode]) -> str:
     parts += ["## Topics and services", _interfaces(nodes), "## Parameters"]
     for node in nodes:
         parts += [f"### `{node.get_name()}`", _parameters(node)]
+    parts += ["### `driver`", _settings(DriverSettings.parameters())]
     parts += ["### `cockpit`", _settings(CockpitOptions.parameters())]
     return "\n\n".join(parts)
 
