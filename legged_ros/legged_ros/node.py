@@ -234,6 +234,8 @@ def run_node(make_node: Callable[[], BaseNode]) -> None:
         signal.signal(number, lambda number, _: signalled.append(number))
     executor = Executor()
     executor.add_node(node)
+    # rclpy looks up who logs. The first time, that searches every module, for a tenth of a second.
+    inspect.getframeinfo(sys._getframe())
     gc.freeze()  # a full collection over all that was imported would take several ticks
     try:
         # With no timeout, the events executor of rclpy 9.1 hangs.

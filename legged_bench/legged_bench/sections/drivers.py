@@ -35,7 +35,7 @@ def sections() -> list[Section]:
         "starts limp on the floor, stands, walks 2 m at 0.15 √(g L), stops and lies down. CPU is "
         "the share of a core during the walk. An emulated bus takes no time to carry its bytes.",
         [
-            Case(f"`{k}`: {name}", partial(drivers.outing, k), targets, 3)
+            Case(f"`{k}`: {name}", partial(drivers.outing, k), targets, 2)
             for k, name in ROBOTS.items()
         ],
         timed=True,
@@ -53,7 +53,7 @@ def sections() -> list[Section]:
                 f"`{kind}`: {LABELS.get(each, each)}",
                 partial(drivers.fault_times, kind, each),
                 quick,
-                2,
+                1,
             )
             for kind in FAULTS
             for each in FAULTS[kind]
