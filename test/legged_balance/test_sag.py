@@ -5,8 +5,8 @@ import pytest
 
 from legged_balance import Controller, Sensors
 from legged_balance.modes.sag import Sag
-from legged_bench.sections.new import LENGTHS, WALKS, on_its_servos
-from legged_bench.trials.robots import named_robot
+from legged_bench.sections.new import WALKS, on_its_servos
+from legged_bench.trials.robots import LENGTHS, named_robot
 from legged_bringup.new_robot.design import Design, load
 from legged_bringup.new_robot.kinds import KINDS
 from legged_gait.gaits.softness import softness

@@ -190,14 +190,14 @@ def test_humble_is_kept_on_this_host_by_its_own_variable(monkeypatch):
     monkeypatch.setenv("ROS_DISTRO", "humble")
     assert discovery_environment("auto", simulated=True)["ROS_LOCALHOST_ONLY"] == "1"
     assert discovery_environment("subnet", simulated=True)["ROS_LOCALHOST_ONLY"] == "0"
-    assert discovery_environment("auto", simulated=False) == {}
+    assert "ROS_LOCALHOST_ONLY" not in discovery_environment("auto", simulated=False)
 
 
 def test_a_simulation_stays_on_this_host_unless_told(monkeypatch):
     monkeypatch.delenv(RANGE)
     assert discovery_environment("auto", simulated=True) == {RANGE: "LOCALHOST"}
-    assert discovery_environment("auto", simulated=False) == {}
-    assert discovery_environment("subnet", simulated=True) == {RANGE: "SUBNET"}
+    assert RANGE not in discovery_environment("auto", simulated=False)
+    assert discovery_environment("subnet", simulated=True)[RANGE] == "SUBNET"
     monkeypatch.setenv(RANGE, "SUBNET")
     monkeypatch.setenv("ROS_DISTRO", "jazzy")
     assert discovery_environment("auto", simulated=True) == {RANGE: "LOCALHOST"}

@@ -102,10 +102,11 @@ def test_a_passing_flaw_is_only_reported(stand):
     stand.start_driver()
     stand.stand_up()
     joint, servo = victim(stand)
-    for fault in ("servo corrupt", "hot"):  # the first for a tick, the second for one status
-        stand.fault(fault)
-        stand.run(0.004 if fault != "hot" else 0.032, stand.robot.stance)
-        stand.fault("")
+    stand.fault("servo corrupt")
+    stand.run(0.004, stand.robot.stance)
+    stand.fault("hot")  # for one reading of the heat
+    stand.run(0.1, stand.robot.stance, until=lambda: 68 in stand.bus._last_heat.values())
+    stand.fault("")
     servo.heat, servo.flags = 60, 0x01
     stand.run(0.1, stand.robot.stance)
     found = {each.name: each for each in stand.driver.diagnostics(stand.now)}
@@ -184,3 +185,20 @@ def test_a_new_driver_leaves_a_standing_robot_as_it_is_and_goes_on_from_there(st
     stand.driver.follow_mode("standing_up")
     stand.run(0.1, resting_pose(stand.robot))
     assert stand.body.largest_jump < 2.5 / stand.bus.rate + 0.01
+
+
+@pytest.mark.parametrize("kind", ["dynamixel"])
+def test_a_voltage_at_which_a_servo_shuts_down_stops_the_robot(stand):
+    stand.start_driver()
+    stand.stand_up()
+    servo = victim(stand)[1]
+    servo.registers[63], servo.flags = 0x35, 0x01
+    stand.run(0.008, stand.robot.stance)
+    assert "voltage, shut down" in stand.driver.fault
+
+
+@pytest.mark.parametrize("kind", ["feetech"])
+def test_a_port_that_another_program_has_open_with_no_lock_is_busy(stand, monkeypatch):
+    monkeypatch.setattr("legged_drivers.servos.port.PSEUDO", "none")  # the emulator has it open
+    with pytest.raises(BusError, match="it is busy"):
+        open_servos(stand.kind, stand.robot)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from legged_bench.trials.robots import EXAMPLE_FOLDER, SHARED
+from legged_drivers.unitree.health import MotorWatch
 from legged_drivers.unitree.models import model_of
 from legged_drivers.unitree.packets import COMMANDS, STATES, Packet, crc_of
 from legged_drivers.unitree.remote import remote_state
@@ -115,3 +116,23 @@ def test_the_remote_s_sticks_go_forward_and_left_and_nonsense_goes_nowhere():
     assert dict(remote(0, -1, 1, 1).sticks) == {"forward": 1, "left": 1, "turn": -1}
     assert remote(0x0204).held == {"B", "START"}
     assert remote(0, 0.05, np.nan, 1e9).sticks == ()
+
+
+def test_a_motor_that_goes_off_or_loses_packet_after_packet_is_in_error():
+    state, watch = Packet(STATES["unitree_go"]).fields, MotorWatch(20)
+    motors = state["motor_state"]
+    motors["mode"][:3], motors["lost"] = 1, 900  # the others are as a simulator leaves them
+    assert not any(each.error for each in watch.look(state, motors, True))
+    motors["mode"][0] = 0
+    for _ in range(2):
+        motors["lost"][1:3] += np.array([15, 1], np.uint32)
+        found = watch.look(state, motors, True)
+    assert [i for i, each in enumerate(found) if each.error] == [0, 1]
+
+
+def test_a_humanoid_s_winding_may_be_hotter_than_its_casing():
+    state = Packet(STATES["unitree_hg"]).fields
+    motors = state["motor_state"][:2]
+    motors["temperature"], motors["motorstate"] = [(50, 100), (86, 100)], (0, 0x40)
+    cool, hot = MotorWatch(2).look(state, motors, False)
+    assert (cool[:2], hot[:2], hot.warning) == ((100, 120), (86, 85), "code 0x40")

@@ -1,6 +1,7 @@
 """All the emulated devices of a robot with position servos, and the faults that they can have."""
 
 import select
+import time
 from pathlib import Path
 
 from legged_bench.devices.body import Body
@@ -24,8 +25,12 @@ class HobbyDevices:
         ends = {self.i2c.socket.fileno(): self.i2c.serve}
         if self.line and self.line.fd >= 0:
             ends[self.line.fd] = self.line.serve
+        if self.line and self.line.answers:
+            seconds = min(seconds, max(self.line.free_at - time.monotonic(), 0.0))
         for ready in select.select(list(ends), [], [], seconds)[0]:
             ends[ready]()
+        if self.line:
+            self.line.deliver()
 
     def set_fault(self, fault: str) -> None:
         """One that is not named here mends all others."""

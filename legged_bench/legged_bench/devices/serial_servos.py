@@ -4,6 +4,7 @@ import math
 import os
 import struct
 import termios
+import time
 import tty
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -39,6 +40,7 @@ class Line(ABC):
         for name, servo in self.servos.items():
             servo.registers[self.id_at] = body.robot.wiring.ids[name]
         self.speed = getattr(termios, f"B{body.robot.wiring.bus.baud}")
+        self.answers, self.free_at, self.byte_time = b"", 0.0, 0.0  # the last is in seconds
         self.plug_in()
 
     def plug_in(self) -> None:
@@ -52,7 +54,7 @@ class Line(ABC):
         if self.fd >= 0:
             os.close(self.fd)
             os.close(self._terminal)
-        self.fd = -1
+        self.fd, self.answers = -1, b""
 
     def serve(self) -> None:
         """Call it when `fd` can be read."""
@@ -60,8 +62,15 @@ class Line(ABC):
         if termios.tcgetattr(self.fd)[4] != self.speed:
             self._heard = b""
         for servo_id, instruction, data in self._packets():
-            if answer := self._obey(servo_id, instruction, data):
-                os.write(self.fd, answer)
+            answer = self._obey(servo_id, instruction, data)
+            size = len(data) + 10 + len(answer)
+            self.free_at = max(self.free_at, time.monotonic()) + size * self.byte_time
+            self.answers += answer
+
+    def deliver(self) -> None:
+        """Pass on the answers, once the line would have carried them."""
+        if self.answers and self.fd >= 0 and time.monotonic() >= self.free_at:
+            self.answers = self.answers[os.write(self.fd, self.answers) :]
 
     def _obey(self, servo_id: int, instruction: int, data: bytes) -> bytes:
         word = struct.calcsize(self.word)

@@ -18,6 +18,7 @@ class Operator(Meter):
     def __init__(self) -> None:
         super().__init__()
         self.statuses: dict[str, tuple[float, str]] = {}  # since when each says what
+        self.values: dict[str, float] = {}
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 50)
 
     @property
@@ -46,5 +47,6 @@ class Operator(Meter):
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         for status in message.status:
+            self.values |= {each.key: float(each.value) for each in status.values}
             if self.says(status.name) != status.message:
                 self.statuses[status.name] = (time.monotonic(), status.message)

@@ -33,7 +33,8 @@ def sections() -> list[Section]:
         "or DDS. Behind that, MuJoCo runs the robot with its servos' models. The hobby robots "
         "have mirrored and trimmed servos, and a biased IMU that is mounted upside down. Each "
         "starts limp on the floor, stands, walks 2 m at 0.15 √(g L), stops and lies down. CPU is "
-        "the share of a core during the walk. An emulated bus takes no time to carry its bytes.",
+        "the share of a core during the walk. A serial line takes the time that its "
+        "bytes would, at 3 Mbaud for the hexapod and 1 for the dog; I²C takes none.",
         [
             Case(f"`{k}`: {name}", partial(drivers.outing, k), targets, 2)
             for k, name in ROBOTS.items()

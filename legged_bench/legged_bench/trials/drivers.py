@@ -111,12 +111,12 @@ class Rig:
 
 
 @contextlib.contextmanager
-def rigged(kind: str, patience: float = 0.0) -> Iterator[Rig]:
+def rigged(kind: str, patience: float = 0.0, baud: int = 0) -> Iterator[Rig]:
     """With `patience`, the nodes wait so many seconds for each other, as on a busy computer."""
     need_ros()
     with tempfile.TemporaryDirectory(prefix="legged-") as name, contextlib.ExitStack() as stack:
         folder = Path(name)
-        settings = write_settings(kind, folder)
+        settings = write_settings(kind, folder, baud)
         texts = {"robot": str(settings), "sim": "none", "driver": kind, "viewer": "none"}
         texts |= {"discovery": "localhost", "priority": "50", "nodes": "driver,gait,balance"}
         if patience:
@@ -158,7 +158,7 @@ def outing(kind: str, seed: int, patience: float = 0.0) -> Figures:
         risen, nodes = report(), ("driver", "balance")
         before = [rig.cpu_seconds(node) for node in nodes]
         distance = rig.walk(DISTANCE)
-        walked = report()
+        walked, rate = report(), operator.values["rate (Hz)"]
         seconds = walked["time"] - risen["time"]
         driver, balance = (100 * (rig.cpu_seconds(n) - b) / seconds for n, b in zip(nodes, before))
         operator.drive(0.0, 0.0)
@@ -176,6 +176,7 @@ def outing(kind: str, seed: int, patience: float = 0.0) -> Figures:
         "lies down, and is limp": down["height"] < 0.7 < down["upright"] and not down["powered"],
         "largest step of a target, rising (rad)": risen["largest_jump"],
         "largest step of a target (rad)": down["largest_jump"],
+        "rate (Hz)": rate,
         "the driver's CPU (%)": driver,
         "over that of balance": driver / balance,
     }

@@ -25,6 +25,7 @@ HOBBY_ROBOTS = {
     "feetech": ("dog", 2.0, "sts3215", "bno055"),
     "pca9685": ("dog", 2.0, "ds3218", "mpu6050"),
 }
+BAUDS = {"dynamixel": 3_000_000, "feetech": 1_000_000}  # at which each reaches 250 Hz
 MOUNTING = {"rpy": [3.0, 0.1, 1.5], "gyro_bias": [0.03, -0.02, 0.01]}  # upside down, and crooked
 TRIM = 0.05  # rad, by which each horn is off from centring the joint's travel
 LIMP_DOG = (0.53, 0.49, -1.11)  # rad: how a left leg lies, for its owner to state as `rest`
@@ -32,7 +33,7 @@ MOST_OWED = 0.02  # s of physics; a longer stall of the computer is not made up 
 PRIORITY = 60  # real hardware does not wait for the computer
 
 
-def write_settings(kind: str, folder: Path) -> Path:
+def write_settings(kind: str, folder: Path, baud: int = 0) -> Path:
     """Of the robot for this kind of bus. Its left legs are mirrored, and its ids are shuffled."""
     path = folder / "robot.yaml"
     if kind == "unitree":
@@ -55,6 +56,7 @@ def write_settings(kind: str, folder: Path) -> Path:
             pose = (leg.side * LIMP_DOG[0], *LIMP_DOG[1:])
             settings.setdefault("rest", {}).update(zip(leg.joints, pose))
     settings["bus"] = {"port": str(folder / port)}
+    settings["bus"] |= {"baud": baud or BAUDS[kind]} if kind in BAUDS else {}
     settings["imu"] = {"chip": chip, "port": str(folder / I2C_PORT), **MOUNTING}
     path.write_text(yaml.safe_dump(settings))
     return path
@@ -98,6 +100,8 @@ def _run(kind: str, settings: Path, environment: dict[str, str], pipe: Connectio
         devices = Go2(body)
     else:
         devices = HobbyDevices(kind, body, settings.parent)
+        if devices.line:
+            devices.line.byte_time = 10 / body.robot.wiring.bus.baud
     claim(PRIORITY)
     due = time.monotonic()
     with contextlib.closing(devices), contextlib.suppress(EOFError, ConnectionError):

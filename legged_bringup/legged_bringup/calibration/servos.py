@@ -17,7 +17,7 @@ from legged_model.settings.wiring import pwm_servo
 from legged_model.wiring import PwmServo
 
 SPEED, PERIOD = 0.5, 0.02  # rad/s and s
-USUAL_IDS = range(64)  # tried first at each baud rate, as all of them take three seconds
+USUAL_IDS = range(64)  # tried first at each baud rate, as all of them take five seconds
 
 
 class Servos(ABC):

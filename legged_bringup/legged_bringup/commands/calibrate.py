@@ -76,9 +76,7 @@ def calibrate(
         if only != "trims":
             calibrate_imu(draft.robot(), draft)
     except KeyboardInterrupt:
-        say(
-            f"Stopped. The servos are limp, and {draft.path} is as it was. Run this again to go on."
-        )
+        say(f"Stopped. What was moved is limp, and {draft.path} is as it was. Run this to go on.")
         raise typer.Exit(INTERRUPTED) from None
     kept = draft.finish()
     say(f"Wrote {draft.path}." + (f" The old one is kept as {kept}." if kept else ""))

@@ -56,7 +56,7 @@ class PwmBoards:
         """Raises `BusError` if a board is gone, or has lost its power; it is then set up anew."""
         for board, chip in enumerate(self._boards):
             with self._talking(board):
-                was_reset = chip.mode1_reg & ASLEEP
+                was_reset = chip.mode1_reg & ASLEEP or abs(chip.frequency - RATE) > 1
             if was_reset:
                 self._boards[board] = self._open(board)
                 raise BusError("a PCA9685 has restarted, so its power failed; check its supply")

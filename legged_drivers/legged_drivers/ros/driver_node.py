@@ -26,6 +26,7 @@ from legged_ros.node import LATCHED, NEWEST, SENSOR, RobotNode, run_node
 DIAGNOSIS_PERIOD = 0.25  # s
 EARLY = 0.8  # of a period, from which a bus that sets the pace gets its tick
 FALLBACK = 0.01  # s between ticks while such a bus is silent
+REST = 0.001  # s after a tick that overran its period
 START = 3.0  # s in which a robot that is not yet heard is not yet a fault
 PARTING = 0.05  # s for the last commands to leave
 
@@ -37,7 +38,7 @@ class DriverNode(RobotNode):
         super().__init__("driver")
         settings, robot = self.declare_settings(DriverSettings), self.robot
         check_driver(settings.driver, robot)
-        self._ticked_at, self._problem = -math.inf, ""
+        self._ticked_at, self._rests_until, self._problem = -math.inf, -math.inf, ""
         self._fault: str | None = None  # as last published
         self._bus = bus = self._open(settings)
         chip = ImuChip(robot.wiring.imu, bus.rate) if robot.wiring.imu.chip else None
@@ -62,17 +63,27 @@ class DriverNode(RobotNode):
         self.claim_priority()
 
     def wind_down(self) -> bool:
-        """It serves `balance` until the robot lies, and then leaves the joints safe."""
-        if self._driver.is_moving:
-            return False
+        """It serves `balance` until the robot lies."""
+        return not self._driver.is_moving
+
+    def destroy_node(self) -> None:
+        """However the node ends, even by an error, the joints are left safe."""
         self._driver.close()
         time.sleep(PARTING)
-        return True
+        super().destroy_node()
 
     def _open(self, settings: DriverSettings) -> Bus:
         if settings.driver != "unitree":
             servos = open_servos(settings.driver, self.robot)
-            self.every(1 / servos.rate, self._tick)
+
+            def tick_unless_late() -> None:
+                # After a slow read the timer's calls have queued up, and would starve the commands.
+                if time.monotonic() >= self._rests_until:
+                    self._tick()
+                    if (now := time.monotonic()) > self._ticked_at + 1 / servos.rate:
+                        self._rests_until = now + REST
+
+            self.every(1 / servos.rate, tick_unless_late)
             return servos
         from legged_drivers.ros.unitree import UnitreeBus  # its messages may not be installed
 

@@ -12,6 +12,7 @@ from legged_ros.node import SENSOR, BaseNode
 TOPIC = "/api/motion_switcher"
 CHECK_MODE, RELEASE_MODE = 1001, 1003
 PERIOD = 0.25  # s between questions
+RESTART = 2.0  # s of silence
 DISCOVERY = 2.0  # s after the first LowState in which the robot's other topics are seen
 
 
@@ -26,6 +27,7 @@ class MotionSwitcher:
     def __init__(self, node: BaseNode) -> None:
         self._mode: str | None = None  # the active controller's name, as last answered
         self._exists, self._known_at = False, math.inf
+        self._heard_at = -math.inf
         self._requests = node.create_publisher(Request, f"{TOPIC}/request", 10)
         node.listen(Response, f"{TOPIC}/response", self._on_response, SENSOR)
         node.create_service(Trigger, "release_maker", self._on_release)
@@ -37,12 +39,15 @@ class MotionSwitcher:
         return self._mode == ""
 
     def hears_robot(self) -> None:
-        """A LowState has come."""
-        if self._known_at == math.inf:
-            self._known_at = time.monotonic() + DISCOVERY
+        """A LowState has come. After a silence the maker's controller may be back."""
+        before, self._heard_at = self._heard_at, time.monotonic()
+        if self._heard_at > before + RESTART:
+            self._mode, self._known_at = None, self._heard_at + DISCOVERY
 
     def obstacle(self) -> str:
         """Why no command may be sent, if there is a reason."""
+        if time.monotonic() > self._heard_at + RESTART:
+            return "the robot is not heard"
         if self._mode:
             return f"the maker's controller ({self._mode}) is active. {self.how}"
         if self._mode is None and (self._exists or time.monotonic() < self._known_at):

@@ -5,13 +5,12 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from legged_drivers.bus import Bus, Health, Reading
 from legged_drivers.ros.motion_switcher import MotionSwitcher
+from legged_drivers.unitree.health import PERIOD, MotorWatch
 from legged_drivers.unitree.models import SERVO_MODE, STRONG_SERVO_MODE, model_of
 from legged_drivers.unitree.packets import COMMANDS, STATES, Packet
 from legged_drivers.unitree.remote import RemoteState, remote_state
@@ -20,9 +19,7 @@ from legged_model.robot import Robot
 from legged_ros.node import NEWEST, SENSOR, BaseNode
 
 GO_HEAD, LOW_LEVEL = (0xFE, 0xEF), 0xFF
-HOTTEST = np.array([85.0, 120.0])  # °C, of a casing and a winding: the limits of the maker's SDK
 SPARE_DAMPING = 1.0  # N m s/rad, for a motor that the description has no joint for
-HEALTH_PERIOD = 0.04  # s
 RIVAL_MEMORY = 0.5  # s for which another's command counts
 FIELDS = ("q", "dq", "tau", "kp", "kd")
 
@@ -52,7 +49,8 @@ class UnitreeBus(Bus):
         self._has_crc, self._tick = False, 0
         self._positions = np.zeros(len(self.names))
         self._health: dict[str, Health] = {}
-        self._health_at = self._rival_at = -math.inf
+        self._health_at = self._rival_at = self._sent_at = -math.inf
+        self._watch = MotorWatch(len(self.names))
         self._sent: deque[bytes] = deque(maxlen=250)  # a second of our own commands
         self.remote = RemoteState()
         messages = importlib.import_module(f"{model.package}.msg")
@@ -76,8 +74,9 @@ class UnitreeBus(Bus):
         motors = state["motor_state"].take(self._motors)
         self._positions = motors["q"].astype(float)
         self.remote = remote_state(state["wireless_remote"].tobytes())
-        if time.monotonic() > self._health_at + HEALTH_PERIOD:
-            self._check_health(motors)
+        if (now := time.monotonic()) > self._health_at + PERIOD:
+            found = self._watch.look(state, motors, now < self._sent_at + RIVAL_MEMORY)
+            self._health_at, self._health = now, dict(zip(self.names, found))
         # The mean of all since the last reading, as footfalls shake it faster than that.
         samples = [each for each in heard[:-1] if self._state.fits(each)] + heard[-1:]
         block = b"".join(each[self._imu_at : self._imu_at + 24] for each in samples)
@@ -94,6 +93,7 @@ class UnitreeBus(Bus):
         if not self._is_go:  # `mode_pr` stays 0: ankles are pitch and roll, as in the URDF
             command["mode_machine"] = self._state.fields["mode_machine"]
         self._sent.appendleft(self._command.pack())
+        self._sent_at = time.monotonic()
         self._publisher.publish(self._sent[0])
 
     def health(self) -> Mapping[str, Health]:
@@ -127,15 +127,3 @@ class UnitreeBus(Bus):
         matches = state.crc == int(state.fields["crc"])
         self._has_crc |= matches
         return matches or not self._has_crc
-
-    def _check_health(self, motors: NDArray[Any]) -> None:
-        self._health_at, heats = time.monotonic(), motors["temperature"]
-        nearest = np.argmax(heats - HOTTEST[: heats.shape[1]], axis=1)
-        count = len(motors)
-        volts = [float(self._state.fields["power_v"])] * count if self._is_go else motors["vol"]
-        codes = [0] * count if self._is_go else motors["motorstate"].tolist()
-        rows = zip(heats[range(count), nearest].tolist(), HOTTEST[nearest].tolist(), volts, codes)
-        self._health = {
-            name: Health(heat, hottest, float(voltage), "", f"code {code:#x}" if code else "")
-            for name, (heat, hottest, voltage, code) in zip(self.names, rows)
-        }

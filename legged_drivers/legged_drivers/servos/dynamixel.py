@@ -1,6 +1,8 @@
 """ROBOTIS's X series, and its MX series with Protocol 2.0, which share one control table."""
 
+import math
 import struct
+import time
 from collections.abc import Sequence
 
 import dynamixel_sdk as sdk
@@ -10,7 +12,9 @@ from legged_drivers.servos.chain import COUNTS, Block, Reply, ServoChain, Setup
 
 MX_MODELS, X_MODELS = (30, 311, 321), range(1000, 2000)
 POSITION_MODE = 3
-RETURN_DELAY, HARDWARE_ERROR = Block(9, 1), Block(70, 1)
+RETURN_DELAY = Block(9, 1)
+ALERT_CAUSE = Block(63, 8)  # from Shutdown to Hardware Error Status
+ALERT_PERIOD = 0.5  # s between readings of that; an alert lasts until the power goes
 SPEED_UNIT = 0.229 * 0.10472  # rad/s
 ALERT = 0x80
 ERRORS = {0x01: "voltage", 0x04: "overheating", 0x08: "encoder", 0x10: "shock", 0x20: "overload"}
@@ -23,7 +27,11 @@ class Dynamixel(ServoChain):
     overhead = 11
     eeprom, torque, goal = Block(0, 56), Block(64, 1), Block(116, 4)
     motion, status = Block(128, 8), Block(128, 19)
-    _packets = sdk.PacketHandler(2.0)
+
+    def __init__(self, port: str, baud: int) -> None:
+        super().__init__(port, baud)
+        self._packets = sdk.PacketHandler(2.0)
+        self._alerts: dict[int, tuple[float, list[str]]] = {}
 
     def request(self, ids: Sequence[int], block: Block) -> None:
         if len(ids) == 1:
@@ -63,10 +71,16 @@ class Dynamixel(ServoChain):
 
     def flags(self, reply: Reply) -> list[str]:
         if not reply.error & ALERT:
+            self._alerts.pop(reply.id, None)
             return []
-        status = self.read([reply.id], HARDWARE_ERROR).get(reply.id)
-        bits = status.data[0] if status else 0
-        return [name for bit, name in ERRORS.items() if bits & bit] or ["hardware error"]
+        asked_at, flags = self._alerts.get(reply.id, (-math.inf, []))
+        is_due = time.monotonic() > asked_at + ALERT_PERIOD
+        if is_due and (status := self.read([reply.id], ALERT_CAUSE).get(reply.id)):
+            shutdown, bits = status.data[0], status.data[-1]
+            flags = [name for bit, name in ERRORS.items() if bits & bit] or ["hardware error"]
+            flags += ["shut down until it is switched off and on"] * bool(bits & shutdown)
+            self._alerts[reply.id] = (time.monotonic(), flags)
+        return flags
 
     def unramped(self, count: int) -> tuple[Block, bytes]:
         return Block(108, 12), struct.pack("<iii", 0, 0, count)  # Profile Acceleration, Velocity

@@ -1,16 +1,19 @@
 """A serial port for both makers' SDKs. Theirs spins on a core while it waits, for up to 50 ms."""
 
 import contextlib
+import errno
 import os
 import select
 import termios
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from legged_drivers.bus import BusError, port_error
 
 BITS = 10  # on the wire for each byte
-LATENCY = 0.012  # s that an adapter and the system may add to an answer
+LATENCY = 0.02  # s that an adapter and the system may add to an answer; FTDI's may add 0.016
+PSEUDO = "/dev/pts/"  # whoever made such a terminal keeps it open
 IF_ABSENT = "plug in the adapter, and look in /dev/serial/by-id"
 
 
@@ -79,7 +82,10 @@ class Port:
     def _open(self) -> None:
         import serial
 
+        device = os.path.realpath(self.path)
         try:
+            if not device.startswith(PSEUDO) and _is_open_elsewhere(device):
+                raise OSError(errno.EBUSY, "busy")
             self._serial = serial.Serial(self.path, self.baud, timeout=0, exclusive=True)
         except OSError as error:
             raise port_error(self.path, error, "dialout", IF_ABSENT) from None
@@ -88,3 +94,14 @@ class Port:
         self._fd = self._serial.fileno()
         with contextlib.suppress(ValueError):  # only FTDI's adapters hold bytes back, for 16 ms
             self._serial.set_low_latency_mode(True)
+
+
+def _is_open_elsewhere(device: str) -> bool:
+    """The makers' tools take no lock, so this looks at what the user's programs have open."""
+    for folder in Path("/proc").glob("[0-9]*") if Path(device).exists() else ():
+        with contextlib.suppress(OSError):  # another user's, or ended
+            for link in (folder / "fd").iterdir():
+                with contextlib.suppress(OSError):  # closed meanwhile
+                    if str(link.readlink()) == device:
+                        return True
+    return False

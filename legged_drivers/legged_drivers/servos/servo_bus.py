@@ -1,5 +1,7 @@
 """A robot's joints on a chain of serial servos."""
 
+import math
+import time
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,9 +12,11 @@ from legged_model.arrays import Array
 from legged_model.errors import listed
 from legged_model.robot import Robot
 
-STATUS_EVERY = 8  # reads: a longer one takes more of the line, and heat changes slowly
+# A read with the heat and the voltage takes more of the line, so it waits for one of these.
+STATUS_READS, STATUS_PERIOD = 6, 0.025  # and s
 HEAT_MARGIN = 5  # °C under a servo's own limit, at which it would drop the robot
 SLOWEST_TICK = 0.02  # s on the wire
+TIMED_READS, SPARE = 7, 1.25
 HARMLESS = ("voltage",)  # a flag that a sagging battery raises while the servo works on
 
 
@@ -25,18 +29,21 @@ class ServoBus(Bus):
         self._chain, self._ids = chain, [ids[name] for name in self.names]
         self.labels = tuple(f"servo {servo}" for servo in self._ids)
         self._order, self._reads = list(self._ids), 0
+        self._status_at = -math.inf
         self._health: dict[str, Health] = {}
         self._last_heat: dict[int, float] = {}
         try:
             self._check_servos(set(ids.values()))
-            self._check_speed()
+            self.rate = self._measure_rate()
         except BusError:
             chain.port.close()
             raise
 
     def read(self) -> Reading:
-        chain, with_status = self._chain, self._reads % STATUS_EVERY == 0
-        self._reads, corrupt = self._reads + 1, chain.corrupt
+        chain, corrupt, now = self._chain, self._chain.corrupt, time.monotonic()
+        self._reads += 1
+        if with_status := self._reads >= STATUS_READS or now > self._status_at + STATUS_PERIOD:
+            self._reads, self._status_at = 0, now
         replies = chain.read(self._order, chain.status if with_status else chain.motion)
         if len(replies) < len(self._order):  # each waits for the one before it to answer
             self._order.append(silent := next(s for s in self._order if s not in replies))
@@ -45,9 +52,11 @@ class ServoBus(Bus):
         counts, speeds = np.array(
             [chain.decode_motion(replies[s].data) if s in replies else absent for s in self._ids]
         ).T
-        for name, servo in zip(self.names, self._ids) if with_status else ():
-            if servo in replies:
-                self._health[name] = self._health_of(replies[servo])
+        for name, reply in zip(self.names, map(replies.get, self._ids)):
+            if reply and with_status:
+                self._health[name] = self._measured(reply)
+            if reply and (reply.error or with_status) and name in self._health:
+                self._health[name] = self._flagged(self._health[name], reply)
         return Reading((counts - MIDDLE) * COUNT, speeds, corrupt=chain.corrupt - corrupt)
 
     def engage(self) -> Array:
@@ -65,16 +74,18 @@ class ServoBus(Bus):
     def close(self) -> None:
         self._chain.port.close()
 
-    def _health_of(self, reply: Reply) -> Health:
+    def _measured(self, reply: Reply) -> Health:
         heat, voltage = self._chain.decode_status(reply.data)
         # The lower of two, so that one wild reading stops nothing.
         steady, self._last_heat[reply.id] = min(heat, self._last_heat.get(reply.id, heat)), heat
         hottest = self._chain.setup(reply.id).heat_limit - HEAT_MARGIN
-        if not reply.error:
-            return Health(steady, hottest, voltage)
+        return Health(steady, hottest, voltage)
+
+    def _flagged(self, health: Health, reply: Reply) -> Health:
         flags = self._chain.flags(reply)
-        errors, warnings = ([f for f in flags if (f in HARMLESS) == each] for each in (False, True))
-        return Health(steady, hottest, voltage, ", ".join(errors), ", ".join(warnings))
+        is_harmless = all(flag in HARMLESS for flag in flags)
+        said = ", ".join(flags)
+        return health._replace(warning=said) if is_harmless else health._replace(error=said)
 
     def _check_servos(self, known: set[int]) -> None:
         chain = self._chain
@@ -96,11 +107,18 @@ class ServoBus(Bus):
             except BusError as error:
                 raise BusError(f"{name}: {error}") from None
 
-    def _check_speed(self) -> None:
-        chain, count = self._chain, len(self._ids)
+    def _measure_rate(self) -> float:
+        """What the line and its adapter allow, with time to spare for the longer reads."""
+        chain, count, times = self._chain, len(self._ids), []
         size = count * (chain.overhead + chain.motion.size + chain.goal.size + 2)
         if (seconds := chain.port.wire_time(size)) > SLOWEST_TICK:
             raise BusError(
                 f"at {chain.port.baud} baud, reading and writing {count} servos takes "
                 f"{1e3 * seconds:.0f} ms; set them and `baud` to 1000000, with the maker's tool"
             )
+        for _ in range(TIMED_READS):
+            began = time.monotonic()
+            chain.read(self._ids, chain.motion)
+            times.append(time.monotonic() - began)
+        tick = SPARE * (min(times) + chain.port.wire_time(count * (chain.goal.size + 1)))
+        return min(max(1 / tick, 1 / SLOWEST_TICK), Bus.rate)
