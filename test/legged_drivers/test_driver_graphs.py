@@ -49,7 +49,7 @@ def test_a_go2_heeds_its_maker_s_controller_its_remote_and_its_watchdog():
 
 
 def test_on_a_line_too_slow_for_250_hz_it_stops_for_a_pulled_cable_and_walks_on_after():
-    with drivers.rigged("dynamixel", PATIENCE, 1_000_000) as rig:
+    with drivers.rigged("dynamixel", PATIENCE, slow_line=True) as rig:
         rig.stand_up()
         assert "lost the port" in rig.inject("cable")["cause"]
         assert "lost the port" in rig.operator.says("balance: supervisor")

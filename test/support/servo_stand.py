@@ -62,7 +62,6 @@ class Stand:
 
     def start_driver(self, **settings):
         self.bus = open_servos(self.kind, self.robot)
-        self.bus.rate = type(self.bus).rate  # whatever this machine made it measure
         imu = Imu(self.robot.wiring.imu, self.bus.rate)
         self.driver = Driver(self.robot, self.bus, DriverSettings(self.kind, **settings), imu.read)
         self.driver.follow_mode("passive")

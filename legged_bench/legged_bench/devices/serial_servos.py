@@ -62,9 +62,9 @@ class Line(ABC):
         if termios.tcgetattr(self.fd)[4] != self.speed:
             self._heard = b""
         for servo_id, instruction, data in self._packets():
-            answer = self._obey(servo_id, instruction, data)
+            came, answer = time.monotonic(), self._obey(servo_id, instruction, data)
             size = len(data) + 10 + len(answer)
-            self.free_at = max(self.free_at, time.monotonic()) + size * self.byte_time
+            self.free_at = max(self.free_at, came) + size * self.byte_time
             self.answers += answer
 
     def deliver(self) -> None:

@@ -9,7 +9,7 @@ from std_srvs.srv import Trigger
 from legged_bench.ros.meter import Meter
 from legged_ros.node import spin_until
 
-PATIENCE = 60.0  # s
+PATIENCE, ANSWER = 60.0, 3.0  # s
 
 
 class Operator(Meter):
@@ -31,8 +31,11 @@ class Operator(Meter):
         client = next((c for c in self.clients if c.srv_name == name), None)
         client = client or self.create_client(Trigger, name)
         self.until(client.service_is_ready, name)
-        answer = client.call_async(Trigger.Request())
-        self.until(answer.done, name)
+        for _ in range(int(PATIENCE / ANSWER)):  # DDS may lose the first answer to a new client
+            answer = client.call_async(Trigger.Request())
+            if spin_until(self, ANSWER, answer.done):
+                break
+        self.until(answer.done, f"an answer from {name}", ANSWER)
         return answer.result().success, answer.result().message
 
     def until(self, done: Callable[[], object], what: str, patience: float = PATIENCE) -> None:

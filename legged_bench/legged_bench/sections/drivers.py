@@ -25,6 +25,7 @@ def sections() -> list[Section]:
     """An outing with each, and their faults."""
     targets = dict.fromkeys(drivers.CLAIMS, ALWAYS)
     targets |= {"walks (m)": Target(low=drivers.DISTANCE), "over that of balance": Target(high=1)}
+    slowly = partial(drivers.outing, "dynamixel", slow_line=True)
     outings = Section(
         "drivers",
         "Drivers",
@@ -33,12 +34,13 @@ def sections() -> list[Section]:
         "or DDS. Behind that, MuJoCo runs the robot with its servos' models. The hobby robots "
         "have mirrored and trimmed servos, and a biased IMU that is mounted upside down. Each "
         "starts limp on the floor, stands, walks 2 m at 0.15 √(g L), stops and lies down. CPU is "
-        "the share of a core during the walk. A serial line takes the time that its "
-        "bytes would, at 3 Mbaud for the hexapod and 1 for the dog; I²C takes none.",
+        "the share of a core during the walk. But for the last case, an emulated bus "
+        "takes no time to carry its bytes.",
         [
             Case(f"`{k}`: {name}", partial(drivers.outing, k), targets, 2)
             for k, name in ROBOTS.items()
-        ],
+        ]
+        + [Case("That hexapod, on a line as slow as 1 Mbaud", slowly, targets, 1)],
         timed=True,
     )
     quick = dict.fromkeys(("driven for (ms)", "named after (ms)"), Target(high=100))

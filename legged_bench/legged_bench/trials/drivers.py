@@ -111,12 +111,12 @@ class Rig:
 
 
 @contextlib.contextmanager
-def rigged(kind: str, patience: float = 0.0, baud: int = 0) -> Iterator[Rig]:
+def rigged(kind: str, patience: float = 0.0, slow_line: bool = False) -> Iterator[Rig]:
     """With `patience`, the nodes wait so many seconds for each other, as on a busy computer."""
     need_ros()
     with tempfile.TemporaryDirectory(prefix="legged-") as name, contextlib.ExitStack() as stack:
         folder = Path(name)
-        settings = write_settings(kind, folder, baud)
+        settings = write_settings(kind, folder)
         texts = {"robot": str(settings), "sim": "none", "driver": kind, "viewer": "none"}
         texts |= {"discovery": "localhost", "priority": "50", "nodes": "driver,gait,balance"}
         if patience:
@@ -132,7 +132,7 @@ def rigged(kind: str, patience: float = 0.0, baud: int = 0) -> Iterator[Rig]:
         variables = {**graph.environment, "ROS_DOMAIN_ID": str(secrets.choice(DOMAINS))}
         variables |= {} if kind == "unitree" else i2c_adapter.environment(folder)
         stack.enter_context(mock.patch.dict(os.environ, variables))
-        emulator = stack.enter_context(Emulator(kind, settings, variables))
+        emulator = stack.enter_context(Emulator(kind, settings, variables, slow_line))
         children = stack.enter_context(started(graph))
         yield Rig(emulator, stack.enter_context(client_node(Operator)), children, settings)
 
@@ -145,9 +145,9 @@ def patient_parameters(folder: Path, seconds: float) -> Path:
     return path
 
 
-def outing(kind: str, seed: int, patience: float = 0.0) -> Figures:
+def outing(kind: str, seed: int, patience: float = 0.0, slow_line: bool = False) -> Figures:
     """From lying, it stands, walks `DISTANCE`, stops and lies down."""
-    with rigged(kind, patience) as rig:
+    with rigged(kind, patience, slow_line) as rig:
         operator, report = rig.operator, rig.emulator.report
         if kind == "unitree":
             rig.release_maker()

@@ -25,7 +25,6 @@ HOBBY_ROBOTS = {
     "feetech": ("dog", 2.0, "sts3215", "bno055"),
     "pca9685": ("dog", 2.0, "ds3218", "mpu6050"),
 }
-BAUDS = {"dynamixel": 3_000_000, "feetech": 1_000_000}  # at which each reaches 250 Hz
 MOUNTING = {"rpy": [3.0, 0.1, 1.5], "gyro_bias": [0.03, -0.02, 0.01]}  # upside down, and crooked
 TRIM = 0.05  # rad, by which each horn is off from centring the joint's travel
 LIMP_DOG = (0.53, 0.49, -1.11)  # rad: how a left leg lies, for its owner to state as `rest`
@@ -33,7 +32,7 @@ MOST_OWED = 0.02  # s of physics; a longer stall of the computer is not made up 
 PRIORITY = 60  # real hardware does not wait for the computer
 
 
-def write_settings(kind: str, folder: Path, baud: int = 0) -> Path:
+def write_settings(kind: str, folder: Path) -> Path:
     """Of the robot for this kind of bus. Its left legs are mirrored, and its ids are shuffled."""
     path = folder / "robot.yaml"
     if kind == "unitree":
@@ -56,19 +55,23 @@ def write_settings(kind: str, folder: Path, baud: int = 0) -> Path:
             pose = (leg.side * LIMP_DOG[0], *LIMP_DOG[1:])
             settings.setdefault("rest", {}).update(zip(leg.joints, pose))
     settings["bus"] = {"port": str(folder / port)}
-    settings["bus"] |= {"baud": baud or BAUDS[kind]} if kind in BAUDS else {}
     settings["imu"] = {"chip": chip, "port": str(folder / I2C_PORT), **MOUNTING}
     path.write_text(yaml.safe_dump(settings))
     return path
 
 
 class Emulator:
-    """Use it in a `with`. `settings` is from `write_settings`; the robot lies on the floor."""
+    """Use it in a `with`. `settings` is from `write_settings`; the robot lies on the floor.
 
-    def __init__(self, kind: str, settings: Path, environment: Mapping[str, str]) -> None:
+    A `slow_line` takes the time that its bytes would.
+    """
+
+    def __init__(
+        self, kind: str, settings: Path, environment: Mapping[str, str], slow_line: bool = False
+    ) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        arguments = (kind, settings, dict(environment), theirs)
+        arguments = (kind, settings, dict(environment), slow_line, theirs)
         self._process = context.Process(target=_run, args=arguments)
         self._process.start()
         theirs.close()
@@ -88,7 +91,9 @@ class Emulator:
         return dict(self._pipe.recv())
 
 
-def _run(kind: str, settings: Path, environment: dict[str, str], pipe: Connection) -> None:
+def _run(
+    kind: str, settings: Path, environment: dict[str, str], slow_line: bool, pipe: Connection
+) -> None:
     os.environ.update(environment)
     body = SimulatedBody(
         load_robot(settings), HOBBY_ROBOTS[kind][2] if kind in HOBBY_ROBOTS else "none"
@@ -100,7 +105,7 @@ def _run(kind: str, settings: Path, environment: dict[str, str], pipe: Connectio
         devices = Go2(body)
     else:
         devices = HobbyDevices(kind, body, settings.parent)
-        if devices.line:
+        if devices.line and slow_line:
             devices.line.byte_time = 10 / body.robot.wiring.bus.baud
     claim(PRIORITY)
     due = time.monotonic()

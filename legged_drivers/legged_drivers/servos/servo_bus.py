@@ -16,7 +16,6 @@ from legged_model.robot import Robot
 STATUS_READS, STATUS_PERIOD = 6, 0.025  # and s
 HEAT_MARGIN = 5  # °C under a servo's own limit, at which it would drop the robot
 SLOWEST_TICK = 0.02  # s on the wire
-TIMED_READS, SPARE = 7, 1.25
 HARMLESS = ("voltage",)  # a flag that a sagging battery raises while the servo works on
 
 
@@ -34,7 +33,7 @@ class ServoBus(Bus):
         self._last_heat: dict[int, float] = {}
         try:
             self._check_servos(set(ids.values()))
-            self.rate = self._measure_rate()
+            self._check_speed()
         except BusError:
             chain.port.close()
             raise
@@ -107,18 +106,11 @@ class ServoBus(Bus):
             except BusError as error:
                 raise BusError(f"{name}: {error}") from None
 
-    def _measure_rate(self) -> float:
-        """What the line and its adapter allow, with time to spare for the longer reads."""
-        chain, count, times = self._chain, len(self._ids), []
+    def _check_speed(self) -> None:
+        chain, count = self._chain, len(self._ids)
         size = count * (chain.overhead + chain.motion.size + chain.goal.size + 2)
         if (seconds := chain.port.wire_time(size)) > SLOWEST_TICK:
             raise BusError(
                 f"at {chain.port.baud} baud, reading and writing {count} servos takes "
                 f"{1e3 * seconds:.0f} ms; set them and `baud` to 1000000, with the maker's tool"
             )
-        for _ in range(TIMED_READS):
-            began = time.monotonic()
-            chain.read(self._ids, chain.motion)
-            times.append(time.monotonic() - began)
-        tick = SPARE * (min(times) + chain.port.wire_time(count * (chain.goal.size + 1)))
-        return min(max(1 / tick, 1 / SLOWEST_TICK), Bus.rate)
