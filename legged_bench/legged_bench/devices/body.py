@@ -27,7 +27,7 @@ class Body:
         self.rows = np.zeros((5, count))  # of torque motors: position, velocity, effort, kp, kd
         self.imu = np.array([0, 0, 0, 0, 0, GRAVITY])  # the gyro and the accelerometer, in its link
         self.largest_jump = 0.0  # rad, of a target from the last one, or from a limp joint's angle
-        self.driven_at = -math.inf  # when a target last changed, or a torque was last asked
+        self.driven_at = -math.inf  # when a target last changed, or a torque last acted
         self._R_link_chip = pin.rpy.rpyToMatrix(*robot.wiring.imu.rpy)
 
     def set_target(self, joint: int, angle: float) -> None:
@@ -42,9 +42,9 @@ class Body:
         """A jump is of the target of a stiff joint."""
         old = np.where(self.rows[3] > 0, self.rows[0], self.angles)
         jump = np.abs(rows[0] - old)[rows[3] > 0].max(initial=0.0)
-        self.largest_jump, self.rows = max(self.largest_jump, float(jump)), rows
-        if rows[2:4].any():
+        if rows[2:4].any() or self.rows[2:4].any():  # a motor keeps a command until the next
             self.driven_at = time.monotonic()
+        self.largest_jump, self.rows = max(self.largest_jump, float(jump)), rows
 
     def chip_sample(self) -> Array:
         """(2, 3): the gyro and the accelerometer, as the IMU is mounted, with its biases."""

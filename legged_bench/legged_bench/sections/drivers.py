@@ -48,7 +48,7 @@ def sections() -> list[Section]:
         "driver_faults",
         "Drivers' faults",
         "Each fault begins while one of those robots walks. The joints count as driven until the "
-        "emulated device gets its last new target, or its last command with any stiffness or "
+        "emulated device gets its last new target, or a command that leaves no stiffness or "
         "torque. The fault is named when its cause arrives on `/diagnostics`. No command reaches "
         "a Go2 whose cable is out, so it keeps its last one.",
         [
