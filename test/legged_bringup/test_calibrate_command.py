@@ -95,7 +95,8 @@ def owner(kind, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    "kind", ["feetech", "pca9685", pytest.param("dynamixel", marks=pytest.mark.slow)]
+    "kind",
+    ["feetech", *(pytest.param(k, marks=pytest.mark.slow) for k in ("pca9685", "dynamixel"))],
 )
 def test_it_finds_the_true_wiring_though_it_is_interrupted(owner):
     stand, truth = owner.stand, owner.robot

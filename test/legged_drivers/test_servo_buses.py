@@ -54,6 +54,7 @@ def test_it_reads_in_the_urdf_s_terms_and_moves_only_between_stand_up_and_lying_
     assert stand.powered == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "fault", "cause"),
     [
