@@ -15,8 +15,9 @@ def hold(sim, seconds, *held, **sticks):
     """Publish it on `joy` for so many simulated seconds, as the driver repeats it."""
     from sensor_msgs.msg import Joy
 
-    message, end = Joy(**reading(*held, **sticks)), sim.time + seconds
-    publisher = sim.publisher(Joy, "joy")
-    timer = sim.node.create_timer(0.02, lambda: publisher.publish(message))
+    message, publisher, sent = Joy(**reading(*held, **sticks)), sim.publisher(Joy, "joy"), []
+    timer = sim.node.create_timer(0.02, lambda: sent.append(publisher.publish(message)))
+    sim.until(lambda: len(sent) > 2, "the first readings")  # `sim.time` was stale until now
+    end = sim.time + seconds
     sim.until(lambda: sim.time > end, "the clock")
     sim.node.destroy_timer(timer)
