@@ -1,5 +1,6 @@
 """The planner alone, with no feedback: as an open-loop robot would play it."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -11,6 +12,7 @@ from legged_gait.limits.legs import speed_limits
 from legged_gait.motion.joints import JointMotion
 from legged_gait.motion.sampling import body_pose, foot_points, swing_shape
 from legged_gait.motion.travel import Way, neutral_points
+from legged_gait.plan import Feedback
 from legged_gait.settings import GaitSettings
 from legged_model.kinematics.legs import LegKinematics
 
@@ -113,3 +115,17 @@ def test_commands_are_clamped_and_bad_ones_refused():
         generator.set_gait("tort")
     with pytest.raises(ValueError, match="ride_height must be from"):
         GaitSettings(ride_height=3.0)
+
+
+@pytest.mark.parametrize(("sway", "gait"), [(0.18, "stand"), (0.3, "walk")])
+def test_a_wide_biped_s_own_sway_does_not_keep_it_stepping(sway, gait):
+    robot = named_robot("biped")
+    legs = [dataclasses.replace(leg, home=leg.home * (1, 2.4, 1)) for leg in robot.legs]
+    robot = dataclasses.replace(robot, legs=tuple(legs))
+    generator, com = GaitGenerator(robot), np.array([0, 0, robot.com_height])
+    for time in np.arange(0, 8, PLAN_PERIOD):
+        generator.set_velocity(0.05 * (time < 1), 0, 0)
+        velocity = np.array([0, sway * robot.speed_scale * math.sin(8 * time), 0])
+        state = (time, com, velocity, 0.0, robot.homes, np.ones(2, bool), 0.1, False, True, True)
+        plan = generator.update(time, Feedback(*state))
+    assert plan.gait == gait

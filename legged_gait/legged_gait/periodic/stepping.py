@@ -11,7 +11,7 @@ from legged_gait.gaits.clock import GaitClock
 from legged_gait.limits.legs import support_half_size
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.plan import Feedback
-from legged_model.arrays import Array, Vector3
+from legged_model.arrays import GRAVITY, Array, Vector3
 from legged_model.numerics.pendulum import capture_point_of
 from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import clamp
@@ -20,6 +20,7 @@ from legged_model.robot import Robot
 SPARE_MARGIN = 0.3  # share of the standing margin under which the ankles alone won't do
 SLIDING_SPEED = 0.35  # faster than this, friction can't stop the body over planted feet
 RESTLESS_SPEED = 0.15  # a robot that steps to recover goes on until it is slower than this
+SWAY_LEEWAY = 1.5  # times a biped's own sway in place, which is no reason to go on
 LANDING = 0.3  # after the last step, before all feet count in the support
 SETTLING_STRIDES = 1.5  # in place, so that every foot ends at home
 TRIP_LIFT = 2.2  # times the usual lift
@@ -60,7 +61,7 @@ class SteppingNeed:
         if feedback and feedback.steers_feet:
             speed = math.hypot(*feedback.com_velocity[:2]) / self._robot.speed_scale
             if clock.running:
-                self.upset = speed > RESTLESS_SPEED
+                self.upset = self._is_restless(feedback, clock.period)
             elif feedback.contacts.any() and self._planted_for > LANDING * self._robot.time_scale:
                 cornered = feedback.capture_margin < SPARE_MARGIN * self._standing_margin
                 self.upset = cornered or speed > SLIDING_SPEED
@@ -84,3 +85,12 @@ class SteppingNeed:
             capture = capture_point_of(lean, feedback.com_velocity, self._robot.com_height)
             leftward = (capture @ yaw_rotation(feedback.yaw))[1]
         return int(np.argmax(self._robot.homes[:, 1] * (1 if leftward >= 0 else -1)))
+
+    def _is_restless(self, feedback: Feedback, period: float) -> bool:
+        robot = self._robot
+        forward, left, _ = feedback.com_velocity @ yaw_rotation(feedback.yaw)
+        calm, sway = RESTLESS_SPEED * robot.speed_scale, 0.0
+        if len(robot.legs) == 2:  # a linear inverted pendulum's, as it changes feet
+            omega = math.sqrt(GRAVITY / robot.com_height)
+            sway = omega * np.ptp(robot.homes[:, 1]) / 2 * math.tanh(omega * period / 4)
+        return math.hypot(forward / calm, left / max(calm, SWAY_LEEWAY * sway)) > 1
