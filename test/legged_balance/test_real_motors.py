@@ -47,6 +47,21 @@ def test_the_highest_gains_are_stable_when_sampled_with_a_light_rotor(seed):
     assert np.abs(np.linalg.eigvals(step)).max() < 1
 
 
+def test_it_rises_with_gains_that_are_stable_a_tick_late():
+    robot, dt = named_robot("quadruped"), 0.005  # the step of Unitree's simulator
+    rig = Rig(robot, given={"start": "passive"})
+    rig.run(1)
+    assert rig.controller.stand_up()[0]
+    rig.run(0.5)
+    kp, kd, joints = rig.command.kp, rig.command.kd, len(robot.stance)
+    mobility = np.linalg.inv(posed(robot).M)[6:, 6:]
+    held = -mobility @ np.c_[np.diag(kp), np.diag(kd)]
+    coasting = np.kron([[1, dt], [0, 1]], np.eye(joints))
+    pushed = np.r_[held * dt**2 / 2, held * dt]
+    step = np.block([[coasting, pushed], [np.eye(2 * joints), 0 * coasting]])
+    assert rig.controller.mode == "standing_up" and np.abs(np.linalg.eigvals(step)).max() < 1
+
+
 def test_no_mode_passes_a_joint_s_stated_gains(tmp_path):
     knee = named_robot("quadruped").joint_names[2]
     limits = f"{{'*': {{max_kp: 40, max_kd: 1}}, {knee}: {{max_kp: 15}}}}"

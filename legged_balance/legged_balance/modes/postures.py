@@ -12,7 +12,8 @@ from legged_balance.modes.supervisor import RESTING, Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_balance.swing.upper_pose import UpperPose
-from legged_balance.whole_body.gains import tracking_gains
+from legged_balance.whole_body.gains import Gains, holding_gains, tracking_gains
+from legged_gait.limits.playback import plays_kinematically
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
 from legged_model.kinematics.legs import LegKinematics
@@ -54,6 +55,8 @@ class Postures:
             self.rest = self._descent[-1]
         self._squat, self._zeros = Squat(robot), np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
+        needs_stiffness = servos or plays_kinematically(robot, servos)
+        self._gains = Gains(robot.kp, robot.kd) if needs_stiffness else holding_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
         self._held_lean: Array | None = None  # the part of `_held` that is `Lean`'s, in a squat
@@ -130,7 +133,7 @@ class Postures:
         robot, torque = self._robot, self._zeros
         if self._squats and robot.has_soles and reading.has_imu and not self._servos:
             torque = self._squat.torque(estimate, reading.elapsed)
-        return JointCommand(positions, self._zeros, torque, robot.kp, robot.kd)
+        return JointCommand(positions, self._zeros, torque, *self._gains)
 
     def _was_moved(self, reading: Reading) -> bool:
         if self._held is None:

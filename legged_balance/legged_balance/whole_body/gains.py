@@ -16,6 +16,8 @@ SAMPLE_TIME = 0.004  # s: some drivers compute the PD law once a tick, and hold 
 LIGHTEST_ROTOR = 0.07  # of the assumed rotor inertia: the least in a maker's model
 SAMPLED_DAMPING = 1.5  # kd × the sample time / inertia, in any mode; from 2 on it is unstable
 SAMPLED_STIFFNESS = 0.6  # kp × the sample time / kd; the same
+HELD_STIFFNESS = 0.25  # the same, to hold a pose: it leaves room for a PD law that runs late
+BEARING_STIFFNESS = 2.0  # m g L a radian for each leg's share: any softer, and a biped topples
 VISCOUS = 1.0  # m g L sqrt(L / g) of damping in a joint, from which torque control fails
 VISCOUS_STIFFNESS = 3.0  # m g L a radian, for such a joint: about a position servo's
 
@@ -62,3 +64,13 @@ def tracking_gains(robot: Robot) -> Gains:
         return Gains(np.minimum(np.maximum(omega**2 * inertia, stiffness), most.kp), kd)
     ringing = (kd / (2 * LEAST_DAMPING_RATIO)) ** 2 / inertia
     return Gains(np.min([omega**2 * inertia, ringing, most.kp], axis=0), kd)
+
+
+def holding_gains(robot: Robot) -> Gains:
+    """For rising and lying down, where no torque is planned: stiff, but not near ringing."""
+    most = gain_ceilings(robot)
+    kd = np.minimum(robot.kd, most.kd)
+    damping = kd + robot.model.damping[6:] * is_viscous(robot)
+    bearing = BEARING_STIFFNESS * robot.weight * robot.leg_length / len(robot.legs)
+    kp = np.maximum(HELD_STIFFNESS * damping / SAMPLE_TIME, bearing)
+    return Gains(np.min([kp, robot.kp, most.kp], axis=0), kd)
