@@ -135,3 +135,11 @@ def test_a_real_robot_s_nodes_get_the_dds_profile_unless_the_user_has_one(tmp_pa
     assert name not in graph(tmp_path, sim="kinematic").environment
     monkeypatch.setenv(name, "mine.xml")
     assert name not in graph(tmp_path).environment
+
+
+def test_a_real_robot_s_nodes_use_no_shared_memory_unless_the_user_asks(tmp_path, monkeypatch):
+    name = "FASTDDS_BUILTIN_TRANSPORTS"
+    monkeypatch.delenv(name, raising=False)
+    assert graph(tmp_path).environment[name] == "UDPv4"
+    monkeypatch.setenv(name, "LARGE_DATA")
+    assert graph(tmp_path).environment[name] == "LARGE_DATA"
