@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import replace
 
 import numpy as np
 import pinocchio as pin
@@ -11,6 +12,7 @@ import yaml
 
 from legged_bringup.calibration.draft import Draft
 from legged_bringup.calibration.imu import mounting
+from legged_bringup.calibration.joints import changed_trims
 from legged_bringup.calibration.words import calibration_pose
 from legged_bringup.commands.calibrate import calibrate
 from legged_model import InputError, load_robot
@@ -32,7 +34,7 @@ class Owner:
     def __init__(self, stand, capsys):
         self.stand, self.capsys, self.robot = stand, capsys, stand.robot
         self.pose, self.asked, self.gives_up_at = calibration_pose(stand.robot), 0, None
-        self.jogged, self.before = None, None
+        self.jogged, self.before, self.slips = None, None, []
 
     def __call__(self, question):
         said, robot, body = (
@@ -47,6 +49,8 @@ class Owner:
             powered = np.flatnonzero(np.isfinite(body.targets))
             if "Which joint" in question:
                 assert len(powered) <= 1
+                if len(powered) and self.slips:
+                    return self.slips.pop()
                 return (
                     re.search(rf"(\d+) {robot.joint_names[powered[0]]}:", said)[1]
                     if len(powered)
@@ -98,8 +102,8 @@ def owner(kind, tmp_path, monkeypatch, capsys):
     "kind",
     ["feetech", *(pytest.param(k, marks=pytest.mark.slow) for k in ("pca9685", "dynamixel"))],
 )
-def test_it_finds_the_true_wiring_though_it_is_interrupted(owner):
-    stand, truth = owner.stand, owner.robot
+def test_it_finds_the_true_wiring_in_spite_of_a_slip_and_an_interruption(owner):
+    stand, truth, owner.slips = owner.stand, owner.robot, ["7"]
     path, old = stand.settings, stand.settings.read_text()
     owner.gives_up_at = 10 if stand.kind == "pca9685" else 9  # while a servo is turned
     with pytest.raises(typer.Exit) as ended:
@@ -135,6 +139,22 @@ def test_two_servos_with_one_id_end_it_before_anything_moves(owner):
     with pytest.raises(InputError, match="two servos may share that id"):
         calibrate(str(owner.stand.settings), "feetech")
     assert owner.stand.body.driven_at == -np.inf
+
+
+@pytest.mark.parametrize("kind", ["feetech"])
+def test_a_missing_servo_ends_it_before_anything_moves(owner):
+    owner.stand.fault("servo silent")
+    with pytest.raises(InputError, match="12 joints, and only 11 servos"):
+        calibrate(str(owner.stand.settings), "feetech")
+    assert owner.stand.body.driven_at == -np.inf
+
+
+def test_a_trim_that_has_changed_much_is_pointed_out():
+    robot = load_robot("quadruped")
+    old, new = (replace(robot, servo_trim=np.linspace(0.05, last, 12)) for last in (0.05, 0.23))
+    (warning,) = changed_trims(old, new)
+    assert f"{robot.joint_names[-1]} has changed by 10°" in warning
+    assert not list(changed_trims(robot, new))  # it had no trims
 
 
 def test_a_board_that_is_mounted_squarely_is_found_so_however_crookedly_it_is_tilted():

@@ -13,7 +13,8 @@ from legged_bringup.calibration.words import (
     leg_shape,
     turning_question,
 )
-from legged_drivers.bus import check_legs_wired
+from legged_drivers.bus import BusError, check_legs_wired
+from legged_model.errors import InputError, listed
 from legged_model.robot import Robot
 
 NUDGE = 0.17  # rad: ten degrees
@@ -27,15 +28,27 @@ def driven_joints(robot: Robot) -> list[str]:
 
 
 def identify(robot: Robot, servos: Servos, draft: Draft) -> None:
-    """Asks about each servo that no joint has yet, until every joint has one."""
-    joints, key = driven_joints(robot), servos.key
-    for number in servos.numbers:
-        taken = _numbers(joints, key, draft)
-        free = {str(i): name for i, name in enumerate(joints, 1) if name not in taken}
-        if free and number not in taken.values():
-            _identify_one(robot, servos, number, free, draft)
+    """Asks about each servo that no joint has yet, until every joint has one.
+
+    A joint that is named again takes the new servo, and its old one is asked about once more.
+    """
+    joints, key, waiting = driven_joints(robot), servos.key, list(servos.numbers)
+    in_legs = [joint for leg in robot.legs for joint in leg.joints]
+    if len(waiting) < len(in_legs):
+        raise BusError(
+            f"the legs have {len(in_legs)} joints, and only {len(waiting)} servos answer; check "
+            "the cables, and that each servo has an id of its own"
+        )
+    while waiting and len(taken := _numbers(joints, key, draft)) < len(joints):
+        if (number := waiting.pop(0)) not in taken.values():
+            if (joint := _identify_one(robot, servos, number, taken, draft)) in taken:
+                waiting.insert(0, taken[joint])
             servos.release()
-    check_legs_wired(robot, _numbers(joints, key, draft), key)
+    if missing := [joint for joint in in_legs if joint not in _numbers(joints, key, draft)]:
+        raise InputError(
+            f"no servo was named for the {listed('joint', missing)}; run this again, and it "
+            "asks about the servos that have no joint"
+        )
 
 
 def find_trims(robot: Robot, servos: Servos, draft: Draft) -> None:
@@ -78,14 +91,25 @@ def out_of_reach(robot: Robot, servos: Servos) -> Iterator[str]:
                 )
 
 
+def changed_trims(old: Robot, new: Robot) -> Iterator[str]:
+    """A sentence for each trim that has changed by more than wear or a new horn's tooth would."""
+    for joint, before, after in zip(new.joint_names, old.servo_trim, new.servo_trim):
+        if before and abs(after - before) > NUDGE:
+            yield (
+                f"The trim of {joint} has changed by {math.degrees(after - before):.0f}°. Unless "
+                "you have refitted it, it was not in the pose: repeat with --only trims."
+            )
+
+
 def _numbers(joints: Sequence[str], key: str, draft: Draft) -> dict[str, int]:
     stated = {joint: draft.section("joints", joint) for joint in joints}
     return {joint: keys[key] for joint, keys in stated.items() if key in keys}
 
 
 def _identify_one(
-    robot: Robot, servos: Servos, number: int, free: dict[str, str], draft: Draft
-) -> None:
+    robot: Robot, servos: Servos, number: int, taken: dict[str, int], draft: Draft
+) -> str:
+    """Gives its joint, or nothing."""
     wait(f"Watch the robot: the servo with {servos.key} {number} will turn by ten degrees.")
     start = servos.hold(number)
     way = 1 if start + NUDGE < servos.travel(number)[1] else -1
@@ -97,16 +121,19 @@ def _identify_one(
         return answer
 
     servos.glide(number, start + way * NUDGE)
-    for label, name in free.items():
-        print(f"{label:>4}  {name}: {joint_place(robot, name)}")
-    answer = shown("Which joint moved? Its number, n for none, r to repeat:", [*free, "n"])
-    if answer != "n":
-        question, sign = turning_question(robot, free[answer])
+    joints = {str(i): name for i, name in enumerate(driven_joints(robot), 1)}
+    for label, name in joints.items():
+        has = f" (has {servos.key} {taken[name]})" if name in taken else ""
+        print(f"{label:>4}  {name}: {joint_place(robot, name)}{has}")
+    answer = shown("Which joint moved? Its number, n for none, r to repeat:", [*joints, "n"])
+    if joint := joints.get(answer, ""):
+        question, sign = turning_question(robot, joint)
         say(question)
         turned = shown("a for anticlockwise, c for clockwise, r to repeat:", ["a", "c"])
         direction = way * sign * (1 if turned == "a" else -1)
-        draft.state("joints", free[answer], **{servos.key: number}, direction=direction)
+        draft.state("joints", joint, **{servos.key: number}, direction=direction)
     servos.glide(number, start)
+    return joint
 
 
 def _limbs(robot: Robot, numbers: dict[str, int]) -> Iterator[tuple[str, str, Sequence[str]]]:

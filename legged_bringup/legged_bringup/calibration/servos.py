@@ -1,6 +1,5 @@
 """Moves one servo at a time, slowly, and lets every one go limp at the end."""
 
-import contextlib
 import math
 import time
 from abc import ABC, abstractmethod
@@ -46,8 +45,10 @@ class Servos(ABC):
 
     def release(self) -> None:
         """All that are held."""
-        with contextlib.suppress(BusError):  # it may be why we are ending
+        try:
             self._release(list(self.held))
+        except BusError as error:  # it may be why we are ending
+            say(f"A servo may still be powered, so switch them off: {error}")
         self.held.clear()
 
     @abstractmethod

@@ -61,7 +61,7 @@ def leg_shape(robot: Robot, leg: Leg, pose: Array) -> str:
     parts = []
     for bone in bones:
         if (length := np.linalg.norm(bone)) > SHORTEST_BONE * robot.leg_length:
-            main = bone * (np.arange(3) == np.argmax(np.abs(bone)))
+            main = bone * (np.arange(3) == _longest(bone))
             slant = math.degrees(math.asin(np.linalg.norm(bone - main) / length))
             lean = f" and {slant:.0f}° {_mostly(bone - main)}" if slant > SQUARE else ""
             parts.append(f"{100 * length:.1f} cm {_mostly(bone)}{lean}")
@@ -69,5 +69,10 @@ def leg_shape(robot: Robot, leg: Leg, pose: Array) -> str:
 
 
 def _mostly(vector: Vector3) -> str:
-    along = int(np.argmax(np.abs(vector)))
+    along = _longest(vector)
     return DIRECTIONS[along][int(vector[along] > 0)]
+
+
+def _longest(vector: Vector3) -> int:
+    """Rounded, so that legs which slant by 45° are all described alike."""
+    return int(np.argmax(np.abs(vector / np.linalg.norm(vector)).round(3)))

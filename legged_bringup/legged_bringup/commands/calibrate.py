@@ -13,7 +13,7 @@ from legged_balance.modes.descent import resting_pose
 from legged_bringup.calibration.dialogue import ask, ask_number, choose, say, wait
 from legged_bringup.calibration.draft import Draft
 from legged_bringup.calibration.imu import calibrate_imu
-from legged_bringup.calibration.joints import find_trims, identify, out_of_reach
+from legged_bringup.calibration.joints import changed_trims, find_trims, identify, out_of_reach
 from legged_bringup.calibration.servos import PwmServos, SerialServos, Servos
 from legged_bringup.calibration.words import calibration_pose
 from legged_bringup.inspection.stance_plot import pose_figure
@@ -76,12 +76,15 @@ def calibrate(
         if only != "trims":
             calibrate_imu(draft.robot(), draft)
     except KeyboardInterrupt:
-        say(f"Stopped. What was moved is limp, and {draft.path} is as it was. Run this to go on.")
+        say(f"Stopped, and {draft.path} is as it was. To go on, run the same command again.")
         raise typer.Exit(INTERRUPTED) from None
+    for warning in changed_trims(model, draft.robot()):
+        say(warning)
     kept = draft.finish()
     say(f"Wrote {draft.path}." + (f" The old one is kept as {kept}." if kept else ""))
-    words = ["legged", "up", "sim:=none", f"driver:={driver or 'BUS'}", f"robot:={draft.path}"]
-    print(f"Next, see that the picture follows the robot:\n  {shlex.join(words)} actuation:=none")
+    words = ["legged", "up", "sim:=none", f"robot:={draft.path}", "actuation:=none"]
+    say("Next, move each joint and tilt the trunk, and see that the picture does the same.")
+    print(f"  {shlex.join(words)}", f"driver:={driver}" if driver else "# and your driver:=")
 
 
 def _calibrate_servos(draft: Draft, driver: str, port: str, only: str) -> None:
