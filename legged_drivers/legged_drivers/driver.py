@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 import pinocchio as pin
 
-from legged_balance.state import Diagnostic
+from legged_balance.state import Diagnostic, Outcome
 from legged_drivers.bus import Bus, BusError, Reading
 from legged_drivers.faults import LEAST_TRIES, BusMonitor, Silence
 from legged_drivers.limits import CommandLimits
@@ -47,6 +47,7 @@ class Driver:
         self._can_rest = len(robot.legs) > 2  # a biped must hold its squat
         self._mode = ""  # of `balance`, once it is heard
         self._engaged = self._was_engaged = False
+        self.holds = False  # position servos have been powered, and not let go since
         self._present = "the driver is starting"  # what is wrong now
         self._unheeded = ""  # the cause of a stop, until `balance` has stopped too
         self._last_stop = ""  # the same, until `reset`
@@ -91,8 +92,9 @@ class Driver:
             return
         if mode in AT_REST:
             self._unheeded, self._last_stop = "", self._last_stop * (mode == "stopped")
-            if mode == "passive" and before == "lying_down" and self._engaged:
-                self._rest()
+            has_lain_down = mode == "passive" and before == "lying_down" and self._engaged
+            if has_lain_down and self._can_rest and not self._bus.takes_torque:
+                self.release()  # if it fails, the next `read` tells of it
         elif mode == "standing_up" and before in AT_REST:
             self._engage()
         elif not self._engaged:
@@ -112,6 +114,18 @@ class Driver:
         """Disengage, until the next `stand_up`."""
         self._engaged, self._quiet_for = False, 0.0
         self._unheeded, self._last_stop = self._unheeded or cause, self._last_stop or cause
+
+    def release(self) -> Outcome:
+        """Let position servos go limp, until the next `stand_up`."""
+        if self.is_moving:
+            return False, "the robot is not at rest; call lie_down or emergency_stop first"
+        self._engaged = False
+        try:
+            self._bus.release(self._bus.names)
+        except BusError as error:
+            return False, str(error)
+        self.holds = False
+        return True, "the servos were told to go limp"
 
     def close(self) -> None:
         """Leave the joints safe."""
@@ -152,15 +166,10 @@ class Driver:
                 raise BusError(self._present)
             self._limits.targets = self._direction * (self._bus.engage() - self._trim)
             self._engaged = self._was_engaged = True
+            self.holds = not self._bus.takes_torque
             self._quiet_for, self._written_at = 0.0, self._ticked_at - 0.5 / self._bus.rate
         except BusError as error:
             self.stop(str(error))
-
-    def _rest(self) -> None:
-        if self._can_rest and not self._bus.takes_torque:
-            self._engaged = False
-            with contextlib.suppress(BusError):  # the next `read` tells of it
-                self._bus.release(self._bus.names)
 
     def _make_safe(self) -> None:
         bus = self._bus

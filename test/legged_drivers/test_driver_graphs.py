@@ -57,6 +57,11 @@ def test_on_a_line_too_slow_for_250_hz_it_stops_for_a_pulled_cable_and_walks_on_
         rig.emulator.report("")
         rig.stand_up()
         assert rig.walk(0.3) >= 0.3
+        operator = rig.operator
+        assert not operator.call("release_servos")[0] and operator.call("emergency_stop")[0]
+        assert rig.emulator.report()["powered"]
+        operator.until(lambda: operator.call("release_servos")[0], "the release")
+        operator.until(lambda: not rig.emulator.report()["powered"], "the servos to go limp")
 
 
 def test_legged_up_with_a_driver_as_its_user_runs_it(tmp_path):

@@ -54,6 +54,20 @@ def test_it_reads_in_the_urdf_s_terms_and_moves_only_between_stand_up_and_lying_
     assert stand.powered == 0
 
 
+@pytest.mark.parametrize("kind", ["feetech", "pca9685"])
+def test_stopped_servos_hold_until_they_are_released(stand):
+    stand.start_driver()
+    stand.stand_up()
+    assert not stand.driver.release()[0]
+    for mode in ("stopped", "passive"):
+        stand.driver.follow_mode(mode)
+    stand.run(0.05)
+    assert stand.powered == 12 and stand.driver.holds
+    assert stand.driver.release()[0]
+    stand.run(0.05)
+    assert stand.powered == 0 and not stand.driver.holds
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "fault", "cause"),

@@ -143,3 +143,10 @@ def test_a_real_robot_s_nodes_use_no_shared_memory_unless_the_user_asks(tmp_path
     assert graph(tmp_path).environment[name] == "UDPv4"
     monkeypatch.setenv(name, "LARGE_DATA")
     assert graph(tmp_path).environment[name] == "LARGE_DATA"
+
+
+@pytest.mark.parametrize(("text", "warns"), [("", True), ("  '*': {trim: 0.01}\n", False)])
+def test_servos_that_were_never_calibrated_get_a_warning(tmp_path, text, warns):
+    robot = str(settings(tmp_path, text, "channel"))
+    notes = graph(tmp_path, robot=robot, driver="pca9685").notes
+    assert any("legged calibrate" in note for note in notes) == warns

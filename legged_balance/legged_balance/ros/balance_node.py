@@ -72,8 +72,9 @@ class BalanceNode(RobotNode):
         release_start_up_memory()
         self._reports = Reports(self, options.odom_tf)
         self._diagnostics = DiagnosticsTopic(self, "balance")
-        self._driver_fault = "the driver has not started" if options.driver else ""
         self._commands = Commands(self, options, interlock) if self._actuation != "none" else None
+        awaits_driver = options.driver and self._commands is not None
+        self._driver_fault = "the driver has not started" if awaits_driver else ""
         self._stream = StreamClock(self, options.simulated)
         self._problem, self._problem_until = "", -math.inf
         self._watched_at, self._woke = math.inf, False

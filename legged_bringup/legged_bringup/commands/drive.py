@@ -11,7 +11,10 @@ from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.messages import ensure_messages
 from legged_model.errors import InputError, unknown
 
-TRIGGERS = ("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset", "release_maker")
+TRIGGERS = (
+    *("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"),
+    *("release_maker", "release_servos"),
+)
 
 
 def drive(

@@ -38,3 +38,15 @@ def driver(context: Context) -> list[NodeSpec]:
         check=lambda: check_driver(kind, robot),
     )
     return [node]
+
+
+def driver_notes(context: Context) -> list[str]:
+    """No real set of servos is mounted just as its URDF has it."""
+    robot = context.robot
+    is_stated = robot.servo_trim.any() or (robot.servo_direction < 0).any()
+    if is_stated or context.arguments.driver not in POSITION_SERVOS:
+        return []
+    return [
+        "no joint has a `trim` or a `direction`, and a mirrored leg would throw the robot over; "
+        "run `legged calibrate` before stand_up"
+    ]

@@ -16,7 +16,7 @@ from legged_balance.ros.settings import GROUND_TRUTH, BalanceOptions
 from legged_balance.settings import BalanceSettings
 from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
-from legged_bringup.graph.driver import driver
+from legged_bringup.graph.driver import driver, driver_notes
 from legged_bringup.graph.gamepad import gamepad, gamepad_notes
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
@@ -123,7 +123,7 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
         for node in part(context)
     ]
     from_file: dict[str, dict[str, Any]] = {}
-    notes = [*context.robot.warnings, *gamepad_notes(context)]
+    notes = [*context.robot.warnings, *driver_notes(context), *gamepad_notes(context)]
     if arguments.params_file:
         path = Path(arguments.params_file).expanduser()
         from_file, unused = read_params_file(path, nodes, context.namespace)

@@ -10,6 +10,7 @@ from legged_bringup.graph.spec import Graph
 from legged_gait.limits.playback import top_speeds
 
 EASY_SPEED = 0.2  # in sqrt(g L): a stroll
+FIRST_REAL_SPEED = 0.1  # m/s
 EASY_SHARE = 0.7  # of the top speed: a first walk should have some to spare
 
 
@@ -44,7 +45,8 @@ def summary(graph: Graph) -> str:
             drive += ["--topic", arguments.cmd_vel_topic]
         drive += ["--stamped"] * arguments.cmd_vel_stamped
         top = top_speeds(robot, arguments.actuation == "position")[0]
-        speed = f"{min(EASY_SPEED * robot.speed_scale, EASY_SHARE * top):.2f}"
+        easy = EASY_SPEED * robot.speed_scale if arguments.simulated else FIRST_REAL_SPEED
+        speed = f"{min(easy, EASY_SHARE * top):.2f}"
         lines.append("Drive it from another terminal:")
         lines.append("  " + shlex.join([*drive, "--velocity", speed, "0", "0", "--seconds", "5"]))
     lines.append("Ctrl-C stops it." if arguments.simulated else "Ctrl-C lies it down and stops.")

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from legged_drivers.bus import BusError, port_error
 
-IF_ABSENT = "on a Raspberry Pi, run `sudo raspi-config nonint do_i2c 0`"
+IF_ABSENT = "on a Raspberry Pi, put `dtparam=i2c_arm=on` in /boot/firmware/config.txt, and restart"
 
 
 def open_i2c(port: str) -> Any:

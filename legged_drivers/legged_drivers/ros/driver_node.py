@@ -7,6 +7,7 @@ import time
 import numpy as np
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
+from std_srvs.srv import Trigger
 
 from legged_balance.ros.commands import command_of
 from legged_balance.ros.diagnostics import DiagnosticsTopic
@@ -29,6 +30,7 @@ FALLBACK = 0.01  # s between ticks while such a bus is silent
 REST = 0.001  # s after a tick that overran its period
 START = 3.0  # s in which a robot that is not yet heard is not yet a fault
 PARTING = 0.05  # s for the last commands to leave
+STILL_HELD = "they still hold; switch them off, or start again and call release_servos"
 
 
 class DriverNode(RobotNode):
@@ -58,6 +60,8 @@ class DriverNode(RobotNode):
         self._diagnostics = DiagnosticsTopic(self, "driver")
         self.listen(JointCommand, "joint_command", self._on_command, NEWEST)
         self.listen(BalanceState, "balance/state", self._on_state, SENSOR)
+        if not bus.takes_torque:
+            self.create_service(Trigger, "release_servos", self._on_release)
         self.every(DIAGNOSIS_PERIOD, self._diagnose)
         self._patient_until = time.monotonic() + START
         self.claim_priority()
@@ -69,6 +73,8 @@ class DriverNode(RobotNode):
     def destroy_node(self) -> None:
         """However the node ends, even by an error, the joints are left safe."""
         self._driver.close()
+        if self._driver.holds:
+            self.warn("the servos", STILL_HELD)
         time.sleep(PARTING)
         super().destroy_node()
 
@@ -129,6 +135,10 @@ class DriverNode(RobotNode):
     def _on_state(self, message: BalanceState) -> None:
         self._driver.follow_mode(message.mode)
         self._report()
+
+    def _on_release(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        response.success, response.message = self._driver.release()
+        return response
 
     def _report(self) -> None:
         driver = self._driver
