@@ -50,8 +50,7 @@ def gain_ceilings(robot: Robot) -> Gains:
     for _ in range(50):  # joints that move the same mass share its allowance
         rates, modes = np.linalg.eigh(np.sqrt(np.outer(kd, kd)) * mobility)
         kd /= 1 + modes**2 @ np.maximum(rates / SAMPLED_DAMPING - 1, 0)
-    damping = kd + robot.model.damping[6:] * is_viscous(robot)
-    return Gains(np.minimum(robot.max_kp, SAMPLED_STIFFNESS * damping / SAMPLE_TIME), kd)
+    return Gains(np.minimum(robot.max_kp, _sampled_kp(robot, kd, SAMPLED_STIFFNESS)), kd)
 
 
 def tracking_gains(robot: Robot) -> Gains:
@@ -70,7 +69,12 @@ def holding_gains(robot: Robot) -> Gains:
     """For rising and lying down, where no torque is planned: stiff, but not near ringing."""
     most = gain_ceilings(robot)
     kd = np.minimum(robot.kd, most.kd)
-    damping = kd + robot.model.damping[6:] * is_viscous(robot)
     bearing = BEARING_STIFFNESS * robot.weight * robot.leg_length / len(robot.legs)
-    kp = np.maximum(HELD_STIFFNESS * damping / SAMPLE_TIME, bearing)
+    kp = np.maximum(_sampled_kp(robot, kd, HELD_STIFFNESS), bearing)
     return Gains(np.min([kp, robot.kp, most.kp], axis=0), kd)
+
+
+def _sampled_kp(robot: Robot, kd: Array, ratio: float) -> Array:
+    """Where kp × the sample time / kd is `ratio`. A viscous robot's own damping adds to kd."""
+    damping: Array = kd + robot.model.damping[6:] * is_viscous(robot)
+    return ratio * damping / SAMPLE_TIME

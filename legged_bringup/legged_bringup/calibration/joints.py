@@ -33,7 +33,7 @@ def identify(robot: Robot, servos: Servos, draft: Draft) -> None:
     A joint that is named again takes the new servo, and its old one is asked about once more.
     """
     joints, key, waiting = driven_joints(robot), servos.key, list(servos.numbers)
-    in_legs = [joint for leg in robot.legs for joint in leg.joints]
+    in_legs = joints[: len(robot.leg_joint_indices)]
     if len(waiting) < len(in_legs):
         raise BusError(
             f"the legs have {len(in_legs)} joints, and only {len(waiting)} servos answer; check "
@@ -44,7 +44,8 @@ def identify(robot: Robot, servos: Servos, draft: Draft) -> None:
             if (joint := _identify_one(robot, servos, number, taken, draft)) in taken:
                 waiting.insert(0, taken[joint])
             servos.release()
-    if missing := [joint for joint in in_legs if joint not in _numbers(joints, key, draft)]:
+    named = _numbers(in_legs, key, draft)
+    if missing := [joint for joint in in_legs if joint not in named]:
         raise InputError(
             f"no servo was named for the {listed('joint', missing)}; run this again, and it "
             "asks about the servos that have no joint"

@@ -12,8 +12,13 @@ from legged_bringup.messages import ensure_messages
 from legged_model.errors import InputError, unknown
 
 TRIGGERS = (
-    *("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"),
-    *("release_maker", "release_servos"),
+    "stand_up",
+    "lie_down",
+    "emergency_stop",
+    "reset",
+    "sim/reset",
+    "release_maker",
+    "release_servos",
 )
 
 

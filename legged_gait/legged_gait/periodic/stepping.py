@@ -59,10 +59,10 @@ class SteppingNeed:
         self._planted_for = 0.0 if clock.committed().any() else self._planted_for + elapsed
         self.upset = False
         if feedback and feedback.steers_feet:
-            speed = math.hypot(*feedback.com_velocity[:2]) / self._robot.speed_scale
             if clock.running:
                 self.upset = self._is_restless(feedback, clock.period)
             elif feedback.contacts.any() and self._planted_for > LANDING * self._robot.time_scale:
+                speed = math.hypot(*feedback.com_velocity[:2]) / self._robot.speed_scale
                 cornered = feedback.capture_margin < SPARE_MARGIN * self._standing_margin
                 self.upset = cornered or speed > SLIDING_SPEED
 
