@@ -18,6 +18,7 @@ from legged_balance.estimation.estimator import StateEstimator
 from legged_balance.estimation.forces import Intent
 from legged_balance.estimation.forecast import Forecaster
 from legged_balance.modes.faults import FaultMonitor
+from legged_balance.modes.getting_up import GettingUp
 from legged_balance.modes.plan_keeper import PlanKeeper
 from legged_balance.modes.playback import Playback
 from legged_balance.modes.postures import Postures
@@ -71,6 +72,7 @@ class Balancer:
             Playback(robot, self._estimator.body, servos),
             Postures(robot, servos),
         )
+        self.getting_up = GettingUp(robot, servos)
         self._limiter = CommandLimiter(robot, servos, self._kinematic)
         self._upper_body = UpperBody(robot)
         self._wanted: JointCommand | None = None  # the last command, before it was limited
@@ -118,10 +120,13 @@ class Balancer:
         if supervisor.mode == "lying_down" and before == "stabilize":
             stepping = stepping or self._postures.must_settle(estimate)
         arrived = arrived and (before != "lying_down" or self._upper_body.is_still)
+        if before == "getting_up":
+            stepping, arrived = False, self.getting_up.arrived
         behaviour = supervisor.update(health, self._stabilized, stepping, arrived)
         upper = self._move_upper_body(behaviour, before, plan)
         if behaviour != before:
             self._hand_over(behaviour, before, upper)
+        self.getting_up.feel(reading, behaviour)
         if behaviour in WALKING and not reading.elapsed:
             return self._limiter.repeat()  # until the repeated reading is stale
 
@@ -146,6 +151,8 @@ class Balancer:
         elif behaviour == "play":
             rotation = estimate.state.rotation if reading.has_imu and settings.stabilizer else None
             command = self._playback.command(reading, plan, self._plans.planner, rotation, upper)
+        elif behaviour == "getting_up":
+            command = self._get_up()
         elif (command := self._postures.command(behaviour, reading, estimate, upper)) is None:
             return None
 
@@ -171,14 +178,23 @@ class Balancer:
         """See `Controller.release_joints`."""
         self._upper_body.release(names)
 
-    def request(self, name: str) -> Outcome:
-        """Ask the supervisor for `stand_up`, `lie_down`, `emergency_stop` or `reset`."""
+    def request(self, name: str, waits: bool = False) -> Outcome:
+        """Ask the supervisor for `stand_up`, `get_up`, `lie_down`, `emergency_stop` or `reset`.
+
+        A caller that `waits` hears at once of a robot with no way up. Otherwise the ticks look.
+        """
         supervisor, self._state = self._supervisor, None
         if self._watching:
             return False, "with actuation none, this only watches"
-        if name == "stand_up":
-            estimate = self._estimator.estimate
-            return supervisor.stand_up(self._monitor.obstacle(self.reading, estimate, self._servos))
+        if name in ("stand_up", "get_up"):
+            rolls, estimate = name == "get_up" and supervisor.is_down, self._estimator.estimate
+            obstacle = self._monitor.obstacle(self.reading, estimate, self._servos, rolls)
+            if not rolls:
+                return supervisor.stand_up(obstacle)
+            self.getting_up.begin()
+            if waits and not obstacle:
+                obstacle = self.getting_up.think(self.reading)
+            return supervisor.get_up(obstacle)
         if name == "emergency_stop":
             self._upper_body.release()
             return supervisor.stop("emergency stop")
@@ -221,7 +237,9 @@ class Balancer:
         supervisor, mode = (None, "watching") if self._watching else (self._supervisor, self.mode)
         distrusted = estimator.detector.distrusted
         found = [
-            diagnostics.of_supervisor(supervisor, self._monitor.health, self.state),
+            diagnostics.of_supervisor(
+                supervisor, self._monitor.health, self.state, self.getting_up.status
+            ),
             diagnostics.of_sensors(self._robot, self.validator, reading, distrusted, mode),
         ]
         if supervisor:
@@ -239,6 +257,15 @@ class Balancer:
         return self.settings.stabilizer and not (
             self._kinematic or self.open_loop or self._watching
         )
+
+    def _get_up(self) -> JointCommand:
+        getting_up, was_on_its_feet = self.getting_up, self.getting_up.is_on_its_feet
+        command = getting_up.command(self.reading)
+        if getting_up.is_on_its_feet and not was_on_its_feet:  # its legs have misled the estimate
+            self._estimator.restart(self.reading, -getting_up.down)
+        if getting_up.failure:
+            self._supervisor.stop(getting_up.failure)
+        return command
 
     def _forget_targets_if_stopped(self) -> None:
         if self.mode == "stopped":

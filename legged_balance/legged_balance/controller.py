@@ -99,6 +99,14 @@ class Controller:
         """Rise from where the joints are. Returns whether that is accepted, and the reason."""
         return self._request("stand_up")
 
+    def get_up(self) -> Outcome:
+        """Right a robot that lies on the floor, and stand it. Only a fall's stop needs no `reset`.
+
+        If the robot lies still, this looks for the way before it returns, which can take seconds,
+        and refuses if there is none. A robot that gives up later is `stopped`.
+        """
+        return self._request("get_up")
+
     def lie_down(self) -> Outcome:
         """Finish the stride, lower the trunk, and go passive. It forgets the goal and velocity."""
         return self._request("lie_down")
@@ -113,7 +121,7 @@ class Controller:
 
     @property
     def mode(self) -> Mode:
-        """`passive`, `standing_up`, `active`, `lying_down` or `stopped`."""
+        """`passive`, `standing_up`, `getting_up`, `active`, `lying_down` or `stopped`."""
         return self.balancer.mode
 
     @property
@@ -122,6 +130,6 @@ class Controller:
         return self.balancer.state
 
     def _request(self, name: str) -> Outcome:
-        outcome = self.balancer.request(name)
+        outcome = self.balancer.request(name, waits=True)
         self.generator.follow_mode(self.mode)
         return outcome

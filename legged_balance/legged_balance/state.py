@@ -9,7 +9,7 @@ from legged_gait.plan import Feedback
 from legged_model.arrays import Array, Flags, Rotation, Vector3
 from legged_model.numerics.rotations import yaw_of
 
-Mode = Literal["passive", "standing_up", "active", "lying_down", "stopped"]
+Mode = Literal["passive", "standing_up", "getting_up", "active", "lying_down", "stopped"]
 Strategy = Literal["none", "ankle", "stepping", "flight", "fallen"]
 Outcome = tuple[bool, str]  # whether a request was accepted, and why or why not
 
@@ -41,7 +41,7 @@ class BalanceState:
     contacts: Flags  # which feet are on the ground
     footholds: Array  # (legs, 3): where a swinging foot will land; where the others stand
     strategy: Strategy  # what keeps it up: ankle, stepping, flight, fallen, or none if not active
-    mode: Mode  # passive, standing_up, active, lying_down or stopped
+    mode: Mode  # passive, standing_up, getting_up, active, lying_down or stopped
     tripped: bool  # a swinging foot has just hit something
     may_step: bool  # the robot is active, on the ground, and following the gait's plan
     steers_feet: bool  # the stabilizer moves footholds; if not, the plan is played as it is

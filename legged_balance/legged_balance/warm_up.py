@@ -6,6 +6,8 @@ import functools
 import numpy as np
 
 from legged_balance.balancer import Balancer
+from legged_balance.modes.getting_up import rehearsal_of
+from legged_balance.righting.search import Search
 from legged_balance.settings import BalanceSettings
 from legged_balance.signals import Actuation, Sensors
 from legged_gait.generator import GaitGenerator
@@ -24,6 +26,8 @@ def warm_up(robot: Robot, actuation: Actuation) -> None:
     at_rest = GRAVITY * robot.T_body_imu.rotation[2]
     still = Sensors(0.0, robot.stance, None, np.zeros(3), at_rest, np.ones(len(robot.legs)))
     ticks = max(round(DURATION * robot.time_scale / TICK), 50)
+    if actuation != "none":
+        Search(rehearsal_of(robot), robot.stance, -np.eye(3)[2], robot.is_external, 0).advance(1)
     for tick in range(ticks):
         if tick == ticks - 3:
             balancer.settings = BalanceSettings(stabilizer=False)

@@ -14,8 +14,9 @@ PUSH_DURATION = 0.1  # s
 PAYLOAD_GYRATION = 0.15  # L: a compact load
 MUJOCO_ONLY = (
     *("mjcf", "backlash", "torque_lag", "velocity_lag"),
-    *("self_collision", "sampled", "servo", "as_written"),
+    *("self_collision", "sampled", "servo", "as_written", "dropped"),
 )
+DROPS = ("none", "back", "belly", "side", "anyhow")
 NAMED_CONDITIONS: dict[str, dict[str, float | bool]] = {
     "standard": {},
     "as_built": {
@@ -87,6 +88,11 @@ class Conditions(Settings):
     )
     joint_feedback: bool = parameter(True, "The joints report their positions and velocities.")
     as_written: bool = parameter(False, "The robot is its file as written, without the repairs.")
+    dropped: str = parameter(
+        "none",
+        "It starts as it lies after a fall onto this side; `anyhow` is any roll and joint angles.",
+        choices=DROPS,
+    )
 
     @classmethod
     def named(cls, name: str, **changes: float | bool | str) -> "Conditions":

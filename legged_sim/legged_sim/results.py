@@ -39,6 +39,7 @@ class Run:
     grades: tuple[str, ...]  # FLAT, INCLINE, WALL or OVERHANG, in the order first met
     status: str  # what became of the goal: empty, or walking, reached or unreachable
     controller: Any  # the controller, as the run left it
+    got_up_at: float | None = None  # s: when the last `get_up` ended with the robot standing
 
     @property
     def fell(self) -> bool:
@@ -104,7 +105,8 @@ class Recorder:
         self._states: list[Any] = []
         self._gaits: list[str] = []
         self._grades: dict[str, None] = {}
-        self._status = ""
+        self._status = self._mode = ""
+        self._got_up_at: float | None = None
 
     @property
     def has_arrived(self) -> bool:
@@ -116,6 +118,9 @@ class Recorder:
         swung = truth.time - self._last_contact > LEAST_SWING * self._robot.time_scale
         self._steps += int(np.count_nonzero(swung & truth.contacts))
         self._last_contact[truth.contacts] = truth.time
+        before, self._mode = self._mode, getattr(controller, "mode", "")
+        if (before, self._mode) == ("getting_up", "active"):
+            self._got_up_at = truth.time
         plan = plan if isinstance(plan, GaitPlan) else None  # another controller's may be anything
         if plan:
             self._grades[plan.grade] = None
@@ -140,6 +145,7 @@ class Recorder:
             grades=tuple(self._grades),
             status=self._status,
             controller=controller,
+            got_up_at=self._got_up_at,
         )
 
 

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,6 +39,7 @@ class Command:
     gait: str | None = None  # its name
     goal: tuple[float, float] | None = None  # in the map
     joint_targets: Mapping[str, float] | None = None  # rad, for joints outside the legs
+    get_up: bool = False  # a fall does not end the run before this, or while the robot gets up
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ def run(
     )
     if scenario.true_state:
         controller_factory = functools.partial(controller_factory, estimator=true_state(simulator))
+    if scenario.conditions.dropped != "none":
+        controller_factory = functools.partial(controller_factory, start="passive")
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
     given: list[Command | Push] = [first, *scenario.commands, *scenario.pushes]
@@ -150,7 +153,8 @@ def run(
         recorder.add(truth, plan, controller)
         simulator.advance(command, plan)
         truth = simulator.truth()
-        if truth.fallen or (recorder.has_arrived and not events) or (until and until(truth)):
+        is_down = truth.fallen and not _may_get_up(controller, events)
+        if is_down or (recorder.has_arrived and not events) or (until and until(truth)):
             break
     return recorder.finish(truth, controller)
 
@@ -179,10 +183,20 @@ def _make_controller(scenario: Scenario, robot: Robot, factory: Callable[..., An
     return controller
 
 
+def _may_get_up(controller: Any, events: Iterable[Command | Push]) -> bool:
+    is_asked = any(isinstance(event, Command) and event.get_up for event in events)
+    return is_asked or getattr(controller, "mode", "") == "getting_up"
+
+
 def _deliver(event: Command | Push, controller: Any, simulator: Simulator) -> None:
     if isinstance(event, Push):
         simulator.push(event.delta_v)
         return
+    if event.get_up:  # as the node asks: the search takes the robot's time
+        accepted, reason = controller.balancer.request("get_up")
+        if not accepted:
+            controller.balancer.stop(reason)
+        controller.generator.follow_mode(controller.mode)
     if event.gait is not None:
         controller.set_gait(event.gait)
     if event.velocity is not None:

@@ -69,7 +69,7 @@ class StateEstimator:
         self.model = RigidBodyModel(robot)
         self._sensors: tuple[bool, bool] | None = None  # whether it has joints, and an IMU
         self._second_look = np.inf  # when to ask again whether it was found in motion
-        self._start(first, np.zeros(3), 0.0)
+        self._start(first, np.zeros(3), 0.0, None)
 
     @property
     def body(self) -> BodyEstimator:
@@ -81,12 +81,12 @@ class StateEstimator:
         if not reading.elapsed:
             return self.estimate
         if (reading.has_joints, reading.has_imu) != self._sensors:
-            self._restart(reading)
+            self.restart(reading)
             self._second_look = reading.time + SECOND_LOOK
         elif reading.time >= self._second_look:
             self._second_look = np.inf
             if intent is None and first_impression(reading, self._robot)[1]:
-                self._restart(reading)
+                self.restart(reading)
         last, up, seconds = self.estimate, self._ground.normal, reading.elapsed
         body = self._adopt(self._body.predict(reading))
         rates = self._lag.velocities(reading) if intent else reading.joint_velocities
@@ -116,18 +116,24 @@ class StateEstimator:
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench)
         return self.estimate
 
-    def _restart(self, reading: Reading) -> None:
-        """A sensor has joined. The place, the heading and the ground's height carry over."""
+    def restart(self, reading: Reading, up: Vector3 | None = None) -> None:
+        """For a sensor that has joined, or a robot that is back on its feet, and knows `up`.
+
+        The place, the heading and the ground's height carry over.
+        """
         state = self.estimate.state
         x, y, _ = state.position.tolist()
         place = np.array([x, y, height_at(state.ground, x, y)])
-        self._body.reset(self._start(reading, place, yaw_of(state.rotation)), reading)
+        self._body.reset(self._start(reading, place, yaw_of(state.rotation), up), reading)
         self._sensors = (reading.has_joints, reading.has_imu)
 
-    def _start(self, reading: Reading, place: Vector3, heading: float) -> BodyState:
-        """Stand still with the feet at the height of `place`, tilted as the accelerometer says."""
+    def _start(
+        self, reading: Reading, place: Vector3, heading: float, up: Vector3 | None
+    ) -> BodyState:
+        """Stand still with the feet at the height of `place`, tilted as the IMU says."""
         robot, force, vertical = self._robot, reading.specific_force, np.array([0.0, 0.0, 1.0])
-        up = force / norm(force) if first_impression(reading, robot)[0] else vertical
+        if up is None:
+            up = force / norm(force) if first_impression(reading, robot)[0] else vertical
         rotation = yaw_rotation(heading) @ surface_frame(up, 0.0).T
         body = BodyState(place, rotation, np.zeros(3), np.zeros(3))
         dynamics = self.model.evaluate(body, reading.joint_positions, 0 * robot.stance, vertical)

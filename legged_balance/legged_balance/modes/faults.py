@@ -15,6 +15,7 @@ from legged_model.numerics.compiled import kernel
 from legged_model.numerics.triples import dot
 from legged_model.robot import Robot
 
+FALLEN = "the robot has fallen"
 FALLEN_TILT = math.radians(60)
 FALLEN_HEIGHT = 0.35  # of the standing height, over the lowest foot
 RISING_TILT = math.radians(35)  # the most from which pushing with the legs ends upright
@@ -64,7 +65,8 @@ class FaultMonitor:
             upright < math.cos(FALLEN_TILT) or low or (mode == "stopped" and self.health.fallen)
         )
         joint = _joint_beyond(positions, self._allowed, reading.spinning)
-        self._faulty_for = self._faulty_for + reading.elapsed if fallen or joint >= 0 else 0.0
+        falls = fallen and mode != "getting_up"
+        self._faulty_for = self._faulty_for + reading.elapsed if falls or joint >= 0 else 0.0
         fault = ""
         if reading.stale:
             fault = f"stale sensors: {reading.stale}"
@@ -72,8 +74,8 @@ class FaultMonitor:
             fault = "the estimate of the body's state is not finite"
         elif mode == "standing_up" and reading.imu_fault:
             fault = reading.imu_fault
-        elif self._faulty_for >= PERSISTENCE and fallen:
-            fault = "the robot has fallen"
+        elif self._faulty_for >= PERSISTENCE and falls:
+            fault = FALLEN
         elif self._faulty_for >= PERSISTENCE:
             name = robot.joint_names[joint]
             fault = f"joint {name} is past its limits, at {positions[joint]:.2f} rad"
@@ -83,12 +85,15 @@ class FaultMonitor:
         self.health = Health(fault, bool(fallen), soon or lifted, lifted)
         return self.health
 
-    def obstacle(self, reading: Reading, estimate: Estimate, servos: bool) -> str:
-        """Why a robot at rest must not stand up, if it must not."""
+    def obstacle(self, reading: Reading, estimate: Estimate, servos: bool, rolls: bool) -> str:
+        """Why a robot at rest must not rise, if it must not. One that `rolls` may lie any way up."""
         if not (reading.has_joints or servos):
             return "no joint states have arrived, so the way up is unknown"
+        if rolls:
+            no_imu = "" if reading.has_imu else "with no IMU, it can't tell which way is down"
+            return reading.stale or no_imu or self.health.fault.replace(FALLEN, "")
         if estimate.state.rotation[2, 2] < math.cos(RISING_TILT) and not reading.imu_fault:
-            return "the robot is tilted too far to stand up; set it upright first"
+            return "the robot is tilted too far to stand up; call get_up, or set it upright first"
         return reading.imu_fault or ("" if self.health.fallen else self.health.fault)
 
     def _track_support(self, reading: Reading, estimate: Estimate, swinging: Flags) -> None:

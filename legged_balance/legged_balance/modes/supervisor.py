@@ -1,17 +1,21 @@
 """The one owner of the robot's mode.
 
 passive --stand_up--> standing_up --> active --lie_down--> lying_down --> passive
+passive, or stopped by a fall --get_up--> getting_up --> active
 any mode --a fault, or an emergency stop--> stopped --reset--> passive
 """
 
 from typing import Literal
 
-from legged_balance.modes.faults import Health
+from legged_balance.modes.faults import FALLEN, Health
 from legged_balance.state import Mode, Outcome
 
 # What drives the joints. An active robot is stabilized, plays its plan, or braces for a landing.
-Behaviour = Literal["stabilize", "play", "brace", "standing_up", "lying_down", "passive", "stopped"]
+Behaviour = Literal[
+    "stabilize", "play", "brace", "standing_up", "getting_up", "lying_down", "passive", "stopped"
+]
 WALKING = ("stabilize", "play")
+RISING = ("standing_up", "getting_up")
 RESTING = ("passive", "stopped")
 
 
@@ -23,6 +27,7 @@ class Supervisor:
         self.behaviour: Behaviour = "passive"  # of the last tick
         self.cause = ""  # of the stop
         self._has_lain_down = False  # and has not been stopped since
+        self._only_fell = False  # nothing else has stopped it, so it may get up with no reset
         self._owes_stop = False  # one that no tick has acted on yet, though it may be reset
 
     def update(self, health: Health, stabilized: bool, stepping: bool, arrived: bool) -> Behaviour:
@@ -31,7 +36,7 @@ class Supervisor:
         if health.fault and (self.mode != "passive" or topples):
             self.stop(health.fault)
         elif arrived and not stepping and self.behaviour == self.mode:
-            self.mode = "active" if self.mode == "standing_up" else "passive"
+            self.mode = "active" if self.mode in RISING else "passive"
             self._has_lain_down = self.mode == "passive"
         finishes_stride = self.mode == "lying_down" and self.behaviour in WALKING and stepping
         if self._owes_stop:
@@ -48,7 +53,7 @@ class Supervisor:
         """`obstacle` is why the robot can't stand up now, if there is a reason."""
         if self.mode == "stopped":
             return False, f"stopped ({self.cause}); call reset first"
-        if self.mode in ("standing_up", "active"):
+        if self.mode in (*RISING, "active"):
             return True, f"already {self.mode.replace('_', ' ')}"
         if obstacle:
             return False, obstacle
@@ -56,8 +61,27 @@ class Supervisor:
         self.mode = "active" if is_still_up and not self._owes_stop else "standing_up"
         return True, "standing up"
 
+    @property
+    def is_down(self) -> bool:
+        """Whether it is at rest in no pose that we chose, and nothing forbids it to get up."""
+        return (
+            self._only_fell
+            if self.mode == "stopped"
+            else self.mode == "passive" and not self._has_lain_down
+        )
+
+    def get_up(self, obstacle: str) -> Outcome:
+        """For a robot that `is_down`. `obstacle` is why it can't, if there is a reason."""
+        if obstacle:
+            return False, obstacle
+        self.mode, self.cause = "getting_up", ""
+        return True, "getting up"
+
     def lie_down(self) -> Outcome:
-        """The stride is finished first."""
+        """The stride is finished first. A robot that is getting up goes limp where it is."""
+        if self.mode == "getting_up":
+            self.mode = "passive"
+            return True, "no longer getting up"
         if self.mode in ("passive", "stopped"):
             return True, f"already {self.mode}"
         self.mode = "lying_down"
@@ -65,6 +89,7 @@ class Supervisor:
 
     def stop(self, cause: str) -> Outcome:
         """Latches, with its first cause, until `reset`."""
+        self._only_fell = cause == FALLEN and (self._only_fell or self.mode != "stopped")
         if self.mode != "stopped":
             self.mode, self.cause = "stopped", cause
             self._owes_stop, self._has_lain_down = True, False

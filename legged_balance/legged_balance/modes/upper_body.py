@@ -64,9 +64,9 @@ class UpperBody:
         A joint with no target belongs at `home`. One that gets a target goes on from `told`, whose
         rows are positions and velocities, at up to `speed` rad/s.
         """
-        was_resting, self._was_resting = self._was_resting, behaviour in RESTING
+        was_resting, self._was_resting = self._was_resting, behaviour in (*RESTING, "getting_up")
         robot, follower, wanted = self._robot, self._follower, ~np.isnan(self._targets)
-        if behaviour == "stopped":
+        if behaviour in ("stopped", "getting_up"):  # which needs the arms
             self.led[:] = False
         elif behaviour != "passive":
             follower.start(wanted | self.led if was_resting else wanted & ~self.led, *told)

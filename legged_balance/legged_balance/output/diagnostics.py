@@ -15,12 +15,19 @@ from legged_model.robot import Robot
 NOTICE = 2.0  # s for which a passing fault stays on show
 
 
-def of_supervisor(supervisor: Supervisor | None, health: Health, state: BalanceState) -> Diagnostic:
-    """The mode, and the margins. A robot that is only watched has no supervisor."""
+def of_supervisor(
+    supervisor: Supervisor | None, health: Health, state: BalanceState, rising: str
+) -> Diagnostic:
+    """The mode, and the margins. A robot that is only watched has no supervisor.
+
+    `rising` is what one that gets up is doing.
+    """
     names = ("static_margin", "zmp_margin", "capture_margin")
     values = {f"{name} (m)": getattr(state, name) for name in names}
     if supervisor and supervisor.mode == "stopped":
         return Diagnostic("supervisor", "error", f"stopped: {supervisor.cause}", values)
+    if supervisor and supervisor.mode == "getting_up":
+        return Diagnostic("supervisor", "warning", f"getting up, {rising}", values)
     if health.lifted:
         message = "lifted: not stepping until the feet are loaded"
         return Diagnostic("supervisor", "warning", message, values)

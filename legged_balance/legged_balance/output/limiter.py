@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legged_balance.modes.supervisor import Behaviour
+from legged_balance.modes.supervisor import RISING, Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_balance.whole_body.gains import gain_ceilings
@@ -49,7 +49,7 @@ class CommandLimiter:
     def fade(self, behaviour: Behaviour, before: Behaviour) -> None:
         """The behaviour has changed: blend from the last command into the next ones."""
         seconds = FADES.get(behaviour, GENTLE_FADE)
-        if before == "standing_up" and behaviour != "stopped":
+        if before in RISING and behaviour != "stopped":
             seconds = GENTLE_FADE
         elif self._servos and before in ("passive", "stopped"):
             seconds = 0.0  # the joints may have been moved away from the last command

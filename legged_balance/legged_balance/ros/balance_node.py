@@ -14,6 +14,7 @@ from std_srvs.srv import Trigger
 
 from legged_balance.balancer import Balancer
 from legged_balance.estimation.uncertainty import PoseUncertainty
+from legged_balance.modes.supervisor import RISING
 from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_balance.parts import Parts, load_part
 from legged_balance.ros.commands import Commands
@@ -87,7 +88,7 @@ class BalanceNode(RobotNode):
         if self._commands:
             self.listen(msg.GaitPlan, "gait/plan", self._on_plan, NEWEST)
             self.listen(String, DRIVER_FAULT, self._on_driver_fault, LATCHED)
-        for name in ("stand_up", "lie_down", "emergency_stop", "reset"):
+        for name in ("stand_up", "get_up", "lie_down", "emergency_stop", "reset"):
             self.create_service(Trigger, name, functools.partial(self._trigger, name))
         if options.simulated:
             self.create_service(Trigger, "balance/restart", self._on_restart)
@@ -100,7 +101,7 @@ class BalanceNode(RobotNode):
         if self._options.simulated or not self._commands or self._origin is None:
             return True
         mode = self._balancer.mode
-        if mode in ("active", "standing_up"):
+        if mode in ("active", *RISING):
             self.warn("ending", self._balancer.request("lie_down")[1])
         return mode in ("passive", "stopped")
 
@@ -130,9 +131,10 @@ class BalanceNode(RobotNode):
         self._settings = self._balancer.settings = settings
 
     def _trigger(self, name: str, _: object, response: Trigger.Response) -> Trigger.Response:
-        if name == "stand_up" and self._controllers:
+        rises = name in ("stand_up", "get_up")
+        if rises and self._controllers:
             response.message = self._controllers.obstacle(self._merger.hears_joints)
-        if name == "stand_up" and self._balancer.mode != "stopped":
+        if rises and (name == "get_up" or self._balancer.mode != "stopped"):
             response.message = response.message or self._driver_fault
         if not response.message:
             response.success, response.message = self._balancer.request(name)

@@ -74,6 +74,11 @@ def holding_gains(robot: Robot) -> Gains:
     return Gains(np.min([kp, robot.kp, most.kp], axis=0), kd)
 
 
+def posture_gains(robot: Robot, needs_stiffness: bool) -> Gains:
+    """`holding_gains`, or a servo's own for a robot that only stiffness holds up."""
+    return Gains(robot.kp, robot.kd) if needs_stiffness else holding_gains(robot)
+
+
 def _sampled_kp(robot: Robot, kd: Array, ratio: float) -> Array:
     """Where kp × the sample time / kd is `ratio`. A viscous robot's own damping adds to kd."""
     damping: Array = kd + robot.model.damping[6:] * is_viscous(robot)

@@ -20,15 +20,17 @@ from legged_model.errors import InputError, check_known, unknown
 from legged_model.files.writing import output_file
 from legged_model.parameters import Settings, declared
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
-from legged_sim.conditions import NAMED_CONDITIONS, implied_by, maker_model
+from legged_sim.conditions import DROPS, NAMED_CONDITIONS, implied_by, maker_model
 from legged_sim.results import Run
-from legged_sim.scenario import Push, Scenario, run
+from legged_sim.scenario import Command, Push, Scenario, run
 from legged_sim.servos import SERVOS, servo_key
 
 ACTUATIONS = ("impedance", "position")
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 USUAL_SECONDS = 10.0
 GOAL_SECONDS = 600.0  # a run to a goal ends when the robot is there
+GET_UP_AT = 0.5  # s
+GET_UP_SECONDS = {False: 20.0, True: 120.0}  # at most, with more legs than two and with two
 MOST_SAMPLES = 20_000  # in the traces, however long the run
 SETTINGS: dict[str, type[Settings]] = {
     "conditions": Conditions,
@@ -65,6 +67,9 @@ def simulate(
     push: Annotated[
         Triple | None, Option(metavar="AT DVX DVY", help="At AT s, change the velocity (m/s).")
     ] = None,
+    get_up: Annotated[
+        str, Option(metavar="FROM", help=f"Drop it, and have it get up: {', '.join(DROPS[1:])}.")
+    ] = "none",
     actuation: Annotated[
         str | None, Option(help="impedance, or position, which servos imply.")
     ] = None,
@@ -126,7 +131,10 @@ def simulate(
         "com_offset_y": com_offset[1],
         "slope": slope,
         "stabilizer": stabilizer,
-    }
+        "dropped": get_up,
+    } | assigned
+    gets_up = values["dropped"] != "none"
+    usual = GET_UP_SECONDS[len(loaded.legs) == 2] if gets_up else USUAL_SECONDS
     scenario = Scenario(
         robot=loaded,
         sim=sim,
@@ -134,15 +142,16 @@ def simulate(
         gait=gait,
         velocity=velocity or (0.0, 0.0, 0.0),
         goal=goal,
+        commands=(Command(GET_UP_AT, get_up=True),) if gets_up else (),
         pushes=(Push(push[0], (push[1], push[2], 0.0)),) if push else (),
-        seconds=(GOAL_SECONDS if goal else USUAL_SECONDS) if seconds is None else seconds,
+        seconds=(GOAL_SECONDS if goal else usual) if seconds is None else seconds,
         terrain=ground,
         world=world,
         mapped=not blind,
         seed=seed,
         tick=tick,
-        trace_balance=plot is not None,
-        **_settings(values | assigned),
+        trace_balance=plot is not None and not gets_up,
+        **_settings(values),
     )
     every = 1 + int(scenario.seconds / scenario.period / MOST_SAMPLES)
     with output_file(plot) if plot else nullcontext() as draft:  # it refuses before the run
@@ -151,9 +160,10 @@ def simulate(
         summary = _summary(result) | {"cause": cause}
         print(json.dumps(summary) if as_json else _describe(result, scenario, cause))
         if draft:
+            from legged_bringup.inspection.get_up_plot import plot_get_up
             from legged_bringup.inspection.run_plot import plot_run
 
-            plot_run(result, draft)
+            (plot_get_up if gets_up else plot_run)(result, draft)
 
 
 def _assignment(text: str) -> tuple[str, object]:
@@ -189,14 +199,25 @@ def _summary(result: Run) -> dict[str, object]:
         "touched_wall": result.final.touched_wall,
         "cost_of_transport": round(cost, 6) if math.isfinite(cost) else None,
         "heading": round(result.heading, 6),
+        "got_up_at": result.got_up_at and round(result.got_up_at, 6),
     }
+
+
+def _getting_up(result: Run) -> str:
+    if result.got_up_at is None:
+        return f"did not get up in {max(result.final.time - GET_UP_AT, 0):.2f} s"
+    then = "fell at" if result.fell else "stayed up until"
+    return f"got up in {result.got_up_at - GET_UP_AT:.2f} s, and {then} {result.final.time:.2f} s"
 
 
 def _describe(result: Run, scenario: Scenario, cause: str | None) -> str:
     outcome = "fell after" if result.fell else "stayed up for"
+    outcome += f" {result.final.time:.2f} s and took {result.steps} steps"
+    if scenario.conditions.dropped != "none":
+        outcome = _getting_up(result)
     forward, left, turn = result.mean_velocity
     lines = [
-        f"{result.robot.name} {outcome} {result.final.time:.2f} s and took {result.steps} steps.",
+        f"{result.robot.name} {outcome}.",
         "Position       x {:.2f}  y {:.2f}  z {:.2f} m".format(*result.position),
         f"Mean velocity  {forward:.2f} m/s forward, {left:.2f} m/s left, {turn:.2f} rad/s",
         f"Grades         {', '.join(result.grades)}",

@@ -29,6 +29,10 @@ def speed_share(result: Run, command: Vector3, velocity: Vector3) -> float:
 def failure(result: Run, scenario: Scenario) -> str | None:
     """What went wrong and why, as sentences. None if it stayed up and did as it was asked."""
     command, stop = np.array(scenario.velocity), result.controller.balancer.stop_cause
+    if scenario.conditions.dropped != "none" and (result.got_up_at is None or not result.fell):
+        unfinished = "" if result.got_up_at else "the run ended first; give it more `--seconds`"
+        cause = stop or unfinished
+        return f"{cause[0].upper()}{cause[1:]}." if cause else None
     if not (result.fell or stop or _misses_speed(result, scenario, command)):
         return None
     follows = not (result.fell or stop) and result.controller.balance.may_step

@@ -7,6 +7,7 @@ import numpy as np
 import pinocchio as pin
 
 from legged_balance.signals import JointCommand, Sensors
+from legged_balance.whole_body.gains import gain_ceilings
 from legged_gait.limits.outline import outline
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Indices, Rotation, Vector3
@@ -16,12 +17,15 @@ from legged_model.terrain.queries import height_below
 from legged_sim.common.dynamic import DynamicSimulator
 from legged_sim.common.interface import Setup, Truth, is_standing, trunk_truth
 from legged_sim.common.start import start_position
+from legged_sim.physics import drop
 from legged_sim.physics.contacts import GROUND, LIMB, TRUNK, sum_contacts
 from legged_sim.physics.drives import Drives
 from legged_sim.physics.robot_model import BODY_SITE, TIMESTEP, foot_site, robot_spec
 from legged_sim.physics.scene import Scene
 
 ROOM = 1.3  # times the span of the robot: the ground within this of its root is in the model
+DROP = 0.2  # L: how far a robot that is `dropped` falls
+DROP_TIME = 12.0  # in sqrt(L / g): for that, and to come to rest
 ROOT = 1  # the number of the floating body
 
 
@@ -64,6 +68,8 @@ class MujocoSimulator(DynamicSimulator):
         super().reset()
         self._touched_wall = False
         self._drives.start(self._servo(robot.stance))
+        if self._conditions.dropped != "none":
+            self._drop(start)
         mujoco.mj_forward(model, data)
 
     def place(self, position: Vector3, rotation: Rotation, joints: Array) -> Array:
@@ -131,6 +137,23 @@ class MujocoSimulator(DynamicSimulator):
             work=self._drives.work,
             mass=float(self._mass),
         )
+
+    def _drop(self, start: Vector3) -> None:
+        """Let it fall with its joints only damped, before the time starts. Servos hold theirs."""
+        robot, side, up = self._robot, self._conditions.dropped, np.array([0, 0, 1.0])
+        rotation, step = drop.attitude(robot, side, self._random), 0.05 * robot.leg_length
+
+        def is_free(joints: Array, height: float = 100.0) -> bool:
+            self.place(start + (height - robot.com_height) * up, rotation, joints)
+            return self.deepest_intrusion() <= 0
+
+        joints = drop.joint_angles(robot, side, self._random, is_free)
+        height = next((h for h in step * np.arange(1, 100) if is_free(joints, h)), robot.com_height)
+        is_free(joints, height + DROP * robot.leg_length)
+        damping = np.minimum(robot.kd, gain_ceilings(robot).kd)
+        limp = JointCommand(joints, 0 * joints, 0 * joints, 0 * joints, damping)
+        self._drives.start(self._servo(joints) if self._actuation == "position" else limp)
+        self._drives.run(round(DROP_TIME * robot.time_scale / TIMESTEP))
 
     def _geom_roles(self) -> Indices:
         model = self.model

@@ -1,0 +1,164 @@
+"""The command of a robot that gets up from the floor.
+
+Each try waits until the trunk is still, holds the joints while it looks for a way, and follows
+that way for as long as the IMU agrees.
+"""
+
+import functools
+import math
+
+import numpy as np
+
+from legged_balance.estimation.plumb import Plumb
+from legged_balance.modes.descent import way_down
+from legged_balance.modes.supervisor import RESTING, Behaviour
+from legged_balance.righting.motion import OFF_COURSE, Motion
+from legged_balance.righting.rehearsal import Rehearsal
+from legged_balance.righting.search import Search
+from legged_balance.sensing.validator import Reading
+from legged_balance.signals import JointCommand
+from legged_balance.whole_body.gains import posture_gains
+from legged_gait.limits.playback import plays_kinematically
+from legged_model.arrays import Array, Vector3
+from legged_model.kinematics.legs import LegKinematics
+from legged_model.robot import Robot
+
+TRIES = 3
+RESTLESS = 10.0  # s, after which a robot that has not come to rest is given up
+LOST = 0.7  # rad of tilt from the way, at which a try ends at once
+PATIENCE = 2.5  # in sqrt(L / g): the wait for a late tip, at the end of a move
+JAMMED, JAMMED_FOR = 0.5, 0.3  # L by which a limb is held back, and for how many seconds
+# Corners and pairs of the model that a second of the robot's time may look at: about half a core.
+THINKING, OVERHEAD = 3e7, 300
+LONGEST_TICK = 0.01  # s: or a slow computer would be given more work for being slow
+
+
+@functools.lru_cache(maxsize=8)
+def rehearsal_of(robot: Robot) -> Rehearsal:
+    """Its way ends where `lie_down` does."""
+    return Rehearsal(robot, way_down(robot, LegKinematics(robot), robot.stance)[::-1].copy())
+
+
+class GettingUp:
+    """`servos` can't go limp, so they hold still between tries."""
+
+    def __init__(self, robot: Robot, servos: bool) -> None:
+        self._robot, self._servos, self._zeros = robot, servos, np.zeros(len(robot.stance))
+        self._feeds_forward = not plays_kinematically(robot, servos)
+        self._gains = posture_gains(robot, servos or not self._feeds_forward)
+        self._plumb = Plumb()
+        self.begin()
+
+    def begin(self) -> None:
+        """Forget any earlier tries."""
+        self.tries, self.failure, self.arrived = 0, "", False
+        self._next_try("")
+
+    @property
+    def status(self) -> str:
+        """What it is doing, for the operator."""
+        doing = "waiting until it lies still" if self._search is None else "looking for a way up"
+        return f"try {self.tries} of {TRIES}: {'moving' if self._motions else doing}"
+
+    @property
+    def down(self) -> Vector3:
+        """In body axes."""
+        return self._plumb.down
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether it follows a way."""
+        return bool(self._motions)
+
+    @property
+    def is_on_its_feet(self) -> bool:
+        """Whether only the rise to the stance is left."""
+        return len(self._motions) == 1
+
+    def think(self, reading: Reading) -> str:
+        """Do the first try's search now, if the robot lies still. Says why there is no way up."""
+        if self._plumb.is_still:
+            self._look(reading, math.inf)
+        return self.failure
+
+    def command(self, reading: Reading) -> JointCommand:
+        """Once a tick. Afterwards it may have `arrived`, or have a `failure`."""
+        zeros, seconds = self._zeros, min(reading.elapsed, 2 * reading.tick)
+        if self._motions and seconds:
+            self._follow(reading, seconds)
+        elif self._search or self._plumb.is_still:
+            model = rehearsal_of(self._robot).model
+            size = len(model.solids.corners) + len(model.pairs.gaps) + OVERHEAD
+            self._look(reading, THINKING / size * min(seconds, LONGEST_TICK))
+        elif not self._motions:
+            self._waited += seconds
+            if self._waited > RESTLESS:
+                self.failure = f"it can't get up: {reading.imu_fault or 'it does not lie still'}"
+        if self._motions:
+            motion = self._motions[0]
+            torques = motion.torques * self._feeds_forward
+            return JointCommand(motion.positions, motion.velocities, torques, *self._gains)
+        if self._held is None and self._servos:
+            self._held = reading.joint_positions
+        if self._held is None:
+            return JointCommand(reading.joint_positions, zeros, zeros, zeros, self._robot.kd)
+        return JointCommand(self._held, zeros, zeros, *self._gains)
+
+    def feel(self, reading: Reading, behaviour: Behaviour) -> None:
+        """Once a tick, so that it knows how a robot lies before it is asked to get up."""
+        if behaviour not in (*RESTING, "getting_up"):
+            self._plumb.forget()
+        elif reading.elapsed:
+            self._plumb.update(reading, behaviour == "getting_up" and self.is_moving)
+
+    def _look(self, reading: Reading, steps: float) -> None:
+        robot, rehearsal = self._robot, rehearsal_of(self._robot)
+        if self._search is None:
+            self._held = np.clip(reading.joint_positions, robot.limits.lower, robot.limits.upper)
+            self._left_alone = reading.spinning | robot.is_external
+            self._search = Search(
+                rehearsal, self._held, self._plumb.down, self._left_alone, self.tries
+            )
+        search = self._search
+        search.advance(steps)
+        if search.is_over and search.way:
+            parts = [*([move] for move in search.way), search.rise]
+            downs = [search.down, *(move.down for move in search.way)]
+            self._motions = [Motion(rehearsal, *each) for each in zip(parts, downs, strict=True)]
+        elif search.is_over:
+            self.failure = (
+                f"it has no way up from its {_side(search.down)}: none was found that is gentle, "
+                "within the joints' range and strength, and clear of its own body"
+            )
+
+    def _follow(self, reading: Reading, seconds: float) -> None:
+        motion, down = self._motions[0], self._plumb.down
+        joints: Array = np.where(self._left_alone, motion.positions, reading.joint_positions)
+        motion.advance(seconds, joints, down)
+        behind = np.abs(motion.positions - joints) * rehearsal_of(self._robot).levers
+        self._jammed_for = self._jammed_for + seconds if behind.max() > JAMMED else 0.0
+        self._waited = self._waited + seconds if motion.progress == 1 else 0.0
+        astray = motion.off_course(down)
+        if self._jammed_for > JAMMED_FOR:
+            self._next_try(f"{self._robot.joint_names[behind.argmax()]} was held back")
+        elif astray > LOST or self._waited > PATIENCE * self._robot.time_scale:
+            self._next_try("it did not roll as foreseen")
+        elif self._waited and astray < OFF_COURSE:
+            self.arrived, self._waited = self.is_on_its_feet, 0.0
+            self._motions = self._motions[1:] or self._motions
+
+    def _next_try(self, cause: str) -> None:
+        if self.tries == TRIES:
+            self.failure = f"it gave up getting up after {TRIES} tries; in the last, {cause}"
+        self.tries = min(self.tries + 1, TRIES)
+        self._search: Search | None = None
+        self._motions: list[Motion] = []
+        self._held: Array | None = None
+        self._waited = self._jammed_for = 0.0
+
+
+def _side(down: Vector3) -> str:
+    axis = int(np.abs(down).argmax())
+    return (("back", "front"), ("right side", "left side"), ("belly", "back"))[axis][
+        int(down[axis] > 0)
+    ]
