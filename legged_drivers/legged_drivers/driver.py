@@ -14,12 +14,12 @@ import pinocchio as pin
 from legged_balance.state import Diagnostic, Outcome
 from legged_drivers.bus import Bus, BusError, Reading
 from legged_drivers.faults import LEAST_TRIES, BusMonitor, Silence
-from legged_drivers.limits import CommandLimits
+from legged_drivers.limits import RISING_SPEEDS, CommandLimits
 from legged_drivers.settings import DriverSettings
 from legged_model.arrays import Array
 from legged_model.robot import Robot
 
-MOVING, AT_REST = ("standing_up", "active", "lying_down"), ("passive", "stopped")
+MOVING, AT_REST = (*RISING_SPEEDS, "active", "lying_down"), ("passive", "stopped")
 NO_COMMAND = "no command comes from balance; it has died or stalled"
 LONGEST_STALL = 0.25  # s past the watchdog, after which `balance` may not simply go on
 LONGEST_STEP = 0.025  # s: more than this between two ticks is this process's own stall
@@ -95,7 +95,7 @@ class Driver:
             has_lain_down = mode == "passive" and before == "lying_down" and self._engaged
             if has_lain_down and self._can_rest and not self._bus.takes_torque:
                 self.release()  # if it fails, the next `read` tells of it
-        elif mode == "standing_up" and before in AT_REST:
+        elif mode in RISING_SPEEDS and before in AT_REST:
             self._engage()
         elif not self._engaged:
             self.stop("the driver did not see the robot stand up")
@@ -107,8 +107,8 @@ class Driver:
         self._quiet_for, seconds = 0.0, now - self._written_at
         if seconds * self._bus.rate < 0.25:  # a flood would leave the line no time for reading
             return
-        rising, self._written_at = self._mode == "standing_up", now
-        self._write(self._limits.apply(rows[:, self._indices], min(seconds, LONGEST_STEP), rising))
+        self._written_at, seconds = now, min(seconds, LONGEST_STEP)
+        self._write(self._limits.apply(rows[:, self._indices], seconds, self._mode))
 
     def stop(self, cause: str) -> None:
         """Disengage, until the next `stand_up`."""

@@ -6,7 +6,7 @@ from legged_balance.whole_body.gains import gain_ceilings
 from legged_model.arrays import Array, Indices
 from legged_model.robot import Robot
 
-RISING_SPEED = 2.0  # rad/s for a target while the robot stands up: above any that `balance` asks
+RISING_SPEEDS = {"standing_up": 2.0, "getting_up": 5.0}  # rad/s: above any that `balance` asks
 # In velocity limits. A soft servo is asked for torque by leading it, so its target is the faster.
 SERVO_SPEED = 2.0
 
@@ -31,10 +31,10 @@ class CommandLimits:
         self.damping[4] = np.minimum(robot.kd, gain_ceilings(robot).kd)[indices]
         self.targets = robot.stance[indices]  # the last, or where the joints were engaged
 
-    def apply(self, rows: Array, seconds: float, rising: bool) -> Array:
+    def apply(self, rows: Array, seconds: float, mode: str) -> Array:
         """`seconds` have passed since the last. A joint that is past a limit is led back gently."""
         rows = np.minimum(np.maximum(rows, self._lower), self._upper)
-        if (speed := RISING_SPEED if rising else self._speed) is not None:
+        if (speed := RISING_SPEEDS.get(mode, self._speed)) is not None:
             step = speed * seconds
             rows[0] = np.minimum(np.maximum(rows[0], self.targets - step), self.targets + step)
         self.targets = rows[0]

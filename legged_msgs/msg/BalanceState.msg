@@ -28,7 +28,7 @@ bool[] contacts
 geometry_msgs/Point[] footholds  # where a swinging foot will land; where the others stand
 
 string strategy   # none, ankle, stepping, flight or fallen
-string mode       # passive, standing_up, active, lying_down or stopped
+string mode       # passive, standing_up, getting_up, active, lying_down or stopped
 bool tripped      # a swinging foot has just hit something
 bool may_step     # false while the robot is passive, stopped, lying down or lifted
 bool steers_feet  # `balance` moves footholds itself; if not, the plan is played as it is

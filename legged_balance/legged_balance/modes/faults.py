@@ -86,7 +86,7 @@ class FaultMonitor:
         return self.health
 
     def obstacle(self, reading: Reading, estimate: Estimate, servos: bool, rolls: bool) -> str:
-        """Why a robot at rest must not rise, if it must not. One that `rolls` may lie any way up."""
+        """Why a robot at rest must not rise, if it must not. If it `rolls`, any side may be up."""
         if not (reading.has_joints or servos):
             return "no joint states have arrived, so the way up is unknown"
         if rolls:

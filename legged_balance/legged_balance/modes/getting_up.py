@@ -54,6 +54,15 @@ class GettingUp:
         self.tries, self.failure, self.arrived = 0, "", False
         self._next_try("")
 
+    def _next_try(self, cause: str) -> None:
+        if self.tries == TRIES:
+            self.failure = f"it gave up getting up after {TRIES} tries; in the last, {cause}"
+        self.tries = min(self.tries + 1, TRIES)
+        self._search: Search | None = None
+        self._motions: list[Motion] = []
+        self._held: Array | None = None
+        self._waited = self._jammed_for = 0.0
+
     @property
     def status(self) -> str:
         """What it is doing, for the operator."""
@@ -146,15 +155,6 @@ class GettingUp:
         elif self._waited and astray < OFF_COURSE:
             self.arrived, self._waited = self.is_on_its_feet, 0.0
             self._motions = self._motions[1:] or self._motions
-
-    def _next_try(self, cause: str) -> None:
-        if self.tries == TRIES:
-            self.failure = f"it gave up getting up after {TRIES} tries; in the last, {cause}"
-        self.tries = min(self.tries + 1, TRIES)
-        self._search: Search | None = None
-        self._motions: list[Motion] = []
-        self._held: Array | None = None
-        self._waited = self._jammed_for = 0.0
 
 
 def _side(down: Vector3) -> str:

@@ -7,13 +7,13 @@ from legged_model.numerics.compiled import inlined, jitable
 from legged_model.numerics.triples import (
     Triple,
     across,
-    crossed,
-    row,
-    scaled,
     between,
+    crossed,
     direction_and_length,
     dot,
     moved,
+    row,
+    scaled,
 )
 
 MOST_ITERATIONS = 40

@@ -34,10 +34,10 @@ def support_of(pose: Pose, down: Triple, height: float, give: float) -> Support:
     """Corners within `give` metres of the floor are springs, which balance the weight."""
     points, count = pose.corners, 0
     corners, loads = np.empty(len(points), np.int64), np.empty(len(points))
-    for corner in range(len(points)):
-        depth = 1 + (dot(row(points, corner), down) - height) / give
+    for number in range(len(points)):
+        depth = 1 + (dot(row(points, number), down) - height) / give
         if depth > 0:
-            corners[count], loads[count], count = corner, depth, count + 1
+            corners[count], loads[count], count = number, depth, count + 1
     corners, loads, (first, second) = corners[:count], loads[:count], across(down)
     for _ in range(4):  # once would do, if a corner could pull
         x = y = xy = total = 0.0

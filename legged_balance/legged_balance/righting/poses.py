@@ -86,7 +86,7 @@ def _mirror(places: Array, axes: Array) -> Pattern:
 
 
 def _sides(robot: Robot, axes: Array) -> Pattern:
-    """Each leg follows the first on its side: toward the longer part of its range, if it has one."""
+    """Each leg follows the first on its side: toward the longer part of its range, if any."""
     leaders, signs = np.arange(len(axes)), np.ones(len(axes))
     longer = (robot.limits.lower + robot.limits.upper) / 2 - robot.stance
     for leg in robot.legs:

@@ -23,7 +23,7 @@ from legged_balance.righting.solids import pose_at, solids_of
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot
 
-EXCUSED = 0.4  # rad in which a robot must get out of what a fall has left it in
+EXCUSED = 0.4  # rad in which a robot must get out of what a fall has left it in, times the round
 TETRAHEDRON = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1.0)])
 DOUBTS = np.vstack((np.zeros(3), TETRAHEDRON, -2 * TETRAHEDRON))
 MIDLINE = 0.05  # L
@@ -43,6 +43,7 @@ class Style(NamedTuple):
     """How careful a kind of robot must be. Efforts are in steps of the model."""
 
     doubts: tuple[float, ...]  # L along each axis, for each round of the search
+    clearance: float  # L between its parts: room for a joint's sag
     most_drop: float  # L
     lying: float  # L: see `Model`
     speed: float  # rad in sqrt(L / g)
@@ -52,10 +53,28 @@ class Style(NamedTuple):
     polishing: int
 
 
-MANY_LEGS = Style((0.042, 0.028, 0.015), 0.3, math.inf, 0.55, 4.0, 0.15, 50_000, 30_000)
-TWO_LEGS = Style(
-    (0.035, 0.025), 0.08, 0.42, 0.35, 24.0, 0.95, 300_000, 150_000
-)  # it has far to fall
+MANY_LEGS = Style(
+    doubts=(0.042, 0.028, 0.015),
+    clearance=0.07,
+    most_drop=0.3,
+    lying=math.inf,
+    speed=0.55,
+    rising=4.0,
+    symmetric=0.15,
+    searching=50_000,
+    polishing=30_000,
+)
+TWO_LEGS = Style(  # it has far to fall, and small feet to rise on
+    doubts=(0.035, 0.025),
+    clearance=0.04,
+    most_drop=0.08,
+    lying=0.42,
+    speed=0.35,
+    rising=24.0,
+    symmetric=0.95,
+    searching=300_000,
+    polishing=150_000,
+)
 
 
 class Move(NamedTuple):
@@ -87,7 +106,8 @@ class Rehearsal:
         self.levers = np.clip(levers[1:] / length, LEAST_LEVER, 1.0)  # L that a radian moves a limb
         spine = np.abs(origins[:, 1] - origins[0, 1]) < MIDLINE * length
         spine[1 + robot.leg_joint_indices] = False
-        pairs, strengths = pairs_of(solids, rise, length), robot.limits.effort / robot.weight
+        pairs = pairs_of(solids, rise, style.clearance, length)
+        strengths = robot.limits.effort / robot.weight
         self.model = Model(solids, pairs, strengths, spine, length, style.most_drop, style.lying)
 
 
@@ -96,12 +116,13 @@ class Trial:
 
     def __init__(self, rehearsal: Rehearsal, start: Array) -> None:
         self._rehearsal, self._start, self.steps = rehearsal, start, 0
-        self.doubt(rehearsal.style.doubts[0], with_risk=False)
+        self.set_round(0, with_risk=False)
 
-    def doubt(self, size: float, with_risk: bool) -> None:
-        """From now on, the centre of mass may be off by so many L along each axis."""
-        doubts = DOUBTS if with_risk else DOUBTS[:LIKELY]
-        self._doubts = doubts * size * self._rehearsal.model.length
+    def set_round(self, number: int, with_risk: bool) -> None:
+        """Each round asks for less than the one before."""
+        size = self._rehearsal.style.doubts[number] * self._rehearsal.model.length
+        self._doubts = size * (DOUBTS if with_risk else DOUBTS[:LIKELY])
+        self._excuse = EXCUSED * (number + 1)
 
     def whole(self, start: Array, end: Array, down: Vector3) -> Move | None:
         """The move, if it breaks no rule and its end is sure."""
@@ -121,7 +142,7 @@ class Trial:
         return self._priced(start, start + share * (end - start), steps[: sure[-2]])
 
     def _excused(self, start: Array) -> float:
-        return EXCUSED if start is self._start else 0.0
+        return self._excuse if start is self._start else 0.0
 
     def _follow(self, start: Array, end: Array, down: Vector3) -> Array:
         steps = follow(self._rehearsal.model, start, end, down, self._doubts, self._excused(start))

@@ -1,7 +1,7 @@
 """Looks for a way from where the robot lies onto its feet, a little at a time.
 
 A tree of random moves grows from the start, and a biped's from the goal too, until one move joins
-them. Random changes then make that way shorter, gentler and surer. The same start gives the same way.
+them. Random changes then make that way shorter, gentler and surer.
 """
 
 import itertools
@@ -46,11 +46,11 @@ class Search:
 
     def _run(self) -> Iterator[None]:
         trial, style = self._trial, self._rehearsal.style
-        for doubt in style.doubts:
-            trial.doubt(doubt, with_risk=False)
+        for number in range(len(style.doubts)):
+            trial.set_round(number, with_risk=False)
             self.rise = self._along(self._rise, UPRIGHT)
             if self.rise:
-                yield from self._grow(doubt, trial.steps + style.searching)
+                yield from self._grow(number, trial.steps + style.searching)
             if self.way:
                 yield from self._polish(trial.steps + style.polishing)
                 return
@@ -65,7 +65,7 @@ class Search:
             down = move.down
         return moves if down @ UPRIGHT > 0.95 else []
 
-    def _grow(self, doubt: float, until: int) -> Iterator[None]:
+    def _grow(self, number: int, until: int) -> Iterator[None]:
         trial, random, is_biped = self._trial, self._random, self._is_biped
         levers, first = self._rehearsal.levers, self.rise[0]
         lying = np.array([[*self.down, 0.0]])
@@ -79,12 +79,12 @@ class Search:
         ends: tuple[int, int] | None = (0, 0)
         while trial.steps < until:
             if ends and self._join(forward, backward, *ends):
-                trial.doubt(doubt, with_risk=True)
+                trial.set_round(number, with_risk=True)
                 poses = forward.to_root(ends[0])[::-1] + backward.to_root(ends[1])
                 self.way = self._along(poses, self.down)
                 if self.way:
                     return
-                trial.doubt(doubt, with_risk=False)
+                trial.set_round(number, with_risk=False)
             yield
             if is_biped and random.random() < 0.5:
                 new = self._extend(backward, is_backward=True)

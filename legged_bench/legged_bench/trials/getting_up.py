@@ -50,7 +50,7 @@ def get_up(robot: Robot, conditions: Conditions, seed: int) -> Outcome:
             pinch = max(pinch, _pinch(simulator) / robot.weight * (now > moved + FREED_AFTER))
         elif controller.mode == "active":
             truth, stood = simulator.truth(), min(stood, now)
-            speeds.append(0.0 if truth.fallen else truth.body_rotation[:, 0] @ truth.com_velocity)
+            speeds.append(float(truth.body_rotation[:, 0] @ truth.com_velocity))
             walked = min(walked, now if speeds[-1] > UNDER_WAY * speed else math.inf)
         if controller.mode == "stopped" or now > stood + PROOF:
             break

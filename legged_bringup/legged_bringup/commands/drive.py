@@ -13,6 +13,7 @@ from legged_model.errors import InputError, unknown
 
 TRIGGERS = (
     "stand_up",
+    "get_up",
     "lie_down",
     "emergency_stop",
     "reset",
@@ -55,6 +56,8 @@ def drive(
     with client_node(lambda: Remote(wait), arguments.namespace) as remote:
         if call:
             print(remote.trigger(call))
+        if call == "get_up":
+            print(remote.await_getting_up())
         if gait:
             remote.set_gait(gait)
         if push:

@@ -12,7 +12,13 @@ from legged_gait.gaits.tables import available_gaits
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot
 
-SERVICES = {"stop": "emergency_stop", "reset": "reset", "stand": "stand_up", "lie": "lie_down"}
+SERVICES = {
+    "stop": "emergency_stop",
+    "reset": "reset",
+    "stand": "stand_up",
+    "get_up": "get_up",
+    "lie": "lie_down",
+}
 REPEATS = 3  # of the zero that ends a motion, since its readers are best effort
 FULLEST = 1.01  # an axis beyond this is not in the units of `Joy`
 NOT_AT_REST = "let go of the dead-man button and the sticks, and then it can drive"
@@ -78,7 +84,8 @@ class Gamepad:
         # A stick that was held for a pose must not walk the robot off when the pose ends.
         self._centred = is_centred or (self._centred and "pose" not in changed)
         if self._is_enabled:
-            if wish := next((name for name in ("lie", "reset", "stand") if name in pressed), None):
+            wishes = (name for name in ("lie", "reset", "stand", "get_up") if name in pressed)
+            if wish := next(wishes, None):
                 self._ask(wish)
             elif "gait" in pressed and self._mode == "active":
                 self._gait = (self._gait + 1) % len(self._gaits)

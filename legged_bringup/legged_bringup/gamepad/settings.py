@@ -31,6 +31,7 @@ class GamepadSettings(Settings):
     joy_timeout: float = parameter(0.2, "Silence on joy that means no pad (s).", (0.05, 1.0))
     gaits: str = parameter("", "Those to step through, with commas between; by default, all.")
     cmd_vel_stamped: bool = parameter(False, "cmd_vel is TwistStamped, until others publish Twist.")
+    get_up_button: int = parameter(UNUSED, "Calls get_up; none, until you choose.", OPTIONAL_INDEX)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,7 +16,16 @@ from legged_sim.scenario import Scenario
 TOLERANCE = 0.2  # of the command: a robot within it walks
 DRIFT = 0.02  # in sqrt(g L): a robot that steps in place may go this fast
 STRAINED = 0.5  # of its speed limit, from which a joint may be what sets the top speed
-NO_HARDSHIP = ("mjcf", "as_written", "servo", "self_collision", "start_x", "start_y", "stall_at")
+NO_HARDSHIP = (
+    "mjcf",
+    "as_written",
+    "servo",
+    "self_collision",
+    "start_x",
+    "start_y",
+    "stall_at",
+    "dropped",
+)
 RECOVERY = 3.0  # s after a push, within which a fall is the push's
 
 

@@ -16,6 +16,7 @@ from legged_msgs.srv import Push, SetGait
 from legged_ros.conversions import seconds_of
 from legged_ros.node import NEWEST, spin_until
 
+IN_TRANSIT = 0.5  # s for which a state may be from before a request
 COMMAND_PERIOD = 0.05  # s
 
 
@@ -25,10 +26,22 @@ class Remote(Node):
     def __init__(self, patience: float) -> None:
         super().__init__(f"drive_{os.getpid()}")
         self._patience = patience
+        self._states: list[BalanceState] = []
+        self.create_subscription(BalanceState, "balance/state", self._states.append, NEWEST)
 
     def trigger(self, name: str) -> str:
         """Call a service with no argument, and give its message."""
         return self._call(Trigger, name) or f"{name}: done"
+
+    def await_getting_up(self) -> str:
+        """Gives the mode in which it ends. Raises `InputError` if that is a stop."""
+        self._states.clear()
+        settled = time.monotonic() + IN_TRANSIT
+        while (mode := self._newest_state().mode) == "getting_up" or time.monotonic() < settled:
+            pass
+        if mode == "stopped":
+            raise InputError(self.trigger("emergency_stop"))  # whose answer is the first cause
+        return f"The robot is {mode.replace('_', ' ')}."
 
     def set_gait(self, gait: str) -> None:
         """Raises `InputError` if the robot has no such gait."""
@@ -46,15 +59,9 @@ class Remote(Node):
         publisher, command = self.create_publisher(kind, topic, 1), kind()
         twist = command.twist if stamped else command
         twist.linear.x, twist.linear.y, twist.angular.z = velocity
-        states: list[BalanceState] = []
-        self.create_subscription(BalanceState, "balance/state", states.append, NEWEST)
         self._await(topic, publisher.get_subscription_count)
-
-        def newest() -> BalanceState:
-            self._await("balance/state", lambda: states)
-            return states.pop()
-
-        first = last = newest()
+        self._states.clear()
+        first = last = self._newest_state()
         try:
             while seconds_of(last.header.stamp) - seconds_of(first.header.stamp) < seconds:
                 if last.mode in ("passive", "stopped"):
@@ -62,11 +69,15 @@ class Remote(Node):
                     raise InputError(f"the robot is {last.mode}: see /diagnostics, then {fix}")
                 publisher.publish(command)
                 time.sleep(COMMAND_PERIOD)
-                last = newest()
+                last = self._newest_state()
         finally:
             publisher.publish(kind())
             time.sleep(COMMAND_PERIOD)
         return math.hypot(last.com.x - first.com.x, last.com.y - first.com.y)
+
+    def _newest_state(self) -> BalanceState:
+        self._await("balance/state", lambda: self._states)
+        return self._states.pop()
 
     def _call(self, kind: Any, name: str, **fields: object) -> str:
         client = self.create_client(kind, name)

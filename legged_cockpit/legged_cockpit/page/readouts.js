@@ -32,7 +32,10 @@ export function startReadouts(robot) {
     writtenAt = performance.now();
     const state = isPaused ? "paused" : frame.state;
     showState(state);
-    notice("problem", [advice(state, services), ...frame.problems].filter(Boolean).join(" · "));
+    const problem = [advice(state, services), ...frame.problems].filter(Boolean).join(" · ");
+    write("advice", problem);
+    byId("problem").hidden = !problem;
+    byId("get-up").hidden = !(state === "fallen" && services.includes("get_up"));
     notice("goal", frame.status);
     if (frame.margins) writeFigures(frame);
   });
@@ -50,7 +53,7 @@ export function showState(state) {
 }
 
 function advice(state, services) {
-  if (state === "fallen" && services.includes("sim/reset")) return `${ADVICE.fallen} Press Reset.`;
+  if (state === "fallen" && services.includes("get_up")) return `${ADVICE.fallen} Stand clear, then press Get up.`;
   const needsButtons = state === "passive" || state === "stopped";
   return needsButtons && !services.includes("stand_up") ? "" : ADVICE[state];
 }

@@ -73,6 +73,7 @@ class Readings:
         self._steps += len(landed)
         self._footfalls += len(landed)
         fell = state.strategy == "fallen" and before.strategy != "fallen"
+        fell = fell and state.mode != "getting_up"
         self._collided |= fell or (state.tripped and not before.tripped)
         contacts = sum(1 << leg for leg in np.flatnonzero(state.contacts).tolist())
         margins = (state.static_margin, state.zmp_margin, state.capture_margin)
@@ -111,7 +112,7 @@ class Readings:
         return readings
 
     def _doing(self, state: BalanceState) -> str:
-        if state.strategy == "fallen":
+        if state.strategy == "fallen" and state.mode != "getting_up":
             return "fallen"
         if state.mode != "active":
             return state.mode.replace("_", " ")

@@ -15,7 +15,8 @@ from legged_ros.node import RobotNode
 from legged_ros.velocity_topic import VelocityTopic
 
 SERVICES = {
-    **dict.fromkeys(("stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"), Trigger),
+    **dict.fromkeys(("stand_up", "get_up", "lie_down", "emergency_stop", "reset"), Trigger),
+    "sim/reset": Trigger,
     "set_gait": SetGait,
     "push": Push,
     "sim/set_terrain": SetTerrain,

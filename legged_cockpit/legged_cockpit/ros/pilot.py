@@ -20,7 +20,8 @@ from legged_ros.node import RobotNode
 
 TUNED_NODES = ("gait", "balance", "simulator", "player")
 COMMAND_PERIOD = 0.04  # s between two messages on cmd_vel, at least
-MOTIONLESS = ("stopped", "passive", "lying_down")  # modes in which a held stage would lie in wait
+# Modes in which a held stage would lie in wait.
+MOTIONLESS = ("stopped", "passive", "getting_up", "lying_down")
 
 
 class Pilot:

@@ -48,7 +48,7 @@ class Call(Request):
     """Call a service that takes no argument."""
 
     kind: Literal["call"]
-    service: Literal["stand_up", "lie_down", "emergency_stop", "reset", "sim/reset"]
+    service: Literal["stand_up", "get_up", "lie_down", "emergency_stop", "reset", "sim/reset"]
 
 
 class Choose(Request):

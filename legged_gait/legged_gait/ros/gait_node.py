@@ -30,7 +30,7 @@ from legged_ros.stream_clock import StreamClock
 from legged_ros.velocity_topic import VelocityTopic
 
 STATE_PATIENCE = 0.1  # s without a balance state, after which we plan without one
-UPRIGHT_MODES = ("standing_up", "active", "lying_down")
+UPRIGHT_MODES = ("standing_up", "getting_up", "active", "lying_down")
 
 
 class GaitNode(RobotNode):

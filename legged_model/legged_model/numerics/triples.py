@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from legged_model.arrays import Array, Vector3
 from legged_model.numerics.compiled import inlined
 
@@ -9,7 +11,7 @@ Triple = tuple[float, float, float]
 
 
 @inlined
-def row(points: Array, index: int) -> Triple:
+def row(points: Array, index: int | np.integer) -> Triple:
     """points[index]"""
     return points[index, 0], points[index, 1], points[index, 2]
 
