@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legged_balance.righting.clearance import pairs_of
+from legged_balance.righting.pairs import pairs_of
 from legged_balance.righting.quasi_static import (
     DOWN,
     DROP,
@@ -43,7 +43,6 @@ class Style(NamedTuple):
     """How careful a kind of robot must be. Efforts are in steps of the model."""
 
     doubts: tuple[float, ...]  # L along each axis, for each round of the search
-    clearance: float  # L between its parts: room for a joint's sag
     most_drop: float  # L
     lying: float  # L: see `Model`
     speed: float  # rad in sqrt(L / g)
@@ -55,7 +54,6 @@ class Style(NamedTuple):
 
 MANY_LEGS = Style(
     doubts=(0.042, 0.028, 0.015),
-    clearance=0.07,
     most_drop=0.3,
     lying=math.inf,
     speed=0.55,
@@ -66,7 +64,6 @@ MANY_LEGS = Style(
 )
 TWO_LEGS = Style(  # it has far to fall, and small feet to rise on
     doubts=(0.035, 0.025),
-    clearance=0.04,
     most_drop=0.08,
     lying=0.42,
     speed=0.35,
@@ -106,7 +103,7 @@ class Rehearsal:
         self.levers = np.clip(levers[1:] / length, LEAST_LEVER, 1.0)  # L that a radian moves a limb
         spine = np.abs(origins[:, 1] - origins[0, 1]) < MIDLINE * length
         spine[1 + robot.leg_joint_indices] = False
-        pairs = pairs_of(solids, rise, style.clearance, length)
+        pairs = pairs_of(solids, rise[::-1], length)
         strengths = robot.limits.effort / robot.weight
         self.model = Model(solids, pairs, strengths, spine, length, style.most_drop, style.lying)
 
