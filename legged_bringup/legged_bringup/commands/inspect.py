@@ -13,6 +13,7 @@ from legged_bringup.commands.arguments import RobotName, XacroArguments, pairs
 from legged_bringup.inspection.gazebo import ROUTES, gazebo_files
 from legged_bringup.inspection.ros2_control import KINDS, controllers_text, urdf_block
 from legged_bringup.inspection.summary import show, summary
+from legged_bringup.nav2.files import nav2_text
 from legged_model.description.saving import repaired_urdf
 from legged_model.errors import InputError, check_known, unknown
 from legged_model.files.writing import output_file, write_texts
@@ -55,6 +56,7 @@ def inspect(
         typer.Option(help=f"One of {', '.join(KINDS)}; position, or with --gazebo what suits."),
     ] = None,
     per_leg: Annotated[bool, typer.Option("--per-leg", help="One controller a leg.")] = False,
+    nav2: Annotated[Path | None, typer.Option(help="Write Nav2's parameters to edit.")] = None,
 ) -> None:
     """Show the legs, feet, stance and gaits that were found, and what had to be guessed."""
     check_known("servo", servo := servo_key(servo), ("none", *SERVOS))
@@ -65,6 +67,7 @@ def inspect(
         (save, YAML_SUFFIXES),
         (save_urdf, (".urdf",)),
         (ros2_control, YAML_SUFFIXES),
+        (nav2, YAML_SUFFIXES),
     ):
         if path is not None and path.suffix.lower() not in suffixes:
             raise InputError(f"cannot write {path}: {unknown('suffix', path.suffix, suffixes)}")
@@ -81,8 +84,11 @@ def inspect(
         texts |= gazebo_files(loaded, overrides, gazebo, through, kind, per_leg)
         with contextlib.suppress(OSError):  # the first file's failure says why
             gazebo.mkdir(parents=True)
-    for path in texts.keys() & {save, save_urdf}:
+    outputs = [*texts, *filter(None, (save, save_urdf, nav2))]
+    for path in (path for path in outputs if outputs.count(path) > 1):
         raise InputError(f"two outputs are both {path}; give two names")
+    if nav2 is not None:
+        texts[nav2] = nav2_text(loaded)
     changes: list[str] = []
     extras: dict[str, object] = {}
     if save_urdf is not None:

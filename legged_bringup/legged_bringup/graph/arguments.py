@@ -81,6 +81,10 @@ class Arguments(Conditions):
     joy: bool = parameter(False, "Drive with a gamepad, from the topic joy.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
     localiser: bool = parameter(True, "The simulator publishes map to odom; false if yours does.")
+    lidar: bool = parameter(False, "The simulator publishes scan, from a lidar on the trunk.")
+    nav2: bool = parameter(False, "Start Nav2, set up for this robot; it then takes goal_pose.")
+    nav2_params: str = parameter("", "A file of changes to Nav2's parameters.")
+    nav2_map: str = parameter("", "The YAML file of a saved map, in which AMCL finds the robot.")
     world: str = parameter("", "With sim:=gazebo: an SDF file of the world to walk in.")
     estimator: str = parameter("", "ground_truth, or FILE.py:NAME for one of your own.")
     foothold_rule: str = parameter("", "FILE.py:NAME, in place of the MPC's footholds.")
@@ -152,11 +156,19 @@ def parse_arguments(texts: Mapping[str, str]) -> Arguments:
 
 
 def implied_arguments(texts: Mapping[str, str]) -> dict[str, Any]:
-    """The defaults that `conditions`, `servo` and `driver` change."""
+    """The defaults that `conditions`, `servo`, `driver` and `nav2` change."""
     on_servos = (
         {"actuation": "position"} if texts.get("driver", "").lower() in POSITION_SERVOS else {}
     )
-    return implied_by(texts.get("conditions", ""), texts.get("servo", "none")) | on_servos
+    conditions = implied_by(texts.get("conditions", ""), texts.get("servo", "none"))
+    return conditions | on_servos | _implied_by_nav2(texts)
+
+
+def _implied_by_nav2(texts: Mapping[str, str]) -> dict[str, Any]:
+    if not TRUTH_VALUES.get(texts.get("nav2", "").lower()):
+        return {}
+    simulated = texts.get("sim", "").lower() != "none"
+    return {"goals": False, "lidar": simulated, "localiser": not texts.get("nav2_map")}
 
 
 def _check_name(what: str, name: str) -> None:

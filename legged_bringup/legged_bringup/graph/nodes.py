@@ -18,6 +18,7 @@ from legged_bringup.graph.arguments import Arguments
 from legged_bringup.graph.discovery import discovery_environment
 from legged_bringup.graph.driver import driver, driver_notes
 from legged_bringup.graph.gamepad import gamepad, gamepad_notes
+from legged_bringup.graph.nav2 import nav2, nav2_notes
 from legged_bringup.graph.params_file import read_params_file
 from legged_bringup.graph.recorder import recorder
 from legged_bringup.graph.spec import Context, Graph, NodeSpec
@@ -86,7 +87,7 @@ def _simulator(context: Context) -> list[NodeSpec]:
         "sim": arguments.sim,
         "actuation": arguments.actuation,
         "lockstep": arguments.in_lockstep,
-        **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser"),
+        **arguments.changed("terrain", "world", "seed", "real_time_factor", "localiser", "lidar"),
         **arguments.changed(*declared(Conditions), "priority"),
         **({"truth_every_tick": True} if arguments.estimator == GROUND_TRUTH else {}),
     }
@@ -107,7 +108,7 @@ def _display(context: Context) -> list[NodeSpec]:
     return nodes
 
 
-PARTS = (_simulator, driver, _control, _display, viewer, gamepad, recorder)
+PARTS = (_simulator, driver, _control, _display, viewer, gamepad, nav2, recorder)
 
 
 def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") -> Graph:
@@ -124,6 +125,7 @@ def build_graph(arguments: Arguments, folder: Path, pushed_namespace: str = "") 
     ]
     from_file: dict[str, dict[str, Any]] = {}
     notes = [*context.robot.warnings, *driver_notes(context), *gamepad_notes(context)]
+    notes += nav2_notes(context)
     if arguments.params_file:
         path = Path(arguments.params_file).expanduser()
         from_file, unused = read_params_file(path, nodes, context.namespace)
@@ -176,7 +178,12 @@ def _check_scene(context: Context) -> None:
                 "sim:=none starts no world: use sim:=gazebo, or leave out world and see "
                 "`legged inspect --gazebo` for a Gazebo that you run yourself"
             )
+        if arguments.lidar:
+            raise InputError(
+                "sim:=none simulates no lidar: drop lidar, and have your lidar's driver publish scan"
+            )
         return
+    SimulatorOptions(world=arguments.world, lidar=arguments.lidar)
     terrain = load_terrain(arguments.terrain, robot, arguments.seed)
     arguments.check_engine(arguments.sim, arguments.actuation)
     if arguments.mjcf:

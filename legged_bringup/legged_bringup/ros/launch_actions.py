@@ -40,7 +40,8 @@ def describe(**defaults: str) -> LaunchDescription:
         for name, each in ARGUMENTS.items()
     ]
     # In a scope, so that our `params_file` or `use_sim_time` is not a later include's.
-    actions = [*(OpaqueFunction(function=f) for f in (_do_without_rviz, _imply)), *declarations]
+    first = [OpaqueFunction(function=_do_without_rviz), OpaqueFunction(function=_imply, args=[defaults])]
+    actions = [*first, *declarations]
     return LaunchDescription([GroupAction([*actions, OpaqueFunction(function=_start)])])
 
 
@@ -52,10 +53,10 @@ def _do_without_rviz(context: LaunchContext) -> list[object]:
     return [LogInfo(msg=f"Note: {obstacle}; viewer:=web shows the robot in a browser")]
 
 
-def _imply(context: LaunchContext) -> None:
+def _imply(context: LaunchContext, defaults: dict[str, str]) -> None:
     """Before the arguments are declared: after that, a default looks like a given value."""
     given = context.launch_configurations
-    for name, value in implied_arguments(given).items():
+    for name, value in implied_arguments({**defaults, **given}).items():
         given.setdefault(name, str(value))
 
 

@@ -23,6 +23,8 @@ from legged_ros.conversions import (
     put_motion,
     put_xyz,
     se3_of,
+    seconds_of,
+    stamp_of,
     transform_message,
 )
 from legged_ros.encore import Encore
@@ -113,13 +115,14 @@ class WorldOutput:
         """The robot has been put back, so older truths place no `odom`."""
         self._truths.clear()
 
-    def localise(self, state: msg.BalanceState) -> None:
-        """Place odom so that the estimate lies on the truth of the same moment."""
+    def localise(self, state: msg.BalanceState, life: float) -> None:
+        """Place odom so that the estimate lies on the truth of the same moment, for `life` s."""
         for stamp, truth in reversed(self._truths):
             if stamp == state.header.stamp:
                 body = se3_of(state.body_pose.position, state.body_pose.orientation)
                 T_map_odom = truth.map_to_odom(body.translation, body.rotation)
-                transform = transform_message(stamp, self._map, self._odom, T_map_odom)
+                until = stamp_of(seconds_of(stamp) + life) if life else stamp
+                transform = transform_message(until, self._map, self._odom, T_map_odom)
                 self._tf_topic.publish(TFMessage(transforms=[transform]))
                 return
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from legged_balance.signals import Actuation
+from legged_model.errors import InputError
 from legged_model.parameters import Settings, parameter
 from legged_sim.simulator import SIMULATORS
 
@@ -19,7 +20,16 @@ class SimulatorOptions(Settings):
     seed: int = parameter(0, "For the noise and the random scenes.", (0, 2**31 - 1))
     lockstep: bool = parameter(True, "Wait for the controller at every tick.")
     localiser: bool = parameter(True, "Publish map to odom, as a perfect localiser would.")
+    lidar: bool = parameter(False, "Publish scan, from a lidar on the front of the trunk.")
     truth_every_tick: bool = parameter(False, "Publish ground_truth at 250 Hz, and not at 50.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.lidar and self.world:
+            raise InputError(
+                "the simulated lidar sees a terrain, but not a world file: use terrain in place of"
+                " world, or set lidar to false and publish scan yourself"
+            )
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,15 @@ from legged_ros.node import NEWEST, RobotNode, run_node
 from legged_sim.conditions import TICK, Conditions
 from legged_sim.ros.lockstep import Lockstep
 from legged_sim.ros.outputs import SensorOutput, WorldOutput
+from legged_sim.ros.scans import ScanOutput
 from legged_sim.ros.settings import PaceSettings, SimulatorOptions
 from legged_sim.scenes import SCENES, load_terrain
 from legged_sim.simulator import make_simulator
 
 TICKS_A_REPORT = round(PLAN_PERIOD / TICK)  # every node pays for each message on /clock
 TICKS_A_FIX = 4 * TICKS_A_REPORT  # of map to odom, which drifts slowly
+# s by which a fix is dated ahead beside a lidar, as AMCL's is: TF then places a scan at once.
+FIX_LIFE = 3 * TICKS_A_FIX * TICK
 RESTART_PATIENCE = 10.0  # s for `balance` to answer
 SLOW_START = 20.0  # s, after which we say whom we are waiting for
 
@@ -44,6 +47,7 @@ class SimulatorNode(RobotNode):
         self._interlock.start()
         owns_clock = bool(self.get_parameter("use_sim_time").value)
         self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
+        self._scans = ScanOutput(self) if options.lidar else None
         played_back = options.sim == "kinematic"
         driven = not played_back and options.actuation != "none"
         self._lockstep = Lockstep(options.lockstep, driven, driven or played_back)
@@ -85,6 +89,8 @@ class SimulatorNode(RobotNode):
             options.sim, self.robot, terrain, self._conditions, seed, actuation, world=options.world
         )
         self._world.terrain(terrain, self._simulator.terrain)
+        if self._scans:
+            self._scans.look_at(self._simulator.terrain, seed)
 
     def _set_terrain(self, request: SetTerrain.Request) -> None:
         check_known("terrain", request.terrain, SCENES)  # a service must read no file
@@ -157,6 +163,8 @@ class SimulatorNode(RobotNode):
         whole = whole and reading.angular_velocity is not None and self._simulator.controller_runs
         self._lockstep.sent(self._time, time.monotonic(), whole)
         self._publish()
+        if self._scans and self._interlock.was_clear:  # while the controller works on its answer
+            self._scans.tick(self._simulator, self._ticks, stamp_of(self._time))
 
     def _publish(self) -> None:
         if not self._interlock.is_clear():
@@ -171,7 +179,8 @@ class SimulatorNode(RobotNode):
         if is_report_due:
             self._world.clock(stamp)
         elif self._options.localiser and self._states and is_fix_due:
-            self._world.localise(deserialize_message(self._states.pop(), msg.BalanceState))
+            state = deserialize_message(self._states.pop(), msg.BalanceState)
+            self._world.localise(state, FIX_LIFE if self._scans else 0.0)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Parameters for Nav2, worked out from a robot's description."""
