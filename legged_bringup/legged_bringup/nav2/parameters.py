@@ -44,7 +44,7 @@ def nav2_parameters(robot: Robot) -> dict[str, Values]:
     limits = envelope(robot)
     radius = float(np.linalg.norm(limits.footprint, axis=1).max())
     size, half_width = max(robot.leg_length, radius), np.abs(limits.footprint[:, 1]).max()
-    step = max(round(HORIZON * size / limits.fastest[0] / STEPS, 2), SHORTEST_STEP)
+    step = max(round(HORIZON * size / float(limits.fastest[0]) / STEPS, 2), SHORTEST_STEP)
     cell = float(f"{min(CELL * size, half_width / 4):.2g}")
     scales = _Scales(robot.leg_length, size, radius, cell, HORIZON * size, step)
     local = {"global_frame": "odom", "update_frequency": 5.0, "publish_frequency": 2.0}
