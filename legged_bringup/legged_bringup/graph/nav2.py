@@ -59,7 +59,9 @@ def nav2_notes(context: Context) -> list[str]:
         ),
         f"the frame {BASE_FRAME}": not (arguments.odom_tf or has_own_base),
     }
-    return [f"Nav2 needs from you {what}" for what, is_so in lacks.items() if is_so and arguments.nav2]
+    return [
+        f"Nav2 needs from you {what}" for what, is_so in lacks.items() if is_so and arguments.nav2
+    ]
 
 
 def _check_arguments(context: Context) -> None:

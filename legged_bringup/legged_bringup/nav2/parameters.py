@@ -27,6 +27,7 @@ PATIENCE = 5.0  # times the time of a horizon, in which the robot must move or t
 TILT = 0.1  # rad: more than the trunk pitches or rolls in a walk
 ANY_HEIGHT = 1000.0  # m
 TF_PATIENCE = 0.5  # s
+START_PATIENCE = 3600.0  # s for the first transforms: a localiser may be started by hand
 NOISE_SHARE = 0.4  # of each top speed, by which the controller's samples spread
 
 
@@ -181,6 +182,7 @@ def _costmap(limits: Envelope, scales: _Scales, side: float) -> Values:
     return {
         "robot_base_frame": BASE_FRAME,
         "transform_tolerance": TF_PATIENCE,
+        "initial_transform_timeout": START_PATIENCE,
         "footprint": str(_rounded(limits.footprint.round(4).tolist())),
         "footprint_padding": 0.0,
         "resolution": scales.cell,

@@ -40,7 +40,10 @@ def describe(**defaults: str) -> LaunchDescription:
         for name, each in ARGUMENTS.items()
     ]
     # In a scope, so that our `params_file` or `use_sim_time` is not a later include's.
-    first = [OpaqueFunction(function=_do_without_rviz), OpaqueFunction(function=_imply, args=[defaults])]
+    first = [
+        OpaqueFunction(function=_do_without_rviz),
+        OpaqueFunction(function=_imply, args=[defaults]),
+    ]
     actions = [*first, *declarations]
     return LaunchDescription([GroupAction([*actions, OpaqueFunction(function=_start)])])
 

@@ -20,6 +20,7 @@ from legged_drivers.settings import DriverSettings
 from legged_gait.ros.gait_node import GaitNode
 from legged_model.parameters import Parameter
 from legged_ros.node import CHOICES, BaseNode
+from legged_sim.ros.scans import ScanOutput
 from legged_sim.ros.simulator_node import SimulatorNode
 
 NAMESPACE = "/legged_reference"
@@ -110,6 +111,7 @@ def main() -> None:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "OFF"
     rclpy.init(args=["--ros-args", "-r", f"__ns:={NAMESPACE}", "--log-level", "error"])
     simulator = SimulatorNode()  # first, since it would not start beside a real robot's `balance`
+    ScanOutput(simulator)  # its topics, which only `lidar` would bring
     print(page([GaitNode(), BalanceNode(), MarkersNode(), simulator, GamepadNode()]))
     rclpy.shutdown()
 
