@@ -89,10 +89,9 @@ def test_nav2_knows_every_parameter_and_amcl_finds_the_way_in_a_saved_map(room):
             for name, ours in values.items():  # one that a node has not declared has no value
                 answer = sim.call(f"{node}/get_parameters", GetParameters, names=[name])
                 theirs = [parameter_value_to_python(each) for each in answer.values]
-                if name.endswith(".topic"):
-                    ours = f"/{ours}"  # noqa: PLW2901
+                expected = f"/{ours}" if name.endswith(".topic") else ours
                 follows_map = node.startswith("global") and name in ("plugins", "rolling_window")
-                assert theirs == [ours] or follows_map, f"{node}: {name}"
+                assert theirs == [expected] or follows_map, f"{node}: {name}"
         walks_round_the_wall(sim, robot, room)
 
 

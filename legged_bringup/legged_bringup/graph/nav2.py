@@ -34,7 +34,8 @@ def nav2(context: Context) -> list[NodeSpec]:
     if not arguments.nav2:
         return []
     managed = (LOCALISATION if arguments.nav2_map else {}) | NAVIGATION
-    nodes = nav2_parameters(context.robot) | {"map_server": {}, "lifecycle_manager": {}}
+    nodes = nav2_parameters(context.robot)
+    nodes |= {"map_server": {}, "lifecycle_manager": {}}
     if arguments.nav2_params:
         nodes = with_edits(nodes, Path(arguments.nav2_params).expanduser())
     nodes["lifecycle_manager"] |= {"autostart": True, "node_names": list(managed)}

@@ -180,7 +180,7 @@ def _check_scene(context: Context) -> None:
             )
         if arguments.lidar:
             raise InputError(
-                "sim:=none simulates no lidar: drop lidar, and have your lidar's driver publish scan"
+                "sim:=none simulates no lidar: drop it, and have your lidar's driver publish scan"
             )
         return
     SimulatorOptions(world=arguments.world, lidar=arguments.lidar)

@@ -37,7 +37,8 @@ def parameters_text(nodes: dict[str, Values], namespace: str = "") -> str:
     tree: Values = {}
     for node, values in nodes.items():
         for name, value in values.items():
-            *keys, last = [*f"{namespace}/{node}".strip("/").split("/"), ROS_KEY, *name.split(".")]
+            *groups, last = name.split(".")
+            keys = [*f"{namespace}/{node}".strip("/").split("/"), ROS_KEY, *groups]
             branch = tree
             for depth, key in enumerate(keys):
                 branch = branch.setdefault(key, {})
