@@ -7,6 +7,7 @@ from support.gazebo import installed_gazebo
 from support.graph import Simulation
 
 # isort: split
+from rclpy.qos import QoSProfile
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
 
@@ -17,6 +18,7 @@ from legged_msgs.srv import SetTerrain
 from legged_ros.conversions import se3_of, seconds_of
 from legged_sim import load_terrain
 from legged_sim.common.lidar import NOISE
+from legged_sim.ros.simulator_node import FIX_LIFE
 
 pytestmark = pytest.mark.ros
 
@@ -59,3 +61,15 @@ def test_a_turning_robots_scans_lie_on_the_walls(engine):
         if engine != "gazebo":  # which takes long to start again
             assert sim.call("sim/set_terrain", SetTerrain, terrain="flat").success
             sim.until(lambda: min(scans[-1].ranges) == np.inf, "an empty scan", 30)
+
+
+@pytest.mark.slow
+def test_map_to_odom_never_lapses_though_balance_misses_ticks():
+    """Nav2 gives up its goal when it can't place the robot."""
+    with Simulation("lidar:=true", "conditions:=as_built", "real_time_factor:=2") as sim:
+        messages = sim.listen(TFMessage, "/tf", QoSProfile(depth=1000))
+        sim.run(6.0, (0.3, 0, 0.3))
+        headers = [each.header for message in messages for each in message.transforms]
+        stamps = [seconds_of(each.stamp) for each in headers if each.frame_id == "map"]
+        assert len(stamps) > 50 and np.diff(stamps).max() < FIX_LIFE
+        assert stamps[-1] > sim.time

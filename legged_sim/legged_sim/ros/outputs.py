@@ -1,5 +1,6 @@
 """What a simulator publishes: the sensors, the clock, the truth, the terrain and its place."""
 
+import dataclasses
 from collections import deque
 
 import numpy as np
@@ -14,6 +15,7 @@ from visualization_msgs.msg import MarkerArray
 from legged_balance.markers import Shape
 from legged_balance.ros.marker_message import marker_array
 from legged_balance.signals import Sensors
+from legged_gait.generator import PLAN_PERIOD
 from legged_model.arrays import Vector2
 from legged_model.terrain import Terrain
 from legged_model.terrain.mesh import terrain_mesh
@@ -80,7 +82,7 @@ class WorldOutput:
         self._map, self._odom = node.frame("map"), node.frame("odom")
         self._truth = Odometry(child_frame_id=node.frame(node.robot.base_link))
         self._truth.header.frame_id = self._map
-        self._truths: deque[tuple[Time, Truth]] = deque(maxlen=TRUTHS_KEPT)
+        self._truths: deque[tuple[float, Truth]] = deque(maxlen=TRUTHS_KEPT)
         self._shown, self._shown_tile = Terrain(), np.zeros(2)
         self._clock_topic = node.create_publisher(Clock, "/clock", 1) if owns_clock else None
         self._truth_topic = node.create_publisher(Odometry, "ground_truth", 10)
@@ -101,7 +103,7 @@ class WorldOutput:
 
     def truth(self, truth: Truth, stamp: Time) -> None:
         """Publish the base's true pose and twist in `map`, on `ground_truth`."""
-        self._truths.append((stamp, truth))
+        self._truths.append((seconds_of(stamp), truth))
         self._markers_topic.tick()
         if self._truth_topic.get_subscription_count():
             self._truth.header.stamp = stamp
@@ -116,13 +118,22 @@ class WorldOutput:
         self._truths.clear()
 
     def localise(self, state: msg.BalanceState, life: float) -> None:
-        """Place odom so that the estimate lies on the truth of the same moment, for `life` s."""
-        for stamp, truth in reversed(self._truths):
-            if stamp == state.header.stamp:
+        """Place odom so that the estimate lies on the truth of the same moment, for `life` s.
+
+        Once `balance` has missed a tick, its states fall between our truths.
+        """
+        time = seconds_of(state.header.stamp)
+        for then, truth in reversed(self._truths):
+            if 0 <= (since := round(time - then, 6)) < PLAN_PERIOD:
                 body = se3_of(state.body_pose.position, state.body_pose.orientation)
-                T_map_odom = truth.map_to_odom(body.translation, body.rotation)
-                until = stamp_of(seconds_of(stamp) + life) if life else stamp
-                transform = transform_message(until, self._map, self._odom, T_map_odom)
+                moved = dataclasses.replace(
+                    truth,
+                    body_position=truth.body_position + since * truth.body_velocity,
+                    body_rotation=pin.exp3(since * truth.angular_velocity) @ truth.body_rotation,
+                )
+                T_map_odom = moved.map_to_odom(body.translation, body.rotation)
+                stamp = stamp_of(time + life) if life else state.header.stamp
+                transform = transform_message(stamp, self._map, self._odom, T_map_odom)
                 self._tf_topic.publish(TFMessage(transforms=[transform]))
                 return
 
