@@ -109,7 +109,6 @@ def test_at_the_limits_a_robot_keeps_up_keeps_level_and_keeps_within_its_footpri
                 tilts.append(np.arccos(min(truth.body_rotation[2, 2], 1.0)))
                 velocities.append([*(level @ truth.com_velocity)[:2], truth.angular_velocity[2]])
         speeds.append(np.mean(velocities[35:], axis=0))
-    print(name, max(beyond) / robot.leg_length, max(tilts), np.round(speeds, 2), limits.fastest)
     assert -0.15 * robot.leg_length < max(beyond) < 0 and max(tilts) < TILT
     reached = speeds[0][0], speeds[2][1], speeds[1][2]
     assert reached == pytest.approx(limits.fastest, rel=0.25, abs=0.03)

@@ -23,12 +23,13 @@ ROOT = Path(__file__).parents[2]
 pytestmark = [pytest.mark.ros, needs("ros2launch")]
 
 
-@pytest.mark.parametrize("name", ["bringup", "quadruped", "biped", "spider"])
+@pytest.mark.parametrize("name", ["bringup", "quadruped", "biped", "spider", "nav2"])
 def test_each_file_declares_every_argument_and_opens_rviz(name):
     shown = subprocess.check_output(launch(f"{name}.launch.py", "--show-args"), text=True)
     defaults = dict(re.findall(r"'(\w+)':\n.*\n\s*\(default: '(.*)'\)", shown))
     assert defaults.keys() == ARGUMENTS.keys()
-    assert (defaults["robot"], defaults["viewer"]) == (name.replace("bringup", "quadruped"), "rviz")
+    robot = "quadruped" if name in ("bringup", "nav2") else name
+    assert (defaults["robot"], defaults["viewer"]) == (robot, "rviz")
 
 
 def test_a_misspelt_robot_gets_the_message_and_the_status_of_legged_up():

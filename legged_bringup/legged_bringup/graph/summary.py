@@ -29,6 +29,8 @@ def summary(graph: Graph) -> str:
         lines.append("DDS stays on this host; discovery:=subnet opens it.")
     if graph.environment.get("ROS_LOCALHOST_ONLY") == "1":
         lines.append("For ROS's tools to see it, first: export ROS_LOCALHOST_ONLY=1")
+    if arguments.nav2:
+        lines.append("Nav2 walks it to each goal_pose, once it says that its nodes are active.")
     if arguments.actuation == "none" and arguments.sim != "kinematic":
         lines.append("It only watches: see balance/state and markers.")
     else:

@@ -115,7 +115,7 @@ def _mppi(limits: Envelope, scales: _Scales) -> Values:
         "model_dt": scales.step,
         "batch_size": 1000,
         "vx_max": forward,
-        "vx_min": -limits.backward,
+        "vx_min": 0.0,  # a path may lead through a wall behind, which the lidar has not yet seen
         "vy_max": sideways,
         "wz_max": turn,
         "vx_std": NOISE_SHARE * forward,
@@ -134,7 +134,7 @@ def _mppi(limits: Envelope, scales: _Scales) -> Values:
 def _critics(scales: _Scales) -> Values:
     """A weight on a distance is for each horizon, so that the critics agree at any size."""
     horizon, size = scales.horizon, scales.size
-    cells = horizon / scales.cell  # a path has a point every half cell or so
+    cells = horizon / scales.cell  # offsets count the points of a path, which follow the cells
 
     def critic(weight: float, until: float, **more: Any) -> Values:
         return {"cost_weight": weight, "threshold_to_consider": until, **more}
@@ -149,7 +149,6 @@ def _critics(scales: _Scales) -> Values:
         "PathAngleCritic": critic(
             2.0, size, offset_from_furthest=round(cells / 7), max_angle_to_furthest=0.6
         ),
-        "PreferForwardCritic": critic(7 / horizon, size),
     }
     entries = (entry for name, each in critics.items() for entry in _under(name, each).items())
     return {"critics": list(critics), **dict(entries)}
@@ -158,8 +157,8 @@ def _critics(scales: _Scales) -> Values:
 def _costmap(limits: Envelope, scales: _Scales, side: float) -> Values:
     """The floor is kept out by range and not by height, which Nav2 measures in `odom` or `map`.
 
-    A legged robot's odometry drifts in z, and climbs slopes and stairs, so any band of heights
-    would in time lose the walls. A lidar L above the floor meets it no nearer than L / tan(tilt).
+    A legged robot climbs slopes and stairs, and would leave any band of heights, and so lose the
+    walls. A lidar that is L above the floor meets it no nearer than L / tan(tilt).
     """
     sight = scales.length / math.tan(TILT)
     heights = {"min_obstacle_height": -ANY_HEIGHT, "max_obstacle_height": ANY_HEIGHT}
