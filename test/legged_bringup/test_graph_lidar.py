@@ -26,7 +26,7 @@ pytestmark = pytest.mark.ros
 @pytest.mark.parametrize(
     "engine",
     [
-        "mujoco",
+        pytest.param("mujoco", marks=pytest.mark.slow),
         pytest.param("kinematic", marks=pytest.mark.slow),
         pytest.param("gazebo", marks=pytest.mark.gazebo),
     ],
