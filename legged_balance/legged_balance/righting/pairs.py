@@ -11,16 +11,16 @@ from legged_model.arrays import Array, Vector3
 from legged_model.numerics.triples import between
 
 TOUCHING = 0.003  # L
-SAG = 0.08  # rad by which a limb may be off its course
+SAG = 0.06  # rad by which a limb may be off its course
 LEAST_GAP = 0.02  # L
 
 
 def pairs_of(solids: Solids, usual: Array, length: float) -> Pairs:
     """`usual` are joint positions that the robot takes anyway, from its stance on. `length` is L.
 
-    Parts that share a joint may touch, and so may solids that overlap in a usual pose. Those that
-    are close in one keep half of that gap. A solid inside the part that carries its own, as a rotor
-    is in its housing, hits nothing.
+    Parts that share a joint may touch, and so may solids that overlap at the stance. Those that
+    are close in a usual pose keep half of that gap. A solid inside the part that carries its own,
+    as a rotor is in its housing, hits nothing.
     """
     poses, touching = [pose_at(solids, joints) for joints in usual], TOUCHING * length
     hulls = np.split(solids.corners, solids.starts[1:-1])
@@ -49,8 +49,8 @@ def pairs_of(solids: Solids, usual: Array, length: float) -> Pairs:
     numbers = np.array(apart, np.int64).reshape(-1, 2)
     wanted = np.maximum(SAG * levers[numbers].max(axis=1), LEAST_GAP * length)
     pairs = Pairs(numbers, 2 * wanted, np.array(balls))
-    least = np.min([gaps(solids, pairs, pose) for pose in poses], axis=0)
-    kept = least > touching
+    found = np.array([gaps(solids, pairs, pose) for pose in poses])
+    kept, least = found[0] > touching, np.where(found > touching, found, np.inf).min(axis=0)
     return pairs._replace(solids=pairs.solids[kept], gaps=least[kept] / 2)
 
 

@@ -1,4 +1,4 @@
-"""Proposes joint positions at random, most often with limbs that move alike."""
+"""Proposes joint positions at random. A biped's are most often alike on both sides."""
 
 import numpy as np
 from numpy.random import Generator
@@ -23,7 +23,6 @@ class Poses:
         self._goal, self._random, self._is_biped = goal, random, len(robot.legs) == 2
         places, axes = np.array([each.translation for each in data.oMi])[2:], data.J[3:, 6:].T
         self._mirror = _mirror(places / robot.leg_length, axes)
-        self._sides = _sides(robot, axes)
         self._pitches = np.abs(axes[:, 1]) > 0.8
         self._splays = np.isin(np.arange(len(goal)), robot.leg_joint_indices) & ~self._pitches
 
@@ -32,20 +31,18 @@ class Poses:
         random, count = self._random, len(pose)
         kind, extent, pattern, planar, straight = random.random(5).tolist()
         if kind < 0.5:  # a little beyond the range, since a limit is often the best place
-            wanted = self._lower + (self._upper - self._lower) * random.uniform(-0.1, 1.1, count)
+            wanted = self._lower + (self._upper - self._lower) * random.uniform(-0.3, 1.3, count)
         else:
             wanted = pose + random.normal(0.0, 0.3 if kind < 0.75 else 0.8, count)
         chance = random.random(count)
-        wanted = np.where(chance < 0.15 + 0.7 * extent, wanted, pose)
+        wanted = np.where(chance < 0.25 + 0.65 * extent, wanted, pose)
         wanted = np.where(chance > 0.9, self._goal, wanted)
         if self._is_biped and planar < 0.5:
             wanted = np.where(self._pitches, wanted, pose)
         if self._is_biped and straight < 0.5:
             wanted = np.where(self._splays, self._goal, wanted)
-        if pattern < symmetric:
+        if self._is_biped and pattern < symmetric:
             wanted = self._goal + _copied(wanted - self._goal, self._mirror)
-        elif pattern < 0.8:
-            wanted = self._goal + _copied(wanted - self._goal, self._sides)
         return self._within(wanted)
 
     def drawn_to(self, pose: Array, other: Array) -> Array:
@@ -83,17 +80,3 @@ def _mirror(places: Array, axes: Array) -> Pattern:
     return np.minimum(twins, joints), np.select(
         (twins < joints, twins > joints), (signs, 1), signs > 0
     )
-
-
-def _sides(robot: Robot, axes: Array) -> Pattern:
-    """Each leg follows the first on its side: toward the longer part of its range, if any."""
-    leaders, signs = np.arange(len(axes)), np.ones(len(axes))
-    longer = (robot.limits.lower + robot.limits.upper) / 2 - robot.stance
-    for leg in robot.legs:
-        own = leg.joint_indices
-        first = next(each for each in robot.legs if each.side == leg.side).joint_indices
-        if len(own) == len(first):
-            by_range, by_axis = longer[own] * longer[first], (axes[own] * axes[first]).sum(axis=1)
-            agreement = np.where(np.abs(by_range) > 0.01, by_range, by_axis)
-            leaders[own], signs[own] = first, np.where(agreement < 0, -1, 1)
-    return leaders, signs

@@ -1,5 +1,6 @@
 """Tries a move in the quasi-static model, and says what it costs."""
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -16,16 +17,19 @@ from legged_balance.righting.quasi_static import (
     STEP,
     STRAIN,
     SURE,
+    TORQUES,
     Model,
     follow,
 )
 from legged_balance.righting.solids import pose_at, solids_of
+from legged_balance.whole_body.gains import holding_gains
 from legged_model.arrays import Array, Vector3
 from legged_model.robot import Robot
 
 EXCUSED = 0.4  # rad in which a robot must get out of what a fall has left it in, times the round
 TETRAHEDRON = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1.0)])
 DOUBTS = np.vstack((np.zeros(3), TETRAHEDRON, -2 * TETRAHEDRON))
+UPRIGHT = np.array([0.0, 0.0, -1.0])  # down, in body axes
 MIDLINE = 0.05  # L
 LEAST_LEVER = 0.1  # L
 OVERHEAD = 4  # steps that take as long as a call does
@@ -34,8 +38,9 @@ OVERHEAD = 4  # steps that take as long as a call does
 PAUSE = 0.3  # for each move
 FLAILING = 0.5  # for each L that a limb goes, over the number of legs
 DROPPING = 6.0  # for the highest drop that is allowed
-SCRAPING, SCRAPING_HIGH = 1.0, 10.0  # for each L of slip; and times the height squared
+SCRAPING, SCRAPING_HIGH = 1.0, 20.0  # for each L of slip; and times the height squared
 STRAINING = 8.0  # for each radian at an effort limit
+SAGGING = 15.0  # for each step, times the square of the L by which a limb gives under its load
 TEETERING, ASTRAY = 0.7, 12.0  # for each step at risk, and for a move that ends so
 
 
@@ -47,9 +52,8 @@ class Style(NamedTuple):
     lying: float  # L: see `Model`
     speed: float  # rad in sqrt(L / g)
     rising: float  # rad that take as long as an L of rise, at a height of L
-    symmetric: float  # the share of tried poses that are alike on the left and the right
     searching: int  # in each round
-    polishing: int
+    polishing: int  # in each pass
 
 
 MANY_LEGS = Style(
@@ -58,9 +62,8 @@ MANY_LEGS = Style(
     lying=math.inf,
     speed=0.55,
     rising=4.0,
-    symmetric=0.15,
     searching=50_000,
-    polishing=30_000,
+    polishing=8_000,
 )
 TWO_LEGS = Style(  # it has far to fall, and small feet to rise on
     doubts=(0.035, 0.025),
@@ -68,9 +71,8 @@ TWO_LEGS = Style(  # it has far to fall, and small feet to rise on
     lying=0.42,
     speed=0.35,
     rising=24.0,
-    symmetric=0.95,
     searching=300_000,
-    polishing=150_000,
+    polishing=30_000,
 )
 
 
@@ -101,11 +103,15 @@ class Rehearsal:
             np.maximum.at(levers, parts, np.linalg.norm(pose.corners - origins[parts], axis=1))
             parts = np.maximum(solids.parents[parts], 0)
         self.levers = np.clip(levers[1:] / length, LEAST_LEVER, 1.0)  # L that a radian moves a limb
+        self.gives = self.levers * robot.weight / holding_gains(robot).kp  # L, for a unit torque
         spine = np.abs(origins[:, 1] - origins[0, 1]) < MIDLINE * length
         spine[1 + robot.leg_joint_indices] = False
         pairs = pairs_of(solids, rise[::-1], length)
         strengths = robot.limits.effort / robot.weight
         self.model = Model(solids, pairs, strengths, spine, length, style.most_drop, style.lying)
+        trial = Trial(self, robot.stance.copy())
+        while len(self.rise) > 2 and not trial.along(list(self.rise), UPRIGHT):
+            self.rise = self.rise[1:]  # its knees would meet down there
 
 
 class Trial:
@@ -126,6 +132,16 @@ class Trial:
         steps = self._follow(start, end, down)
         is_whole = len(steps) == _count(start, end) and steps[-1, SURE]
         return self._priced(start, end, steps) if is_whole else None
+
+    def along(self, poses: list[Array], down: Vector3) -> list[Move]:
+        """The moves from pose to pose, if they are all whole and end upright."""
+        moves = []
+        for start, end in itertools.pairwise(poses):
+            if (move := self.whole(start, end, down)) is None:
+                return []
+            moves.append(move)
+            down = move.down
+        return moves if down @ UPRIGHT > 0.95 else []
 
     def toward(self, start: Array, end: Array, down: Vector3) -> Move | None:
         """The move, or as much of it as is sure, if that gets anywhere."""
@@ -155,6 +171,7 @@ class Trial:
             + DROPPING * totals[DROP] / rehearsal.style.most_drop
             + steps[:, SLIP] @ (SCRAPING + SCRAPING_HIGH * steps[:, HEIGHT] ** 2)
             + STRAINING * STEP * (steps[:, STRAIN] ** 4).sum()
+            + SAGGING * (((steps[:, TORQUES:] * rehearsal.gives) ** 2).max(axis=1)).sum()
             + TEETERING * totals[RISK]
             + ASTRAY * steps[-1, RISK]
         )

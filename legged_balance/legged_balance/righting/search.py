@@ -4,21 +4,21 @@ A tree of random moves grows from the start, and a biped's from the goal too, un
 them. Random changes then make that way shorter, gentler and surer.
 """
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
 from legged_balance.righting.poses import Poses
 from legged_balance.righting.quasi_static import SAME
-from legged_balance.righting.rehearsal import Move, Rehearsal, Trial
+from legged_balance.righting.rehearsal import UPRIGHT, Move, Rehearsal, Trial
 from legged_balance.righting.tree import Tree
 from legged_model.arrays import Array, Flags, Vector3
 
-UPRIGHT = np.array([0.0, 0.0, -1.0])  # down, in body axes
 # How much more often a cell is chosen: e to this power, for down's z and for each L of height.
-FOR_RIGHTING, FOR_RISING = 2.0, 5.0
-WORTH_JOINING = {True: 0.5, False: -0.3}  # the cosine between two downs, with two legs and more
+FOR_RIGHTING, FOR_RISING = 3.0, 5.0
+WORTH_JOINING = {True: 0.5, False: 0.2}  # the cosine between two downs, with two legs and more
+SYMMETRIC = 0.95  # of a biped's poses on the way from the start; one on its side needs others
+MOST_PASSES, LEAST_GAIN = 8, 0.04  # of polishing; and the share of the cost that one must save
 MOST_AFFECTED = 4  # moves after a changed pose, in which the robot must be back on its way
 
 
@@ -48,22 +48,16 @@ class Search:
         trial, style = self._trial, self._rehearsal.style
         for number in range(len(style.doubts)):
             trial.set_round(number, with_risk=False)
-            self.rise = self._along(self._rise, UPRIGHT)
+            self.rise = trial.along(self._rise, UPRIGHT)
             if self.rise:
                 yield from self._grow(number, trial.steps + style.searching)
             if self.way:
-                yield from self._polish(trial.steps + style.polishing)
+                break
+        for _ in range(MOST_PASSES):
+            before = _cost(self.way)
+            yield from self._polish(trial.steps + style.polishing)
+            if _cost(self.way) >= (1 - LEAST_GAIN) * before:
                 return
-
-    def _along(self, poses: list[Array], down: Vector3) -> list[Move]:
-        """The moves, if they are all sound and end upright."""
-        moves = []
-        for start, end in itertools.pairwise(poses):
-            if (move := self._trial.whole(start, end, down)) is None:
-                return []
-            moves.append(move)
-            down = move.down
-        return moves if down @ UPRIGHT > 0.95 else []
 
     def _grow(self, number: int, until: int) -> Iterator[None]:
         trial, random, is_biped = self._trial, self._random, self._is_biped
@@ -81,7 +75,7 @@ class Search:
             if ends and self._join(forward, backward, *ends):
                 trial.set_round(number, with_risk=True)
                 poses = forward.to_root(ends[0])[::-1] + backward.to_root(ends[1])
-                self.way = self._along(poses, self.down)
+                self.way = trial.along(poses, self.down)
                 if self.way:
                     return
                 trial.set_round(number, with_risk=False)
@@ -96,7 +90,7 @@ class Search:
     def _extend(self, tree: Tree, is_backward: bool) -> int | None:
         state = tree.choose(self._random)
         start, down = tree.joints[state], tree.downs[state]
-        symmetric = 1.0 if is_backward else self._rehearsal.style.symmetric
+        symmetric = 1.0 if is_backward else SYMMETRIC
         move = self._trial.toward(start, self._poses.near(start, symmetric), down)
         if move and is_backward:  # a tip can't be undone
             back = self._trial.whole(move.end, start, move.down)
@@ -143,6 +137,10 @@ class Search:
             moves.append(move)
             start, down = end, move.down
             if last >= rest and down @ way[last].down > SAME:
-                if sum(new.cost for new in moves) < sum(old.cost for old in way[first : last + 1]):
+                if _cost(moves) < _cost(way[first : last + 1]):
                     way[first : last + 1] = moves
                 return
+
+
+def _cost(moves: list[Move]) -> float:
+    return sum(move.cost for move in moves)

@@ -10,9 +10,9 @@ from legged_balance.righting.quasi_static import DOWN, HEIGHT
 from legged_balance.righting.rehearsal import Move
 from legged_model.arrays import Array, Vector3
 
-CELL_TILT, CELL_HEIGHT = 0.33, 0.08  # rad and L
+CELL_TILT, CELL_HEIGHT = 0.25, 0.08  # rad and L
 TILT_LEVER = 3.0  # L that a radian of tilt counts as, between two states
-FROM_THE_CHEAPEST = 0.7  # of a cell's states; otherwise from any, which a narrow way needs
+FROM_THE_CHEAPEST = 0.6  # of a cell's states; otherwise from any, which a narrow way needs
 
 
 class Tree:
