@@ -17,7 +17,7 @@ from legged_balance.righting.rehearsal import Rehearsal
 from legged_balance.righting.search import Search
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
-from legged_balance.whole_body.gains import posture_gains
+from legged_balance.whole_body.gains import Gains, righting_gains
 from legged_gait.limits.playback import plays_kinematically
 from legged_model.arrays import Array, Vector3
 from legged_model.kinematics.legs import LegKinematics
@@ -45,7 +45,8 @@ class GettingUp:
     def __init__(self, robot: Robot, servos: bool) -> None:
         self._robot, self._servos, self._zeros = robot, servos, np.zeros(len(robot.stance))
         self._feeds_forward = not plays_kinematically(robot, servos)
-        self._gains = posture_gains(robot, servos or not self._feeds_forward)
+        is_soft = self._feeds_forward and not servos
+        self._gains = righting_gains(robot) if is_soft else Gains(robot.kp, robot.kd)
         self._plumb = Plumb()
         self.begin()
 
@@ -132,8 +133,8 @@ class GettingUp:
         search.advance(steps)
         if search.is_over and search.way:
             parts = [*([move] for move in search.way), search.rise]
-            downs = [search.down, *(move.down for move in search.way)]
-            self._motions = [Motion(rehearsal, *each) for each in zip(parts, downs, strict=True)]
+            starts = [(self._held, search.down), *((move.end, move.down) for move in search.way)]
+            self._motions = [Motion(rehearsal, part, *at) for part, at in zip(parts, starts)]
         elif search.is_over:
             self.failure = (
                 f"it has no way up from its {_side(search.down)}: none was found that is gentle, "

@@ -12,7 +12,7 @@ from legged_balance.modes.supervisor import RESTING, Behaviour
 from legged_balance.sensing.validator import Reading
 from legged_balance.signals import JointCommand
 from legged_balance.swing.upper_pose import UpperPose
-from legged_balance.whole_body.gains import posture_gains, tracking_gains
+from legged_balance.whole_body.gains import Gains, holding_gains, tracking_gains
 from legged_gait.limits.playback import plays_kinematically
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array
@@ -55,7 +55,8 @@ class Postures:
             self.rest = self._descent[-1]
         self._squat, self._zeros = Squat(robot), np.zeros(len(robot.stance))
         self._landing_gains = tracking_gains(robot)
-        self._gains = posture_gains(robot, servos or plays_kinematically(robot, servos))
+        needs_stiffness = servos or plays_kinematically(robot, servos)
+        self._gains = Gains(robot.kp, robot.kd) if needs_stiffness else holding_gains(robot)
         self._move: Move | None = None
         self._held: Array | None = None
         self._held_lean: Array | None = None  # the part of `_held` that is `Lean`'s, in a squat

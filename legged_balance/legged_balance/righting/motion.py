@@ -19,12 +19,14 @@ SLOWEST = 0.2  # of the pace
 
 
 class Motion:
-    """One or more moves, with no pause between them. `down` is that at the start."""
+    """One or more moves, with no pause between them. It starts at `joints` and `down`."""
 
-    def __init__(self, rehearsal: Rehearsal, moves: list[Move], down: Vector3) -> None:
+    def __init__(
+        self, rehearsal: Rehearsal, moves: list[Move], joints: Array, down: Vector3
+    ) -> None:
         robot, style, self._levers = rehearsal.robot, rehearsal.style, rehearsal.levers
         steps = np.vstack([move.steps for move in moves])
-        self._joints = np.vstack([moves[0].start, *map(_joints_of, moves)])
+        self._joints = np.vstack([joints, *map(_joints_of, moves)])
         self._downs = np.vstack((down, steps[:, DOWN]))
         self._torques = robot.weight * _smoothed(np.vstack((steps[0], steps))[:, TORQUES:])
         travel = np.abs(np.diff(self._joints, axis=0))

@@ -20,6 +20,7 @@ class Poses:
         spare = np.minimum(OFF_THE_STOPS, (limits.upper - limits.lower) / 2)
         self._lower = np.where(fixed, goal, np.minimum(limits.lower + spare, goal))
         self._upper = np.where(fixed, goal, np.maximum(limits.upper - spare, goal))
+        self.bounds = np.array([self._lower, self._upper])
         self._goal, self._random, self._is_biped = goal, random, len(robot.legs) == 2
         places, axes = np.array([each.translation for each in data.oMi])[2:], data.J[3:, 6:].T
         self._mirror = _mirror(places / robot.leg_length, axes)

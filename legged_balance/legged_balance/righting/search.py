@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from legged_balance.righting.pairs import parted
 from legged_balance.righting.poses import Poses
 from legged_balance.righting.quasi_static import SAME
 from legged_balance.righting.rehearsal import UPRIGHT, Move, Rehearsal, Trial
@@ -28,10 +29,12 @@ class Search:
     def __init__(
         self, rehearsal: Rehearsal, start: Array, down: Vector3, fixed: Flags, seed: int
     ) -> None:
-        self._rehearsal, self.start, self.down = rehearsal, start, down
+        self._rehearsal, self.down, model = rehearsal, down, rehearsal.model
         self._rise = list(np.where(fixed, start, rehearsal.rise))
-        self._trial, self._random = Trial(rehearsal, start), np.random.default_rng(seed)
-        self._poses = Poses(rehearsal.robot, self._rise[0], fixed, self._random)
+        self._random = random = np.random.default_rng(seed)
+        self._poses = poses = Poses(rehearsal.robot, self._rise[0], fixed, random)
+        self._start = parted(model.solids, model.pairs, start, poses.bounds, model.length, random)
+        self._trial = Trial(rehearsal, self._start)
         self._is_biped = len(rehearsal.robot.legs) == 2
         self._work, self._allowed = self._run(), 0.0
         self.way: list[Move] = []
@@ -64,7 +67,7 @@ class Search:
         levers, first = self._rehearsal.levers, self.rise[0]
         lying = np.array([[*self.down, 0.0]])
         forward = Tree(
-            Move(self.start, self.start, lying, 0.0),
+            Move(self._start, self._start, lying, 0.0),
             levers,
             lambda z, height: FOR_RISING * height if is_biped else -FOR_RIGHTING * z,
         )

@@ -74,9 +74,10 @@ def holding_gains(robot: Robot) -> Gains:
     return Gains(np.min([kp, robot.kp, most.kp], axis=0), kd)
 
 
-def posture_gains(robot: Robot, needs_stiffness: bool) -> Gains:
-    """`holding_gains`, or a servo's own for a robot that only stiffness holds up."""
-    return Gains(robot.kp, robot.kd) if needs_stiffness else holding_gains(robot)
+def righting_gains(robot: Robot) -> Gains:
+    """For getting up, where one limb may bear the whole robot."""
+    kp, kd = holding_gains(robot)
+    return Gains(np.minimum(2 * kp, gain_ceilings(robot).kp), kd)
 
 
 def _sampled_kp(robot: Robot, kd: Array, ratio: float) -> Array:

@@ -74,11 +74,11 @@ def named_robot(name: str) -> Robot:
     return load_robot(name if name in BUILT_IN else robot_file(name))
 
 
-def generated_robot(seed: int) -> Robot:
-    """The scrambled random robot of this seed."""
+def generated_robot(seed: int, kind: str | None = None) -> Robot:
+    """The scrambled random robot of this seed, of any `kind` unless one is named."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "robot.urdf")
-        path.write_text(random_robot(seed), encoding="utf-8")
+        path.write_text(random_robot(seed, kind=kind), encoding="utf-8")
         return load_robot(path)
 
 
