@@ -173,3 +173,11 @@ def test_ros_driver_is_started_if_it_is_installed_and_missed_aloud_if_not(tmp_pa
     assert nodes["joy"].parameters["use_sim_time"] is False
     with pytest.raises(InputError, match="nothing to drive"):
         build(joy="true", actuation="none")
+
+
+def test_get_up_has_a_button_only_if_one_is_chosen():
+    assert "get_up" not in GamepadSettings().indices("button")
+    hand = Hand("stopped", gait_button=-1, get_up_button=2)
+    assert hand.hold("X").service is None
+    hand.hold("LB")
+    assert hand.hold("LB", "X").service == "get_up"

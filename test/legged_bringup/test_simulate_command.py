@@ -72,3 +72,16 @@ def test_named_conditions_and_a_servo_are_simulated():
     assert len(costs) == 2 and all(0.1 < cost < 2 for cost in costs)
     assert flawed["heading"] == pytest.approx(0.7, abs=0.15)
     assert json.loads(simulate(line, "--servo", "xl330"))["fell"]  # far too weak
+
+
+def test_a_robot_is_watched_as_it_gets_up(tmp_path):
+    plot = tmp_path / "up.png"
+    result = json.loads(simulate("quadruped --get-up belly --seconds 6 --json --plot", plot))
+    assert 1 < result["got_up_at"] < 6 and (result["fell"], result["cause"]) == (False, None)
+    with Image.open(plot) as image:
+        assert len(image.getcolors(1 << 24)) > 100
+    assert "The run ended first" in simulate("quadruped --get-up back --seconds 1")
+    with pytest.raises(InputError, match="belly"):
+        simulate("quadruped --get-up head")
+    with pytest.raises(InputError, match="only MuJoCo"):
+        simulate("quadruped --get-up back --sim kinematic")

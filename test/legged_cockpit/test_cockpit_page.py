@@ -12,8 +12,9 @@ from support.graph import Simulation
 
 playwright = pytest.importorskip("playwright.sync_api")
 
-from geometry_msgs.msg import PoseStamped, Twist  # noqa: E402
+from geometry_msgs.msg import PoseStamped, Twist, Vector3  # noqa: E402
 
+from legged_msgs.srv import Push  # noqa: E402
 from legged_ros.conversions import xyz_of  # noqa: E402
 
 pytestmark = [
@@ -189,6 +190,19 @@ def test_the_emergency_stop_latches_until_it_is_cleared(cockpit):
     assert cockpit.sim.states[-1].mode == "stopped"
     cockpit.page.dispatch_event("[data-call=reset]", "click")
     cockpit.sim.until(lambda: cockpit.sim.states[-1].mode == "passive", "the stop to clear")
+
+
+@pytest.mark.slow
+def test_after_a_fall_it_offers_to_get_up(cockpit):
+    assert cockpit.page.is_hidden("#get-up")
+    assert cockpit.sim.call("push", Push, delta_v=Vector3(y=7.0)).success
+    cockpit.until(lambda: cockpit.page.is_visible("#get-up"), "the offer")
+    cockpit.sim.run(2.0)
+    assert cockpit.sim.states[-1].mode == "stopped"
+    cockpit.click("#get-up")
+    cockpit.until(lambda: cockpit.text("#state") == "getting up", "it to begin")
+    assert cockpit.page.is_hidden("#get-up")
+    cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
 
 
 def test_a_button_switches_the_terrain(cockpit):

@@ -128,3 +128,15 @@ def test_a_resting_robot_that_loses_balance_is_damped_and_only_a_biped_minds(nam
 def test_closing_leaves_the_motors_damped(run):
     run.driver.close()
     assert run.is_damped
+
+
+def test_a_robot_that_fell_is_driven_again_as_it_gets_up(run):
+    run.modes("stopped")
+    run.bus.angles = run.robot.stance + 0.5
+    run.modes("getting_up")
+    before = run.bus.written[-1][0]
+    run.wait(TICK, run.stiff)
+    assert before == pytest.approx(run.bus.angles, abs=0.03) and run.driver.is_moving
+    assert before - run.bus.written[-1][0] == pytest.approx(5 * TICK)
+    run.modes("active")
+    assert run.driver.fault == "" and not run.is_damped

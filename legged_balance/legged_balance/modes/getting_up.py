@@ -94,13 +94,13 @@ class GettingUp:
     def command(self, reading: Reading) -> JointCommand:
         """Once a tick. Afterwards it may have `arrived`, or have a `failure`."""
         zeros, seconds = self._zeros, min(reading.elapsed, 2 * reading.tick)
-        if self._motions and seconds:
+        if self._motions:
             self._follow(reading, seconds)
         elif self._search or self._plumb.is_still:
             model = rehearsal_of(self._robot).model
             size = len(model.solids.corners) + len(model.pairs.gaps) + OVERHEAD
             self._look(reading, THINKING / size * min(seconds, LONGEST_TICK))
-        elif not self._motions:
+        else:
             self._waited += seconds
             if self._waited > RESTLESS:
                 self.failure = f"it can't get up: {reading.imu_fault or 'it does not lie still'}"
@@ -142,6 +142,8 @@ class GettingUp:
             )
 
     def _follow(self, reading: Reading, seconds: float) -> None:
+        if not seconds:
+            return
         motion, down = self._motions[0], self._plumb.down
         joints: Array = np.where(self._left_alone, motion.positions, reading.joint_positions)
         motion.advance(seconds, joints, down)

@@ -24,24 +24,18 @@ class Poses:
         self._goal, self._random, self._is_biped = goal, random, len(robot.legs) == 2
         places, axes = np.array([each.translation for each in data.oMi])[2:], data.J[3:, 6:].T
         self._mirror = _mirror(places / robot.leg_length, axes)
-        self._pitches = np.abs(axes[:, 1]) > 0.8
-        self._splays = np.isin(np.arange(len(goal)), robot.leg_joint_indices) & ~self._pitches
 
     def near(self, pose: Array, symmetric: float) -> Array:
-        """Some of its joints go elsewhere. The result is `symmetric` with that probability."""
+        """Some of its joints go elsewhere. A biped's is `symmetric` with that probability."""
         random, count = self._random, len(pose)
-        kind, extent, pattern, planar, straight = random.random(5).tolist()
-        if kind < 0.5:  # a little beyond the range, since a limit is often the best place
+        kind, extent, pattern = random.random(3).tolist()
+        if kind < 0.5:  # beyond the range, since a limit is often the best place
             wanted = self._lower + (self._upper - self._lower) * random.uniform(-0.3, 1.3, count)
         else:
             wanted = pose + random.normal(0.0, 0.3 if kind < 0.75 else 0.8, count)
         chance = random.random(count)
         wanted = np.where(chance < 0.25 + 0.65 * extent, wanted, pose)
         wanted = np.where(chance > 0.9, self._goal, wanted)
-        if self._is_biped and planar < 0.5:
-            wanted = np.where(self._pitches, wanted, pose)
-        if self._is_biped and straight < 0.5:
-            wanted = np.where(self._splays, self._goal, wanted)
         if self._is_biped and pattern < symmetric:
             wanted = self._goal + _copied(wanted - self._goal, self._mirror)
         return self._within(wanted)

@@ -71,8 +71,8 @@ TWO_LEGS = Style(  # it has far to fall, and small feet to rise on
     lying=0.42,
     speed=0.35,
     rising=24.0,
-    searching=300_000,
-    polishing=30_000,
+    searching=250_000,
+    polishing=20_000,
 )
 
 

@@ -16,7 +16,7 @@ from legged_balance.righting.tree import Tree
 from legged_model.arrays import Array, Flags, Vector3
 
 # How much more often a cell is chosen: e to this power, for down's z and for each L of height.
-FOR_RIGHTING, FOR_RISING = 3.0, 5.0
+FOR_RIGHTING, FOR_RISING = 3.0, 2.0
 WORTH_JOINING = {True: 0.5, False: 0.2}  # the cosine between two downs, with two legs and more
 SYMMETRIC = 0.95  # of a biped's poses on the way from the start; one on its side needs others
 MOST_PASSES, LEAST_GAIN = 8, 0.04  # of polishing; and the share of the cost that one must save
