@@ -17,8 +17,8 @@ from legged_balance.estimation.assessment import assess
 from legged_balance.estimation.estimator import StateEstimator
 from legged_balance.estimation.forces import Intent
 from legged_balance.estimation.forecast import Forecaster
-from legged_balance.modes.faults import FaultMonitor
-from legged_balance.modes.getting_up import GettingUp
+from legged_balance.modes.faults import FaultMonitor, is_tilted
+from legged_balance.modes.getting_up import WAITING, GettingUp
 from legged_balance.modes.plan_keeper import PlanKeeper
 from legged_balance.modes.playback import Playback
 from legged_balance.modes.postures import Postures
@@ -187,7 +187,8 @@ class Balancer:
         if self._watching:
             return False, "with actuation none, this only watches"
         if name in ("stand_up", "get_up"):
-            rolls, estimate = name == "get_up" and supervisor.is_down, self._estimator.estimate
+            estimate = self._estimator.estimate
+            rolls = name == "get_up" and supervisor.is_down(is_tilted(estimate))
             obstacle = self._monitor.obstacle(self.reading, estimate, self._servos, rolls)
             if not rolls:
                 return supervisor.stand_up(obstacle)
@@ -198,6 +199,8 @@ class Balancer:
         if name == "emergency_stop":
             self._upper_body.release()
             return supervisor.stop("emergency stop")
+        if name == "lie_down" and self.mode == "getting_up" and not self.getting_up.is_on_its_feet:
+            return supervisor.stop("it was told to lie down before it was on its feet")
         return {"lie_down": supervisor.lie_down, "reset": supervisor.reset}[name]()
 
     def stop(self, cause: str) -> None:
@@ -259,8 +262,11 @@ class Balancer:
         )
 
     def _get_up(self) -> JointCommand:
-        getting_up, was_on_its_feet = self.getting_up, self.getting_up.is_on_its_feet
+        getting_up = self.getting_up
+        phase, was_on_its_feet = getting_up.phase, getting_up.is_on_its_feet
         command = getting_up.command(self.reading)
+        if getting_up.phase != phase and getting_up.phase != WAITING:  # a try ends as a stop does
+            self._limiter.fade("getting_up", "getting_up")
         if getting_up.is_on_its_feet and not was_on_its_feet:  # its legs have misled the estimate
             self._estimator.restart(self.reading, -getting_up.down)
         if getting_up.failure:

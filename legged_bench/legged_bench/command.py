@@ -55,7 +55,7 @@ def bench(
     ] = None,
     output: Annotated[Path, typer.Option(help="Folder for figures.md and plots.")] = Path("bench"),
 ) -> None:
-    """Measure every figure that the manual states. All of it takes about an hour on two cores."""
+    """Measure every figure that the manual states. All of it takes over an hour on two cores."""
     sections = {section.name: section for part in PARTS for section in part.sections()}
     for name in only or ():
         check_known("section", name, sections)

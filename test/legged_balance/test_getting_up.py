@@ -86,11 +86,35 @@ def test_a_repeated_reading_does_not_set_it_back():
     assert np.array_equal(first.positions, again.positions)
 
 
-def test_lie_down_lets_it_go_limp():
+def test_lie_down_stops_it_on_the_floor_and_lowers_it_from_its_feet():
     rig = rolling()
     assert rig.controller.lie_down()[0]
-    rig.run(1.1)
-    assert rig.controller.mode == "passive" and rig.is_damping()
+    rig.run(0.004)
+    assert rig.controller.mode == "stopped" and rig.is_damping()
+    rig = fallen("belly")
+    rig.controller.get_up()
+    while not rig.balancer.getting_up.is_on_its_feet:
+        rig.run(0.1)
+    assert rig.controller.lie_down() == (True, "lying down")
+    rig.run(3.0)
+    assert rig.controller.mode == "passive"
+
+
+def test_an_emergency_stop_during_the_search_is_not_lost(monkeypatch):
+    rig = fallen()
+    getting_up, think = rig.balancer.getting_up, rig.balancer.getting_up.think
+    monkeypatch.setattr(getting_up, "think", lambda r: rig.controller.emergency_stop() and think(r))
+    assert not rig.controller.get_up()[0] and rig.controller.mode == "stopped"
+
+
+def test_a_joint_that_is_held_back_ends_each_try():
+    rig = fallen("belly")
+    knee = rig.simulator.model.joint("front_left_knee")
+    rig.simulator.data.qpos[knee.qposadr], knee.range[:] = -0.3, (-0.35, -0.25)
+    rig.run(1.0)
+    rig.controller.get_up()
+    assert until_it_ends(rig) == "stopped"
+    assert "front_left_knee was held back" in rig.balancer.stop_cause
 
 
 def test_a_silent_imu_stops_it():
@@ -145,7 +169,9 @@ def test_a_robot_that_is_on_its_feet_only_stands():
 
 
 def test_an_external_joint_is_left_alone(tmp_path):
-    (tmp_path / "spider.yaml").write_text("description: spider\njoints: {waist: {external: true}}")
+    (tmp_path / "spider.yaml").write_text(
+        "version: 1\ndescription: spider\njoints: {waist: {external: true}}"
+    )
     rig = fallen("belly", load_robot(tmp_path / "spider.yaml"))
     assert rig.controller.get_up()[0]
     rig.run(0.5)

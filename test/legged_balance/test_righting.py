@@ -8,6 +8,7 @@ from scipy.spatial import ConvexHull
 
 from legged_balance.modes.getting_up import rehearsal_of
 from legged_balance.righting import quasi_static as columns
+from legged_balance.righting.bones import with_bones
 from legged_balance.righting.clearance import gaps
 from legged_balance.righting.hulls import gap_between, settle
 from legged_balance.righting.pairs import parted
@@ -16,8 +17,10 @@ from legged_balance.righting.rehearsal import UPRIGHT
 from legged_balance.righting.search import Search
 from legged_balance.righting.solids import pose_at
 from legged_bench.trials.robots import generated_robot, named_robot
+from legged_model import load_robot
 from legged_model.kinematics.forward import foot_jacobian, posed
 from legged_sim import Conditions, make_simulator
+from support.edited import Edited
 
 NO_DOUBT = np.zeros((1, 3))
 
@@ -109,6 +112,15 @@ def test_a_way_up_keeps_within_the_limits_and_clear_of_the_body(seed):
         for pose in np.linspace(move.start, move.end, 50):
             judge.place(np.array([0, 0, 9.0]), np.eye(3), pose)
             assert judge.deepest_intrusion() == 0
+
+
+def test_a_shin_with_no_shape_is_still_kept_clear(tmp_path):
+    whole = named_robot("quadruped")
+    bare = load_robot(Edited("quadruped").remove("_shin", "collision", "visual").save(tmp_path))
+    assert len(with_bones(whole).shapes) == len(whole.shapes) == len(with_bones(bare).shapes)
+    rod = with_bones(bare).shapes[-1]
+    assert rod.T_link_shape.translation == pytest.approx([0, 0, -0.11], abs=1e-3)
+    assert rod.size[1] == pytest.approx(0.11, abs=1e-3) and rod.link.endswith("_shin")
 
 
 def test_limbs_that_touch_are_parted_by_a_little():

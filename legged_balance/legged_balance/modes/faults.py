@@ -92,7 +92,7 @@ class FaultMonitor:
         if rolls:
             no_imu = "" if reading.has_imu else "with no IMU, it can't tell which way is down"
             return reading.stale or no_imu or self.health.fault.replace(FALLEN, "")
-        if estimate.state.rotation[2, 2] < math.cos(RISING_TILT) and not reading.imu_fault:
+        if is_tilted(estimate) and not reading.imu_fault:
             return "the robot is tilted too far to stand up; call get_up, or set it upright first"
         return reading.imu_fault or ("" if self.health.fallen else self.health.fault)
 
@@ -108,6 +108,11 @@ class FaultMonitor:
             if not self._unsupported_for:
                 self._patience = AIRBORNE_STEPPING if swinging.any() else AIRBORNE_STANDING
             self._unsupported_for += reading.elapsed
+
+
+def is_tilted(estimate: Estimate) -> bool:
+    """Whether the trunk is too far over for `stand_up`."""
+    return bool(estimate.state.rotation[2, 2] < math.cos(RISING_TILT))
 
 
 @kernel

@@ -6,6 +6,7 @@ that way for as long as the IMU agrees.
 
 import functools
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -21,13 +22,17 @@ from legged_balance.whole_body.gains import Gains, righting_gains
 from legged_gait.limits.playback import plays_kinematically
 from legged_model.arrays import Array, Vector3
 from legged_model.kinematics.legs import LegKinematics
+from legged_model.numerics.filters import low_pass_share
 from legged_model.robot import Robot
 
 TRIES = 3
+WAITING, LOOKING, MOVING = "waiting until it lies still", "looking for a way up", "moving"
 RESTLESS = 10.0  # s, after which a robot that has not come to rest is given up
 LOST = 0.7  # rad of tilt from the way, at which a try ends at once
 PATIENCE = 2.5  # in sqrt(L / g): the wait for a late tip, at the end of a move
-JAMMED, JAMMED_FOR = 0.5, 0.3  # L by which a limb is held back, and for how many seconds
+JAMMED, JAMMED_FOR = 0.6, 0.3  # rad by which a joint is held back, and for how many seconds
+THERE = 0.3  # rad from the stance, for each joint of a robot that has got up
+TORQUE_LAG = 0.2  # in sqrt(L / g): the expected load jumps from one move to the next
 # Corners and pairs of the model that a second of the robot's time may look at: about half a core.
 THINKING, OVERHEAD = 3e7, 300
 LONGEST_TICK = 0.01  # s: or a slow computer would be given more work for being slow
@@ -47,8 +52,16 @@ class GettingUp:
         self._feeds_forward = not plays_kinematically(robot, servos)
         is_soft = self._feeds_forward and not servos
         self._gains = righting_gains(robot) if is_soft else Gains(robot.kp, robot.kd)
-        self._plumb = Plumb()
+        self._plumb, wired = Plumb(), {*robot.wiring.ids, *robot.wiring.pwm}
+        self._driven = np.array([name not in robot.mimics for name in robot.joint_names])
+        self.drive_only(wired or robot.joint_names)
         self.begin()
+
+    def drive_only(self, names: Collection[str]) -> None:
+        """Other joints outside the legs have no motor of ours, so a way must do without them."""
+        is_named = np.array([name in names for name in self._robot.joint_names])
+        self._driven &= is_named & ~self._robot.is_external
+        self._driven[self._robot.leg_joint_indices] = True
 
     def begin(self) -> None:
         """Forget any earlier tries."""
@@ -62,13 +75,17 @@ class GettingUp:
         self._search: Search | None = None
         self._motions: list[Motion] = []
         self._held: Array | None = None
-        self._waited = self._jammed_for = 0.0
+        self._waited, self._jammed_for, self._torques = 0.0, 0.0, self._zeros
 
     @property
     def status(self) -> str:
         """What it is doing, for the operator."""
-        doing = "waiting until it lies still" if self._search is None else "looking for a way up"
-        return f"try {self.tries} of {TRIES}: {'moving' if self._motions else doing}"
+        return f"try {self.tries} of {TRIES}: {self.phase}"
+
+    @property
+    def phase(self) -> str:
+        """Of this try."""
+        return MOVING if self._motions else LOOKING if self._search else WAITING
 
     @property
     def down(self) -> Vector3:
@@ -106,8 +123,11 @@ class GettingUp:
                 self.failure = f"it can't get up: {reading.imu_fault or 'it does not lie still'}"
         if self._motions:
             motion = self._motions[0]
-            torques = motion.torques * self._feeds_forward
-            return JointCommand(motion.positions, motion.velocities, torques, *self._gains)
+            share = (
+                low_pass_share(seconds, TORQUE_LAG * self._robot.time_scale) * self._feeds_forward
+            )
+            self._torques = self._torques + share * (motion.torques - self._torques)
+            return JointCommand(motion.positions, motion.velocities, self._torques, *self._gains)
         if self._held is None and self._servos:
             self._held = reading.joint_positions
         if self._held is None:
@@ -125,13 +145,14 @@ class GettingUp:
         robot, rehearsal = self._robot, rehearsal_of(self._robot)
         if self._search is None:
             self._held = np.clip(reading.joint_positions, robot.limits.lower, robot.limits.upper)
-            self._left_alone = reading.spinning | robot.is_external
+            self._left_alone = reading.spinning | ~self._driven
             self._search = Search(
                 rehearsal, self._held, self._plumb.down, self._left_alone, self.tries
             )
         search = self._search
         search.advance(steps)
         if search.is_over and search.way:
+            assert self._held is not None
             parts = [*([move] for move in search.way), search.rise]
             starts = [(self._held, search.down), *((move.end, move.down) for move in search.way)]
             self._motions = [Motion(rehearsal, part, *at) for part, at in zip(parts, starts)]
@@ -147,21 +168,23 @@ class GettingUp:
         motion, down = self._motions[0], self._plumb.down
         joints: Array = np.where(self._left_alone, motion.positions, reading.joint_positions)
         motion.advance(seconds, joints, down)
-        behind = np.abs(motion.positions - joints) * rehearsal_of(self._robot).levers
+        behind = np.abs(motion.positions - joints)
         self._jammed_for = self._jammed_for + seconds if behind.max() > JAMMED else 0.0
         self._waited = self._waited + seconds if motion.progress == 1 else 0.0
         astray = motion.off_course(down)
         if self._jammed_for > JAMMED_FOR:
             self._next_try(f"{self._robot.joint_names[behind.argmax()]} was held back")
         elif astray > LOST or self._waited > PATIENCE * self._robot.time_scale:
-            self._next_try("it did not roll as foreseen")
-        elif self._waited and astray < OFF_COURSE:
+            self._next_try("it did not move as foreseen")
+        elif (
+            self._waited
+            and astray < OFF_COURSE
+            and not (self.is_on_its_feet and behind.max() > THERE)
+        ):
             self.arrived, self._waited = self.is_on_its_feet, 0.0
             self._motions = self._motions[1:] or self._motions
 
 
 def _side(down: Vector3) -> str:
-    axis = int(np.abs(down).argmax())
-    return (("back", "front"), ("right side", "left side"), ("belly", "back"))[axis][
-        int(down[axis] > 0)
-    ]
+    sides = ("front", "left side", "back", "back", "right side", "belly")
+    return sides[int(np.concatenate((down, -down)).argmax())]

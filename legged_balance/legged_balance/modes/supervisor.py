@@ -61,27 +61,23 @@ class Supervisor:
         self.mode = "active" if is_still_up and not self._owes_stop else "standing_up"
         return True, "standing up"
 
-    @property
-    def is_down(self) -> bool:
+    def is_down(self, tilted: bool) -> bool:
         """Whether it is at rest in no pose that we chose, and nothing forbids it to get up."""
-        return (
-            self._only_fell
-            if self.mode == "stopped"
-            else self.mode == "passive" and not self._has_lain_down
-        )
+        if self.mode == "stopped":
+            return self._only_fell
+        return self.mode == "passive" and (tilted or not self._has_lain_down)
 
     def get_up(self, obstacle: str) -> Outcome:
         """For a robot that `is_down`. `obstacle` is why it can't, if there is a reason."""
+        if self.mode == "stopped" and not self._only_fell:  # while its caller waited for the search
+            return self.stand_up(obstacle)
         if obstacle:
             return False, obstacle
-        self.mode, self.cause = "getting_up", ""
+        self.mode, self.cause, self._has_lain_down = "getting_up", "", False
         return True, "getting up"
 
     def lie_down(self) -> Outcome:
-        """The stride is finished first. A robot that is getting up goes limp where it is."""
-        if self.mode == "getting_up":
-            self.mode = "passive"
-            return True, "no longer getting up"
+        """The stride is finished first."""
         if self.mode in ("passive", "stopped"):
             return True, f"already {self.mode}"
         self.mode = "lying_down"

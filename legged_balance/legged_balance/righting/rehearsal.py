@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legged_balance.righting.bones import with_bones
 from legged_balance.righting.pairs import pairs_of
 from legged_balance.righting.quasi_static import (
     DOWN,
@@ -96,7 +97,7 @@ class Rehearsal:
     def __init__(self, robot: Robot, rise: Array) -> None:
         self.robot, self.rise, length = robot, rise, robot.leg_length
         self.style = style = TWO_LEGS if len(robot.legs) == 2 else MANY_LEGS
-        solids = solids_of(robot)
+        solids = solids_of(with_bones(robot))
         pose, levers = pose_at(solids, robot.stance), np.zeros(len(solids.parents))
         origins, parts = pose.frames[:, :, 3], solids.owners
         while parts.any():

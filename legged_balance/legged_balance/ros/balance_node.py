@@ -111,6 +111,8 @@ class BalanceNode(RobotNode):
         start: Mode = "passive" if self._passive else "active"
         self._balancer = Balancer(robot, self._actuation, start, self._parts)
         self._balancer.settings, self._reported_mode = self._settings, start
+        if self._controllers:
+            self._balancer.getting_up.drive_only(self._controllers.joints)
         self._uncertainty = PoseUncertainty(robot, self._balancer.body_estimator)
         self._merger = SensorMerger(robot, 1 / options.max_rate)
         self._origin: Time | None = None  # the stamp of the first tick

@@ -38,9 +38,14 @@ class ControllerOutput:
         is_blind = self._targets.takes_efforts and not hears_joints
         return "efforts need joint states" if is_blind else ""
 
+    @property
+    def joints(self) -> set[str]:
+        """The names of those that its controllers drive."""
+        return {joint for each in self._controllers for joint in each.joints}
+
     def check_drives(self, joints: Sequence[str]) -> None:
         """Raises `InputError` for a joint that would not move, though the balance expected it."""
-        driven = {joint for each in self._controllers for joint in each.joints}
+        driven = self.joints
         if absent := [joint for joint in joints if joint not in driven]:
             raise InputError(
                 f"no controller that `balance` sends to has the {listed('joint', absent)}"

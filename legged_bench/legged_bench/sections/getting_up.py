@@ -59,12 +59,12 @@ def sections() -> list[Section]:
     ]
     method = (
         "As built, in the maker's model where there is one. The robot falls limp from 0.2 L onto "
-        "level ground. A quadruped falls at any roll, with any joint angles at which it is clear of "
-        "itself; the others fall with each joint up to a fifth of the way from its stance to a limit. "
-        "Each seed has its own generated robot, with legs under its body. Times are the robot's, from "
-        "the request, and include the search at the pace of the `balance` node. It walks from when it "
-        "reaches half of Froude 0.04, if it is still up 4 s after it stood, and within 20% of that "
-        "speed for the last two. To press hard is with a quarter of the robot's weight, for even one "
-        "tick, after the first 0.5 s of motion."
+        "level ground. A quadruped falls at any roll, with any joint angles at which it is clear "
+        "of itself; the others fall with each joint up to a fifth of the way from its stance to a "
+        "limit. Each seed has its own generated robot, with legs under its body. Times are the "
+        "robot's, from the request, and include the search at the pace of the `balance` node. It "
+        "walks from when it reaches half of Froude 0.04, if it is still up 4 s after it stood, "
+        "and within 20% of that speed for the last two. To press hard is with a quarter of the "
+        "robot's weight, for even one tick, after the first 0.5 s of motion."
     )
     return [Section("get_up", "Getting up", method, cases)]

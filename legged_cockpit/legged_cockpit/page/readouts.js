@@ -53,7 +53,7 @@ export function showState(state) {
 }
 
 function advice(state, services) {
-  if (state === "fallen" && services.includes("get_up")) return `${ADVICE.fallen} Stand clear, then press Get up.`;
+  if (state === "fallen" && services.includes("get_up")) return `${ADVICE.fallen} Stand clear, then press Get up. After any other stop, press Clear stop first.`;
   const needsButtons = state === "passive" || state === "stopped";
   return needsButtons && !services.includes("stand_up") ? "" : ADVICE[state];
 }
