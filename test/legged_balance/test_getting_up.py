@@ -107,6 +107,7 @@ def test_an_emergency_stop_during_the_search_is_not_lost(monkeypatch):
     assert not rig.controller.get_up()[0] and rig.controller.mode == "stopped"
 
 
+@pytest.mark.slow
 def test_a_joint_that_is_held_back_ends_each_try():
     rig = fallen("belly")
     knee = rig.simulator.model.joint("front_left_knee")
@@ -131,6 +132,7 @@ def test_it_is_refused_with_no_imu():
     assert not accepted and "no IMU" in reason
 
 
+@pytest.mark.slow
 def test_a_robot_that_is_pinned_down_gives_up_after_three_tries():
     rig, tries = fallen(), set()
     rig.simulator.model.dof_damping[:6] = 1e5
@@ -168,6 +170,7 @@ def test_a_robot_that_is_on_its_feet_only_stands():
     assert rig.controller.get_up() == (True, "standing up")
 
 
+@pytest.mark.slow
 def test_an_external_joint_is_left_alone(tmp_path):
     (tmp_path / "spider.yaml").write_text(
         "version: 1\ndescription: spider\njoints: {waist: {external: true}}"

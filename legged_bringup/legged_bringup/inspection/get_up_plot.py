@@ -19,15 +19,15 @@ AZIMUTH, ELEVATION = 1.0, 0.25  # rad: of the eye, from straight beside the robo
 def plot_get_up(run: Run, path: Path) -> None:
     """From the start until it stands, or the run ends. The file's suffix chooses the format."""
     robot, truth, solids = run.robot, run.truth, solids_of(run.robot)
-    figure = Figure(figsize=(12, 6), layout="constrained")
+    figure = Figure(figsize=(12, 6.3), layout="constrained")
     outcome = "did not get up" if run.got_up_at is None else f"stood at {run.got_up_at:.1f} s"
     figure.suptitle(f"{robot.name} {outcome}", parse_math=False)
     last = np.searchsorted(truth.time, run.got_up_at or truth.time[-1])
     samples = np.linspace(0, min(last, len(truth.time) - 1), ROWS * COLUMNS).astype(int)
-    size = 1.1 * np.linalg.norm(pose_at(solids, robot.stance).corners, axis=1).max()
+    size = 1.2 * np.linalg.norm(pose_at(solids, robot.stance).corners, axis=1).max()
     for axes, sample in zip(figure.subplots(ROWS, COLUMNS).flat, samples, strict=True):
         _draw(axes, run, solids, sample)
-        axes.set(xlim=(-size, size), ylim=(-0.2 * size, 1.8 * size), aspect="equal")
+        axes.set(xlim=(-size, size), ylim=(-0.3 * size, 1.5 * size), aspect="equal")
         axes.set_title(f"{truth.time[sample]:.1f} s", fontsize="medium")
         axes.set_axis_off()
     figure.savefig(path, dpi=100)
