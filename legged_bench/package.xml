@@ -36,6 +36,7 @@
     <pip_depend extra="test">adafruit-extended-bus</pip_depend>
     <pip_depend extra="test">adafruit-pureio</pip_depend>
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
+    <pip_depend version_gte="3.17" version_lt="5">mujoco</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
     <pip_depend extra="test">onnxruntime</pip_depend>
     <pip_depend version_gte="10">pillow</pip_depend>

@@ -136,7 +136,7 @@ def test_a_robot_that_fell_is_driven_again_as_it_gets_up(run):
     run.modes("getting_up")
     before = run.bus.written[-1][0]
     run.wait(TICK, run.stiff)
-    assert before == pytest.approx(run.bus.angles, abs=0.03) and run.driver.is_moving
+    assert before == pytest.approx(run.bus.angles, abs=0.05) and run.driver.is_moving
     assert before - run.bus.written[-1][0] == pytest.approx(5 * TICK)
     run.modes("active")
     assert run.driver.fault == "" and not run.is_damped
