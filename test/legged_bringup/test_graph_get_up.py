@@ -17,6 +17,7 @@ def test_a_robot_on_its_back_waits_to_be_asked_and_then_gets_up_and_walks():
         done = subprocess.run(command, env=sim.environment, capture_output=True, text=True)
         assert done.stdout == "getting up\nThe robot is active.\n", done.stderr
         sim.until(lambda: sim.is_up, "the probe to catch up")
-        sim.run(1.0, (0.4, 0, 0))
+        sim.run(0.5)
+        sim.run(2.0, (0.4, 0, 0))
         velocity = sim.run(2.0, (0.4, 0, 0))
         assert (velocity[:2] ** 2).sum() ** 0.5 == pytest.approx(0.4, abs=0.1) and sim.is_up
