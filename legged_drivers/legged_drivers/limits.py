@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from legged_balance.whole_body.gains import gain_ceilings
+from legged_balance.whole_body.gains import holding_gains
 from legged_model.arrays import Array, Indices
 from legged_model.robot import Robot
 
@@ -28,7 +28,7 @@ class CommandLimits:
         self._upper: Array = np.array(upper)[:, indices]
         self._speed = None if takes_torque else SERVO_SPEED * limits.velocity[indices]
         self.damping = np.zeros((5, len(indices)))  # under which the robot sinks gently
-        self.damping[4] = np.minimum(robot.kd, gain_ceilings(robot).kd)[indices]
+        self.damping[4] = holding_gains(robot).kd[indices]
         self.targets = robot.stance[indices]  # the last, or where the joints were engaged
 
     def apply(self, rows: Array, seconds: float, mode: str) -> Array:

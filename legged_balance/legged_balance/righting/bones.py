@@ -16,6 +16,7 @@ SHORTEST = 0.2  # L: the parts on each side of a shorter bone guard it
 def with_bones(robot: Robot) -> Robot:
     """A rod runs along each long part of a leg whose shapes do not reach its middle."""
     model, bones = robot.model, []
+    frames = [(shape, link_frame(robot, shape.link)) for shape in robot.shapes]
     for leg in robot.legs:
         parts = (leg.joint_indices + 2).tolist()
         ends = [
@@ -24,7 +25,6 @@ def with_bones(robot: Robot) -> Robot:
         ]
         for part, end in zip(parts, (each.translation for each in ends), strict=True):
             length = float(np.linalg.norm(end))
-            frames = ((shape, link_frame(robot, shape.link)) for shape in robot.shapes)
             balls = outline((shape, at.placement) for shape, at in frames if at.parentJoint == part)
             along = balls.points @ end / (length + 1e-9)
             is_covered = (along - balls.radii < length / 2).any() and (

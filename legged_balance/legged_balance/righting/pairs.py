@@ -50,9 +50,8 @@ def pairs_of(solids: Solids, usual: Array, length: float) -> Pairs:
     pairs = Pairs(numbers, 2 * wanted, np.array(balls))
     found = np.array([gaps(solids, pairs, pose) for pose in poses])
     kept, least = found[0] > touching, np.where(found > touching, found, np.inf).min(axis=0)
-    unsure = np.minimum(
-        0.9 * least, 1.5 * COARSENESS * length
-    )  # their shapes may be this much closer
+    # Their shapes may be this much closer than their solids.
+    unsure = np.minimum(0.9 * least, 1.5 * COARSENESS * length)
     return pairs._replace(solids=numbers[kept], gaps=np.maximum(least / 2, unsure)[kept])
 
 

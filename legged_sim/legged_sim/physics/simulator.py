@@ -7,7 +7,7 @@ import numpy as np
 import pinocchio as pin
 
 from legged_balance.signals import JointCommand, Sensors
-from legged_balance.whole_body.gains import gain_ceilings
+from legged_balance.whole_body.gains import holding_gains
 from legged_gait.limits.outline import outline
 from legged_gait.plan import GaitPlan
 from legged_model.arrays import Array, Indices, Rotation, Vector3
@@ -150,8 +150,7 @@ class MujocoSimulator(DynamicSimulator):
         joints = drop.joint_angles(robot, side, self._random, is_free)
         height = next((h for h in step * np.arange(1, 100) if is_free(joints, h)), robot.com_height)
         is_free(joints, height + DROP * robot.leg_length)
-        damping = np.minimum(robot.kd, gain_ceilings(robot).kd)
-        limp = JointCommand(joints, 0 * joints, 0 * joints, 0 * joints, damping)
+        limp = JointCommand(joints, 0 * joints, 0 * joints, 0 * joints, holding_gains(robot).kd)
         self._drives.start(self._servo(joints) if self._actuation == "position" else limp)
         self._drives.run(round(DROP_TIME * robot.time_scale / TIMESTEP))
 
