@@ -29,7 +29,7 @@ from legged_model.errors import InputError, check_known
 from legged_model.numerics.clock import SteadyClock
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
-from legged_model.terrain import Ground, Terrain
+from legged_model.terrain import ElevationMap, Ground, Terrain
 from legged_model.terrain.description import MAX_COORDINATE
 
 PLAN_PERIOD = 0.02  # s
@@ -101,6 +101,18 @@ class GaitGenerator:
             self._localisation.assume(T_map_odom)
         self._ground = None if terrain is None else Ground(terrain, self._robot.leg_length)
         self._navigator.forget_route()
+
+    def set_elevation_map(self, elevation: ElevationMap | None, frame: str = "map") -> None:
+        """Walk by a mapper's heights, which are in the `frame` "map" or "odom"."""
+        check_known("frame", frame, ("map", "odom"))
+        terrain = None
+        if elevation is not None and np.isfinite(elevation.heights).any():
+            floor = np.nanmin(elevation.heights)
+            heights = np.nan_to_num(
+                elevation.heights - floor, nan=np.nanmedian(elevation.heights) - floor
+            )
+            terrain = Terrain("elevation", floor, heights, elevation.origin, elevation.cell)
+        self.set_terrain(terrain)
 
     def localise(self, T_map_odom: pin.SE3) -> None:
         """Say where `odom` is in the map, which places the terrain and goals."""

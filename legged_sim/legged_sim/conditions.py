@@ -93,6 +93,17 @@ class Conditions(Settings):
         "It starts as it lies after a fall onto this side; `anyhow` is any roll and joint angles.",
         choices=DROPS,
     )
+    mapper: str = parameter(
+        "exact",
+        "The robot is given the `exact` terrain, a measured `elevation` map of it, or `none`.",
+        choices=("exact", "elevation", "none"),
+    )
+    map_cell: float = parameter(0.04, "The side of an elevation map's cell (m).", (0.005, 1.0))
+    map_cells: int = parameter(100, "Cells along each side of that map.", (10, 1000))
+    map_rate: float = parameter(5.0, "How often it is measured (Hz).", (0.1, 50.0))
+    map_noise: float = parameter(0.01, "The standard deviation of its heights (m).", (0.0, 1.0))
+    map_unknown: float = parameter(0.1, "Share of its cells that are unknown.", (0.0, 1.0))
+    drift: float = parameter(0.0, "How far off the localiser is (m).", (0.0, 10.0))
 
     @classmethod
     def named(cls, name: str, **changes: float | bool | str) -> "Conditions":

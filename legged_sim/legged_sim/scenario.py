@@ -19,6 +19,7 @@ from legged_model.parameters import Settings
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 from legged_sim.common.dynamic import checked_push
+from legged_sim.common.perception import Drift, Mapper
 from legged_sim.conditions import TICK, Conditions
 from legged_sim.results import Recorder, Run
 from legged_sim.scenes import load_terrain
@@ -130,25 +131,34 @@ def run(
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
     given: list[Command | Push] = [first, *scenario.commands, *scenario.pushes]
     events = deque(sorted(given, key=lambda event: event.at))
-    mapped = scenario.mapped and not (terrain.is_flat and terrain.floor == 0)
-    mapped = mapped and hasattr(controller, "generator")
-    localised = mapped or any(isinstance(e, Command) and e.goal is not None for e in events)
+    conditions = scenario.conditions
+    source = conditions.mapper if scenario.mapped and hasattr(controller, "generator") else "none"
+    mapped = source == "exact" and not (terrain.is_flat and terrain.floor == 0)
+    mapper = (
+        Mapper(robot, simulator.terrain, conditions, scenario.seed)
+        if source == "elevation"
+        else None
+    )
+    has_goal = any(isinstance(e, Command) and e.goal is not None for e in events)
+    localised, drift = bool(mapped or mapper or has_goal), Drift(conditions.drift, scenario.seed)
     truth = simulator.truth()
     if localised:
         T_map_odom = truth.map_to_odom(np.array([0, 0, robot.com_height]), np.eye(3))
-        controller.generator.localise(T_map_odom)
+        controller.generator.localise(drift.added_to(T_map_odom, truth.time))
         controller.generator.set_terrain(terrain if mapped else None)
     recorder = Recorder(robot, simulator.terrain, scenario.trace_every, scenario.trace_balance)
     localiser_ticks = max(1, round(LOCALISER_PERIOD / scenario.period))
+    mapper_ticks = max(1, round(1 / (conditions.map_rate * scenario.period)))
     for tick in range(max(1, round(scenario.seconds / scenario.period))):
         while events and events[0].at <= truth.time + 1e-9:
             _deliver(events.popleft(), controller, simulator)
+        if mapper and tick % mapper_ticks == 0:
+            controller.generator.set_elevation_map(mapper.measure(truth.body_position))
         command = controller.step(simulator.sense()) if simulator.controller_runs else None
         if localised and tick % localiser_ticks == 0:
             state = controller.balance
-            controller.generator.localise(
-                truth.map_to_odom(state.body_position, state.body_rotation)
-            )
+            T_map_odom = truth.map_to_odom(state.body_position, state.body_rotation)
+            controller.generator.localise(drift.added_to(T_map_odom, truth.time))
         plan = getattr(controller, "plan", None)
         recorder.add(truth, plan, controller)
         simulator.advance(command, plan)
