@@ -193,7 +193,8 @@ class GaitGenerator:
             self._footing = None
             return plan
         self._footing = self._footing or Footing(self._robot, self._plan)
-        return self._footing.lay(plan, self._ground, self._localisation.plan, feedback)
+        steps = self._footing.lay(plan, self._ground, self._localisation.plan, feedback)
+        return self._footing.carry(self._periodic.over(plan, steps), PlacedGround(self._ground, self._localisation.plan))
 
     def _improvise(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser is None:

@@ -41,6 +41,7 @@ class MpcModel(NamedTuple):
     foot_speed: float  # fore and aft; see `LegLimits`, for this and the next
     swerve: float
     axes: int
+    toe: float  # from the centre of a sole
     foot_gap: float  # the least between a biped's feet, sideways
     length: float  # L, m
     time_scale: float  # s
@@ -59,7 +60,7 @@ def mpc_model(robot: Robot) -> MpcModel:
     for foot, turns in zip(by_foot, arm_swing(robot).T, strict=True):
         foot[:, 0] += data.Ag[:, 6:] @ turns
     spin = np.linalg.inv(with_feet_still)[3:]
-    hips, extents = _spheres_of_reach(robot)
+    (hips, extents), sole = _spheres_of_reach(robot), robot.legs[0].sole
     return MpcModel(
         per_angular=spin[:, 3:] * mass * length**2,
         per_linear=spin[:, :3] * mass * length,
@@ -71,6 +72,7 @@ def mpc_model(robot: Robot) -> MpcModel:
         foot_speed=float(limits.foot_speed[0] / robot.speed_scale),
         swerve=limits.swerve / GRAVITY,
         axes=axes,
+        toe=0.0 if sole is None else float(sole[0] / length),
         foot_gap=FOOT_GAP * _half_width(robot) / length,
         length=float(length),
         time_scale=float(robot.time_scale),

@@ -16,7 +16,7 @@ import numpy as np
 
 from legged_balance.mpc.model import MpcModel
 from legged_balance.mpc.reference import Reference
-from legged_balance.swing.shape import coasting_shape
+from legged_balance.swing.shape import course
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import jitable
 from legged_model.numerics.small_matrices import add_scaled, cross, put
@@ -32,6 +32,7 @@ class Prediction(NamedTuple):
     attitude: Array
     spin: Array
     footholds: Array
+    momentum: Array
 
 
 @jitable
@@ -44,6 +45,7 @@ def predict(model: MpcModel, reference: Reference) -> Prediction:
     put(velocity[0, :, -1], reference.velocity)
     put(attitude[0, :, -1], reference.attitude)
     put(momentum[:, -1], reference.momentum)
+    momenta = np.zeros(shape)
     for now, span in enumerate(horizon.spans):
         then = now + 1
         force, torque = _wrench(model, reference, now)
@@ -72,12 +74,13 @@ def predict(model: MpcModel, reference: Reference) -> Prediction:
                 add_scaled(spin[then, axis], momentum[other], angular)
                 add_scaled(spin[then, axis], velocity[then, other], linear)
         _add_swings(model, reference, now, attitude[then], spin[then])
+        put(momenta[then].ravel(), momentum.ravel())
     footholds = np.zeros((len(feet.points), 3, horizon.size + 1))
     for stance, column in enumerate(horizon.stances.column):
         put(footholds[stance, :, -1], feet.points[stance])
         if column >= 0:
             footholds[stance, 0, column] = footholds[stance, 1, column + 1] = 1.0
-    return Prediction(com, velocity, attitude, spin, footholds)
+    return Prediction(com, velocity, attitude, spin, footholds, momenta)
 
 
 @jitable
@@ -121,15 +124,18 @@ def _add_swings(
         )
         if column < 0 or early >= 1 or late <= 0:
             continue
-        left = max(1 - coasting_shape(-lifts_at / duration, careful)[0], LEAST_SWING_LEFT)
-        before, after = coasting_shape(early, careful), coasting_shape(late, careful)
+        ledge, span = feet.ledges[stance]
+        now = course(-lifts_at / duration, careful, ledge, span)
+        left = max(1 - now[0][0], LEAST_SWING_LEFT)
+        before, after = course(early, careful, ledge, span), course(late, careful, ledge, span)
         coupling, previous = model.per_foot[stances.leg[stance]], stances.previous[stance]
         origin = stances.column[previous] if previous >= 0 else -1
-        moved = (attitude, (after[0] - before[0]) / left, after[3] - before[3])
-        moving = (spin, after[1] / (duration * left), after[4] / duration)
-        for rows, along, risen in (moved, moving):
+        moved = (attitude, (after[0][0] - before[0][0]) / left, after[1][0] - before[1][0], after[2][0] - before[2][0])
+        moving = (spin, after[0][1] / (duration * left), after[1][1] / duration, after[2][1] / duration)
+        for rows, along, climbed, risen in (moved, moving):
+            upward = feet.lifts[stance] * risen + ledge * (climbed - along * (1 - now[1][0]))
             for axis in range(3):
-                rows[axis, -1] += coupling[axis, 2] * feet.lifts[stance] * risen
+                rows[axis, -1] += coupling[axis, 2] * upward
                 for other in range(3):  # the chord is p̄ + δ, less the same of its origin
                     effect = coupling[axis, other] * along
                     chord = feet.points[stance, other] - feet.origins[stance, other]

@@ -32,7 +32,9 @@ from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply, apply_transposed, norm
 
 AFTERMATH = 0.6  # the last knot stands for this much time beyond the horizon
+ON_TOE = 300.0
 MOST_FORCE = 2.0  # on one foot, in weights
+OWN_SIDE = 0.4
 MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
 # A swinging foot's pace: the body's speed, so much of the plan's, and a share of its motors' best.
 PLANNED_PACE, SPEED_USE, ACCELERATION_USE = 2.0, 0.35, 0.17
@@ -71,8 +73,8 @@ def build_mpc_qp(
     """Without `in_reach`, a foothold is held only to its region of the map."""
     horizon, stances = reference.horizon, reference.horizon.stances
     contacts = horizon.forces // model.axes
-    residuals = 10 * len(horizon.columns) + 2 * contacts
-    qp = start_qp(horizon.size, residuals, contacts * len(reference.cone) + 4 * len(stances.leg))
+    residuals = 11 * len(horizon.columns) + 3 * contacts
+    qp = start_qp(horizon.size, residuals, contacts * len(reference.cone) + 6 * len(stances.leg))
     _track_the_body(qp, reference, states, weights)
     _keep_feet_neutral(qp, reference, states, weights)
     _share_the_weight(qp, model, reference, weights)
@@ -99,6 +101,10 @@ def _track_the_body(
     for knot in range(1, len(spans) + 1):
         dt = (spans[knot - 1] + (spans[knot] if knot < len(spans) else AFTERMATH)) / 2
         penalise(qp, states.com[knot, 2], body.com[knot, 2], weights.height * dt)
+        if reference.stairs:
+            capture = states.com[knot, 0] + states.velocity[knot, 0] + states.momentum[knot, 1]
+            wanted = reference.lag + body.way[knot, 0] + body.velocity[knot, 0]
+            penalise(qp, capture, wanted, weights.static_neutral * dt)
         for axis in range(3):
             spin = (body.attitude[knot, axis] - body.attitude[knot - 1, axis]) / spans[knot - 1]
             penalise(
@@ -161,17 +167,28 @@ def _keep_aims_steady(qp: QpBuilder, reference: Reference, weights: MpcWeights) 
 @jitable
 def _limit_the_wrenches(qp: QpBuilder, model: MpcModel, reference: Reference) -> None:
     """0 ≤ f_z ≤ MOST_FORCE × the weight carried, and w is inside the `contact_cone`."""
-    for column in range(0, reference.horizon.forces, model.axes):
-        bound_variable(qp, column + 2, 0.0, MOST_FORCE * (1 - reference.load[2]))
-        constrain_to_cone(qp, reference.cone, column)
+    horizon = reference.horizon
+    for segment, columns in enumerate(horizon.columns):
+        middle = horizon.times[segment] + horizon.spans[segment] / 2
+        for stance, column in enumerate(columns):
+            if column < 0:
+                continue
+            bound_variable(qp, column + 2, 0.0, MOST_FORCE * (1 - reference.load[2]))
+            constrain_to_cone(qp, reference.cone, column)
+            if middle > reference.feet.on_toe[stance]:
+                about_toe = np.zeros(horizon.size + 1)
+                about_toe[column + 2], about_toe[column + 4] = model.toe, 1.0
+                penalise(qp, about_toe, 0.0, ON_TOE * horizon.spans[segment])
 
 
 @jitable
 def _keep_on_good_ground(qp: QpBuilder, reference: Reference, stance: int) -> None:
     """|δ| ≤ freedom, in x and y: on a map, the even ground round the plan's foothold."""
+    column, frame = reference.horizon.stances.column[stance], reference.feet.frames[stance]
     for axis in range(2 if reference.mapped else 0):
-        freedom = reference.feet.freedom[stance, axis]
-        bound_variable(qp, reference.horizon.stances.column[stance] + axis, -freedom, freedom)
+        shift, freedom = np.zeros(reference.horizon.size + 1), reference.feet.freedom[stance, axis]
+        shift[column], shift[column + 1] = frame[0, axis], frame[1, axis]
+        constrain(qp, shift, -freedom, freedom)
 
 
 @jitable
@@ -189,7 +206,11 @@ def _keep_in_reach(
     from_com = states.footholds[stance] - states.com[knot]
     for axis in range(2):
         reach = MAPPED_REACH[axis] if reference.mapped else feet.freedom[stance, axis]
-        constrain(qp, from_com[axis], home[axis] - reach, home[axis] + reach)
+        low, high = home[axis] - reach, home[axis] + reach
+        if axis and reference.mapped and len(model.homes) > 2:
+            low = max(low, OWN_SIDE * home[1]) if home[1] > 0 else low
+            high = min(high, OWN_SIDE * home[1]) if home[1] < 0 else high
+        constrain(qp, from_com[axis], low, high)
     along = feet.points[stance] - body.com[knot] - hip
     along /= norm(along)
     if math.hypot(along[0], along[1]) > SLANTED:

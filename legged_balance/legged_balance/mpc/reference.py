@@ -10,6 +10,7 @@ from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import MpcModel
 from legged_balance.mpc.vault import lower_onto_legs
 from legged_balance.swing.state import Swings
+from legged_gait.motion.ledges import swing_normal
 from legged_gait.motion.sampling import path_at
 from legged_gait.plan import BodyPath, Steps
 from legged_model.arrays import Array, Rotation, Vector3
@@ -23,7 +24,9 @@ from legged_model.numerics.rotations import (
     yaw_rotation,
 )
 from legged_model.numerics.small_matrices import apply, apply_transposed, product, put
+from legged_model.numerics.triples import between, dot
 
+LEVEL = 0.1  # between footholds; on any more, the plan itself keeps the legs in reach
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 
 
@@ -60,9 +63,11 @@ class FootReference(NamedTuple):
     frames: Array  # (stances, 3, 3): of the ground
     origins: Array  # where the swing that leads to it starts, or the foot is now
     lifts: Array  # of that swing
+    ledges: Array  # (stances, 2): its ledge and its whole chord; see `ledge_shape`
     aims: Array  # where the foot is aimed already
     commitment: Array  # to that aim: it grows without bound as the swing ends
     freedom: Array  # how far it may move, ahead and aside
+    on_toe: Array  # when its heel rises, if it then bears the body alone; otherwise infinite
 
 
 class Reference(NamedTuple):
@@ -78,6 +83,8 @@ class Reference(NamedTuple):
     cone: Array
     static: bool
     mapped: bool
+    stairs: bool
+    lag: float
     careful: bool  # see `Swings`
 
 
@@ -92,7 +99,8 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
     put(load, apply_transposed(axes, now.load[:3]))
     put(load[3:], apply_transposed(axes, now.load[3:]))
     body, feet = _body_reference(model, now, horizon), _foot_reference(model, now, horizon)
-    if model.vault:
+    stairs = now.mapped and np.ptp(steps.footholds[:, :3, 2]) > LEVEL * model.length
+    if model.vault and not stairs:
         footholds = feet.points.copy()
         for stance in range(len(footholds)):
             if feet.commitment[stance]:
@@ -110,6 +118,8 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
         cone=now.cone,
         static=now.static,
         mapped=now.mapped,
+        stairs=stairs,
+        lag=apply_transposed(axes, path_at(now.path, now.time)[0] - state.com)[0] / model.length,
         careful=now.swings.careful[0],
     )
 
@@ -166,9 +176,11 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         frames=np.empty((count, 3, 3)),
         origins=np.empty((count, 3)),
         lifts=np.empty(count),
+        ledges=np.zeros((count, 2)),
         aims=np.empty((count, 3)),
         commitment=np.zeros(count),
         freedom=np.empty((count, 2)),
+        on_toe=np.full(count, np.inf),
     )
     start, start_velocity, _ = path_at(now.path, now.time)
     for stance in range(count):
@@ -176,6 +188,8 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         neutral, turn = steps.neutrals[leg, hold] - start, steps.headings[leg, hold]
         if stances.column[stance] < 0:
             point, turn = state.feet[leg].copy(), yaw_of(now.foot_rotations[leg])
+            if now.time < swings.push_off[leg, 1] and swings.swinging.any():
+                feet.on_toe[stance] = (swings.push_off[leg, 0] - now.time) / model.time_scale
         elif now.mapped:
             point = steps.footholds[leg, hold].copy()
         else:  # it goes along with the body, which drifts from its plan
@@ -192,9 +206,13 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
             progress = swings.progress[leg]
             feet.commitment[stance] = (progress / (1.02 - progress)) ** 2 / len(state.feet)
         feet.lifts[stance] = steps.lift[leg, hold - 1] / model.length
+        if now.mapped and stances.column[stance] >= 0:
+            chord = between(steps.footholds[leg, hold - 1], steps.footholds[leg, hold])
+            feet.ledges[stance, 0] = dot(chord, swing_normal(steps, leg, hold - 1)) / model.length
+            feet.ledges[stance, 1] = math.sqrt(dot(chord, chord)) / model.length
         put(feet.freedom[stance], steps.freedom[leg, hold] / model.length + 1e-6)
         normal = steps.normals[leg, hold].copy() if now.mapped else plane_normal(state.ground)
-        turn = turn - heading if model.axes == 6 else 0.0
+        turn = turn - heading if model.axes == 6 or now.mapped else 0.0
         put(
             feet.frames[stance].ravel(), surface_frame(apply_transposed(axes, normal), turn).ravel()
         )

@@ -73,7 +73,10 @@ class Mpc:
         wait = LONGEST_WAIT if plan is self._plan else SHORTEST_WAIT
         swinging, state = swings.swinging.tolist(), forecast.state
         if not self._solution or swinging != self._swinging or time - self._solution.time >= wait:
-            friction = round(max(friction, math.hypot(*state.ground[3:]) + SLOPE_GRIP), 2)
+            slope = math.hypot(*state.ground[3:])
+            if plan.mapped:  # on stairs, the feet stand level
+                slope = math.tan(math.acos(np.clip(plan.steps.normals[:, :2, 2].min(), 0.6, 1.0)))
+            friction = round(max(friction, slope + SLOPE_GRIP), 2)
             stands = plan.gait == "stand" and True not in swinging
             cone = contact_cone(self._robot, friction, 1 / len(swinging) if stands else 1.0)
             planned = (plan.path, plan.steps, float(plan.period), plan.static, plan.mapped)

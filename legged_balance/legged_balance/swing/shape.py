@@ -4,9 +4,12 @@ A leg's work goes with the square of its top speed, so the foot gets up to speed
 Then it leaves most of its braking to the ground, as a walking person's heel does.
 """
 
+from legged_balance.swing.state import Swings
+from legged_gait.motion.ledges import ledge_shape
 from legged_gait.motion.sampling import swing_shape
 from legged_model.numerics.compiled import jitable
 from legged_model.numerics.small_matrices import clamp
+from legged_model.numerics.triples import Triple, between, direction_and_length
 
 # Shares of the swing's time.
 SPEEDING, SLOWING = 0.34, 0.28
@@ -38,6 +41,23 @@ def coasting_shape(
         4 * arch * (1 - u) / span,
         (8 * (1 - u) ** 2 - 4 * arch) / span**2,
     )
+
+
+@jitable
+def course(progress: float, careful: bool, ledge: float, chord: float) -> tuple[Triple, Triple, Triple]:
+    """Shares of a swing's `chord`, of its `ledge` and of its lift, each with two derivatives."""
+    shape = coasting_shape(progress, careful)
+    if not ledge:
+        return shape[:3], shape[:3], shape[3:]
+    along, climbed = ledge_shape(progress, ledge, chord)
+    return along, climbed, shape[3:]
+
+
+@jitable
+def course_of(swings: Swings, leg: int) -> tuple[Triple, Triple, Triple]:
+    """The `course` of a leg's swing, now."""
+    chord = direction_and_length(between(swings.start[leg], swings.target[leg]))[1]
+    return course(swings.progress[leg], swings.careful[leg], swings.ledge[leg], chord)
 
 
 @jitable

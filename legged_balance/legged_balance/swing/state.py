@@ -27,6 +27,7 @@ class Swings(NamedTuple):
     end_normal: Array  # of the ground at the target
     duration: Array
     lift: Array
+    ledge: Array  # see `ledge_shape`
     bearing: Array  # 0 to 1: a standing foot takes its load gradually, and gives it up so
     push_off: Array  # (legs, 3): when the heel begins to rise, when it is level, and its most pitch
     heel: Array  # (legs, 3): the sole's pitch about its toe now, with two derivatives
@@ -52,6 +53,7 @@ def all_standing(legs: int) -> Swings:
         end_normal=np.zeros((legs, 3)),
         duration=np.ones(legs),
         lift=np.zeros(legs),
+        ledge=np.zeros(legs),
         bearing=np.ones(legs),
         push_off=np.full((legs, 3), -np.inf),
         heel=np.zeros((legs, 3)),

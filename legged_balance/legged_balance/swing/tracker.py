@@ -13,7 +13,7 @@ from legged_balance.estimation.forecast import Forecast
 from legged_balance.sensing.validator import Reading
 from legged_balance.support import checked_point
 from legged_balance.swing.footholds import FootholdRule, Step
-from legged_balance.swing.handover import lift_heels, share_load
+from legged_balance.swing.handover import lift_heels, roll_off, share_load
 from legged_balance.swing.state import Swings, all_standing
 from legged_gait.limits.legs import leg_limits
 from legged_gait.motion.sampling import step_at
@@ -26,6 +26,7 @@ from legged_model.numerics.rotations import yaw_of
 from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
+HEEL = (2.5, 0.15, 0.65, 0.6)
 # A swing's progress runs from 0 to 1.
 EARLY_TOUCHDOWN = 0.65  # from here on, a firm load ends the swing
 LATEST_START = 0.5  # a swing that is further on than this when we hear of it is skipped
@@ -48,6 +49,7 @@ class SwingTracker:
         self._robot, self._rule, self._servos, legs = robot, rule, servos, len(robot.legs)
         self.swings = all_standing(legs)
         self._scales = (float(robot.leg_length), robot.time_scale, robot.has_soles)
+        self._heel = HEEL
         self._since_trip = math.inf
         self._raised, self._raised_for = np.zeros(legs, bool), 0.0  # by the reflex
 
@@ -66,7 +68,7 @@ class SwingTracker:
         # A foot comes to rest first where its spot matters, where a servo can't give way, and
         # where it is round: that would skid, and mislead the odometry.
         careful = plan.mapped or plan.static or self._servos or not self._robot.has_soles
-        _advance(self.swings, plan.steps, feet, (plan.mapped, careful), times, self._scales)
+        _advance(self.swings, plan.steps, feet, (plan.mapped, careful), times, self._scales, self._heel)
         self._react_to_trips(estimate, plan.mapped, reading.elapsed)
         return self.swings
 
@@ -122,6 +124,7 @@ def _advance(
     manner: tuple[bool, bool],
     times: tuple[float, float],
     scales: tuple[float, float, bool],
+    heel: tuple[float, float, float, float],
 ) -> None:
     """`times` are now, and that of the command which the next reading will show the effect of."""
     (points, rotations, firmness, com, ground), (time, felt) = feet, times
@@ -147,7 +150,7 @@ def _advance(
             put(swings.start[leg], swings.target[leg] if rolling else points[leg])
             swings.start_heading[leg], swings.lifted_at[leg] = yaw_of(rotations[leg]), time
         if not was_swinging:
-            swings.careful[leg] = careful
+            swings.careful[leg], swings.ledge[leg] = careful, 0.0
         elif not swinging:
             swings.landed_at[leg] = felt if early else time
         if not (swinging and was_swinging) and not rolling:
@@ -160,6 +163,7 @@ def _advance(
     share_load(swings, steps, time, time_scale)
     if has_soles:
         lift_heels(swings, steps, com, rotations, time, length)
+        roll_off(swings, steps, time, length, heel)
 
 
 @kernel
@@ -174,6 +178,9 @@ def _aim(swings: Swings, points: Array, steps: Steps, ground: Array, mapped: boo
             put(plane[3:], -steps.normals[leg, hold, :2] / max(steps.normals[leg, hold, 2], 0.5))
         put(swings.target[leg], np.array([x, y, height_at(plane, x, y)]))
         swings.aimed[leg] = True
+        if mapped:
+            x, y, z = swings.start[leg]
+            swings.ledge[leg] = height_at(plane, x, y) - z
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_balance.estimation.dynamics import RobotArrays
-from legged_balance.swing.shape import coasting_shape
+from legged_balance.swing.shape import course_of
 from legged_balance.swing.state import Swings
 from legged_model.arrays import Array, Rotation
 from legged_model.numerics.compiled import jitable
@@ -17,6 +17,7 @@ from legged_model.numerics.rotations import (
     yaw_of,
 )
 from legged_model.numerics.small_matrices import add_scaled, clamp, norm, product, put
+from legged_model.numerics.triples import moved
 
 LANDING_SPEED = 0.06  # downward, in sqrt(g L), so that the foot finds the ground on time
 LANDING_DEPTH = 0.002  # in L
@@ -36,13 +37,13 @@ class FootGoals(NamedTuple):
 def steer(ways: Array, swings: Swings, seconds: float, time_scale: float, most: float) -> None:
     """Move on `ways`, (legs, 3, 2): each swing's level position, velocity and acceleration.
 
-    They follow `coasting_shape`. When the target or the timing changes, they join the new path
+    They follow their `course`. When the target or the timing changes, they join the new path
     along the cubic that meets it at touchdown, so the legs are given the torque that this takes.
     They swerve at `most` m/s², or less.
     """
     for leg, way in enumerate(ways):
         s, duration = swings.progress[leg], swings.duration[leg]
-        along, rate, change, _, _, _ = coasting_shape(s, swings.careful[leg])
+        along, rate, change = course_of(swings, leg)[0]
         left = max((1 - s) * duration, SOONEST_JOIN * time_scale, 4 * seconds)
         for axis in range(2):
             chord = swings.target[leg, axis] - swings.start[leg, axis]
@@ -75,7 +76,8 @@ def foot_goals(
             goals.acceleration[leg],
         )
         s, duration, height = swings.progress[leg], swings.duration[leg], swings.lift[leg]
-        along, rate, change, risen, rise_rate, rise_change = coasting_shape(s, swings.careful[leg])
+        advanced, climbed, risen = course_of(swings, leg)
+        along, rate, _ = advanced
         put(error, swings.target[leg])
         if swings.swinging[leg]:
             put(error, ways[leg, 0])
@@ -83,13 +85,11 @@ def foot_goals(
             put(acceleration, ways[leg, 2])
             chord = swings.target[leg, 2] - LANDING_DEPTH * robot.length - swings.start[leg, 2]
             dive = LANDING_SPEED * robot.length * duration / robot.time_scale
-            error[2] = (
-                swings.start[leg, 2] + chord * along + height * risen + dive * s * s * (1 - s)
-            )
-            velocity[2] = (chord * rate + height * rise_rate + dive * s * (2 - 3 * s)) / duration
-            acceleration[2] = (
-                chord * change + height * rise_change + dive * (2 - 6 * s)
-            ) / duration**2
+            z = (dive * s * s * (1 - s), dive * s * (2 - 3 * s), dive * (2 - 6 * s))
+            z = moved(moved(z, chord - swings.ledge[leg], advanced), swings.ledge[leg], climbed)
+            z = moved(z, height, risen)
+            error[2] = swings.start[leg, 2] + z[0]
+            velocity[2], acceleration[2] = z[1] / duration, z[2] / duration**2
         add_scaled(error, points[leg], -1.0)
         if robot.axes < 6:
             continue

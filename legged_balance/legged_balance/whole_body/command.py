@@ -170,7 +170,7 @@ def _pose(own: _Own, tick: _Tick) -> tuple[Qp, FootGoals, InverseDynamics]:
     feet = tick.dynamics.feet
     posed = (state.position + feet.points, feet.rotations)
     goals = foot_goals(robot, tick.swings, own.ways, posed, tick.soles)
-    keep_knees_bent(own.knees, goals, feet, tick.positions, _twist(state))
+    keep_knees_bent(own.knees, goals, feet, tick.positions, _twist(state), tick.swings)
     frames, arms = solution.ground_frames, _arms(own.arms, state.rotation, goals.acceleration)
     add_scaled(arms, tick.posture[2], 1.0)
     effect = inverse_dynamics(robot, tick.dynamics, standing, goals.acceleration, frames, arms)

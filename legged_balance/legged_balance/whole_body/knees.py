@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from legged_balance.estimation.dynamics import Feet
+from legged_balance.swing.state import Swings
 from legged_balance.swing.trajectory import FootGoals
 from legged_model.arrays import Array, Indices
 from legged_model.kinematics.knees import linkages
@@ -18,6 +19,7 @@ from legged_model.numerics.small_matrices import add_scaled, apply, norm
 from legged_model.robot import Robot
 
 LEAST_BEND = 0.25  # rad, or half of the stance's if that is less
+MOST_BEND, SPARE_FOLD = 2.55, 0.1
 BRAKING = 8.0  # ω, in rad per sqrt(L / g)
 
 
@@ -27,6 +29,7 @@ class Knees(NamedTuple):
     slots: Indices  # among the leg's joints
     joints: Indices  # among all joints
     stops: Array  # rad: the position with the least bend
+    folds: Array  # rad: the position with the most, for a leg in the air
     senses: Array  # see `Linkage`
     omega: float  # rad/s
 
@@ -36,22 +39,27 @@ def knee_stops(robot: Robot) -> Knees:
     joints = np.array([leg.joint_indices[leg.knee] for leg in robot.legs], np.int64)
     straight, senses = np.array([(each.straight, each.sense) for each in linkages(robot)]).T.copy()
     least = np.minimum(LEAST_BEND, np.abs(robot.stance[joints] - straight) / 2)
-    return Knees(robot.knees, joints, straight + senses * least, senses, BRAKING / robot.time_scale)
+    limits = np.where(senses > 0, robot.limits.upper[joints], robot.limits.lower[joints])
+    most = np.minimum(senses * (limits - straight) - SPARE_FOLD, MOST_BEND)
+    most = np.maximum(most, np.abs(robot.stance[joints] - straight) + least)
+    stops, folds = straight + senses * least, straight + senses * most
+    return Knees(robot.knees, joints, stops, folds, senses, BRAKING / robot.time_scale)
 
 
 @jitable
 def keep_knees_bent(
-    knees: Knees, goals: FootGoals, feet: Feet, positions: Array, twist: Array
+    knees: Knees, goals: FootGoals, feet: Feet, positions: Array, twist: Array, swings: Swings
 ) -> None:
     """Changes `goals`. `twist` is the body's, in body axes."""
-    omega = knees.omega
     for leg, joint in enumerate(knees.joints):
-        row = feet.inverses[leg, knees.slots[leg]] * knees.senses[leg]  # bend, by the foot's motion
-        bend = (positions[joint] - knees.stops[leg]) * knees.senses[leg]
-        carried = apply(feet.jacobians[leg, :, :6], twist)
-        bend += _give_way(goals.error[leg], 0 * row, row, -bend)
-        rate = _give_way(goals.velocity[leg], carried, row, -omega * bend)
-        _give_way(goals.acceleration[leg], feet.drift[leg], row, -omega * (2 * rate + omega * bend))
+        carried, omega = apply(feet.jacobians[leg, :, :6], twist), knees.omega
+        for side in range(1 + (swings.swinging[leg] and swings.ledge[leg] != 0)):
+            sense, stop = knees.senses[leg] * (1 - 2 * side), (knees.folds if side else knees.stops)[leg]
+            row = feet.inverses[leg, knees.slots[leg]] * sense  # bend, by the foot's motion
+            bend = (positions[joint] - stop) * sense
+            bend += _give_way(goals.error[leg], 0 * row, row, -bend)
+            rate = _give_way(goals.velocity[leg], carried, row, -omega * bend)
+            _give_way(goals.acceleration[leg], feet.drift[leg], row, -omega * (2 * rate + omega * bend))
 
 
 @jitable

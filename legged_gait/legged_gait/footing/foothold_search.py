@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legged_gait.motion.ledges import under_swing
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
+from legged_model.numerics.small_matrices import clamp
 from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
 from legged_model.terrain.queries import Index, nearest, ray, standing_height
 
@@ -18,10 +20,13 @@ UNEVEN_COST = 6.0
 REACH_COST = 10.0
 GRAZE_COST = 1.0
 STEEP_COST = 2.0  # for each unit of the normal's z under what friction allows
-LOYALTY = 0.008  # what another place must gain to displace the last choice
+LOYALTY = 0.002  # what another place must gain to displace the last choice
 PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a single solid
 SHIN_ROOM = 0.08  # L, about its axis
 SHIN_SAMPLES = 5
+RINGS = 4
+EDGE_PROBES, EDGE_SIGHT = 48, 0.8  # L
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 SWING_SAMPLES = 14
 LIFT_STEP = 0.02  # L
 ROOM_STEP = 0.03  # L; each further probe is a little more distant
@@ -44,6 +49,12 @@ class FootholdRules(NamedTuple):
     longest: float
     splay: float  # the least that a foot is outward of its hip
     highest_lift: float
+    loyalty: float  # the cost of a change of mind to another stair
+    twist: float  # rad: the most that a foot turns from the heading, to be square to an edge
+    graze: float
+    back: float
+    keep: float
+    edge: float
     climbs: bool  # on any surface; if not, a foothold is under or over its ideal place
     offsets: Array  # (candidates, 4), cheapest first: ahead, outward, up, cost
 
@@ -103,8 +114,11 @@ def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> f
     """The room that a shin lacks."""
     graze = 0.0
     for sample in range(2, SHIN_SAMPLES + 1):
-        point = moved(foot, sample / SHIN_SAMPLES, shin)
+        x, y, z = point = moved(foot, sample / SHIN_SAMPLES, shin)
         graze = max(graze, SHIN_ROOM * rules.length - nearest(index, *point)[0])
+        if rules.back:
+            x, y = foot[0] + rules.back * (foot[0] - x), foot[1] + rules.back * (foot[1] - y)
+            graze = max(graze, SHIN_ROOM * rules.length - nearest(index, x, y, z)[0])
     return graze
 
 
@@ -114,14 +128,20 @@ def _fault(
 ) -> float:
     frame, hip, shin = leg
     ahead, left = _tangents(normal, frame)
-    length, width = rules.half_length + rules.margin, rules.half_width + rules.margin
-    uneven = max(_unevenness(index, point, ahead, left, length, width) - rules.tolerance, 0.0)
+    uneven = 0.0
+    for ring in range(RINGS, 0, -1):
+        margin = rules.margin * ring / RINGS
+        length, width = rules.half_length + margin, rules.half_width + margin
+        excess = _unevenness(index, point, ahead, left, length, width) - rules.tolerance
+        if excess <= 0:
+            break
+        uneven += min(excess, rules.margin) * rules.edge / ring**2
     reach = between(hip, point)
     span, outward = math.sqrt(dot(reach, reach)), dot(reach, frame[:, 1])
     strain = max(span - rules.longest, rules.shortest - span, rules.splay - outward, 0.0)
     steep = max(rules.least_normal_z - normal[2], 0.0)
     graze = _graze(index, rules, point, shin)
-    lengths = UNEVEN_COST * uneven + REACH_COST * strain + GRAZE_COST * graze
+    lengths = UNEVEN_COST * uneven + REACH_COST * strain + rules.graze * graze
     return lengths / rules.length + STEEP_COST * steep
 
 
@@ -152,11 +172,34 @@ def find_foothold(
         else:
             point, normal = standing_place(index, spot, rules.headroom)
             raised.hip[2] = hip[2] + point[2] - level
+            if abs(dot(between(last, point), normal)) > 2 * ROOM_TOLERANCE * rules.length:
+                cost += rules.loyalty
+        if cost >= least:
+            continue
         fault = _fault(index, rules, point, normal, raised)
         fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
         if cost + fault < least:
             best, least = (point, normal, fault), cost + fault
     return best
+
+
+@jitable
+def edge_skew(index: Index, rules: FootholdRules, spot: Triple, heading: float) -> float:
+    """The turn from `heading` that squares a foot to the ledges near `spot`, or zero with none."""
+    point, normal = standing_place(index, spot, rules.headroom)
+    (x, y, z), ahead, left = point, 0.0, 0.0
+    for probe in range(EDGE_PROBES):  # opposite pairs, on a sunflower's spiral
+        radius = EDGE_SIGHT * rules.length * math.sqrt((probe + 0.5) / EDGE_PROBES)
+        u, v = radius * math.cos(probe * GOLDEN_ANGLE), radius * math.sin(probe * GOLDEN_ANGLE)
+        rise = standing_height(index, x + u, y + v, z, rules.headroom)
+        rise -= standing_height(index, x - u, y - v, z, rules.headroom)
+        rise += 2 * (u * normal[0] + v * normal[1]) / max(normal[2], 0.5)
+        if ROOM_TOLERANCE * rules.length * 2 < abs(rise) < 4 * rules.rise:
+            ahead, left = ahead + rise * u, left + rise * v
+    if not (ahead or left):
+        return 0.0
+    skew = (math.atan2(left, ahead) - heading + math.pi / 4) % (math.pi / 2) - math.pi / 4
+    return clamp(skew, -rules.twist, rules.twist)
 
 
 @kernel
@@ -165,22 +208,22 @@ def room_around(
 ) -> tuple[float, float]:
     """How far a foothold may move, ahead and aside, and stay on the same even ground."""
     ahead, left = _tangents(normal, leg.frame)
-    length, width = rules.half_length + rules.margin / 2, rules.half_width + rules.margin / 2
-    room, blocked = np.zeros(2), np.zeros(2, np.bool_)
-    while not (blocked[0] and blocked[1]):
-        for axis in (1, 0):
-            if not blocked[axis]:
-                before = room[axis]
-                room[axis] = min(1.3 * before + ROOM_STEP * rules.length, most[axis])
-                uneven = _unevenness(index, point, ahead, left, length + room[0], width + room[1])
-                for shift in (-room[0], room[0]):
-                    if axis == 0:
-                        uneven = max(
-                            uneven, _graze(index, rules, moved(point, shift, ahead), leg.shin)
-                        )
-                if uneven > min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance):
-                    room[axis] = before
-                blocked[axis] = room[axis] <= before
+    room, tolerance = np.zeros(2), min(ROOM_TOLERANCE * rules.length, 2 * rules.tolerance)
+    for axis in (1, 0):  # each alone, which is exact beside a straight edge
+        while room[axis] < most[axis]:
+            trial = min(1.3 * room[axis] + ROOM_STEP * rules.length, most[axis])
+            if axis:
+                length, width = rules.half_length / 2, rules.half_width + rules.keep + trial
+            else:
+                length, width = rules.half_length + rules.keep + trial, rules.half_width
+            uneven = _unevenness(index, point, ahead, left, length, width)
+            for shift in (-trial, trial):
+                if not axis:
+                    graze = _graze(index, rules, moved(point, shift, ahead), leg.shin)
+                    uneven = max(uneven, graze)
+            if uneven > tolerance:
+                break
+            room[axis] = trial
     return room[0], room[1]
 
 
@@ -191,16 +234,16 @@ def clearing_lift(
     """The least lift, no less than `lift`, at which a swing between two `ends` hits nothing."""
     up, _ = direction_and_length(moved(normals[0], 1.0, normals[1]))
     ahead, left = _tangents(up, frame)
-    chord = between(ends[0], ends[1])
     clearance = min(lift / 2, rules.margin)
     for sample in range(1, SWING_SAMPLES):
-        along, _, _, risen, _, _ = swing_shape(sample / SWING_SAMPLES)
+        risen = swing_shape(sample / SWING_SAMPLES)[3]
         if risen < 0.1:  # so near a foothold, the margin around it is what keeps the foot clear
             continue
+        middle = under_swing(ends[0], ends[1], up, sample / SWING_SAMPLES)
         for corner in range(4 if rules.half_length > 0 else 1):
             a = (corner // 2 * 2 - 1) * rules.half_length
             b = (corner % 2 * 2 - 1) * rules.half_width
-            under = moved(moved(moved(ends[0], along, chord), a, ahead), b, left)
+            under = moved(moved(middle, a, ahead), b, left)
             wanted = rules.radius + clearance * min(2 * risen, 1.0) - rules.tolerance
             while lift < rules.highest_lift:
                 if nearest(index, *moved(under, rules.radius + lift * risen, up))[0] >= wanted:

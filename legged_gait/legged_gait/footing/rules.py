@@ -12,7 +12,7 @@ from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
 # With soles, and without.
-MARGIN = {True: 0.045, False: 0.13}  # a sole must fit on a tread that is little longer
+MARGIN = {True: 0.1, False: 0.2}  # a sole must fit on a tread that is little longer
 TOLERANCE = {True: 0.012, False: 0.025}
 OUTWARD = {True: (-0.02, 0.0, 0.06, 0.12), False: (-0.12, -0.06, 0.0, 0.08, 0.16, 0.28)}
 SIDEWAYS_COST = {True: 6.0, False: 1.5}  # a biped's sway depends on where it steps sideways
@@ -21,7 +21,13 @@ STEEPEST = math.radians(33)  # what a friction of 0.8 holds, with some to spare 
 RISE = 2.2  # of the highest step: a stride may span two stairs
 SPAN = (0.25, 0.97)  # of a leg's reach
 HIGHEST_LIFT = 0.7
-SHIN_LEAN: Array = np.array([1.1, 1.0, 0.85])  # a shin lies flatter in a stride than at rest
+LOYALTY = {True: 0.05, False: 0.008}
+GRAZE = 1.0
+BACK = 0.8
+KEEP = {True: 0.08, False: 0.13}
+TWIST = {True: 0.35, False: math.pi / 4}
+EDGE = 4.0
+SHIN_LEAN = {True: (1.5, 1.0, 0.85), False: (1.1, 1.0, 0.85)}  # a shin lies flatter in a stride than at rest
 CLIMBING_GRID = np.linspace(-0.6, 0.6, 9)
 CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a crest
 CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
@@ -58,6 +64,12 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
         longest=float(max(longest, *standing)),
         splay=float(CLIMBING_SPLAY * splay) if climbs and robot.sprawling else -math.inf,
         highest_lift=HIGHEST_LIFT * length,
+        loyalty=LOYALTY[soles],
+        graze=GRAZE,
+        back=0.0 if climbs or soles else BACK,
+        keep=KEEP[soles] * length + float(leg.radius),
+        twist=TWIST[soles],
+        edge=EDGE,
         climbs=climbs,
         offsets=offsets,
     )
@@ -67,7 +79,7 @@ def shins(robot: Robot) -> Array:
     """From each foothold to its knee, in the body frame, as a shin lies when it is lowest."""
     points = LegKinematics(robot).joint_points(robot.stance)
     knees: Array = points[np.arange(len(points)), robot.knees]
-    return SHIN_LEAN * (knees - robot.homes)
+    return (knees - robot.homes) * SHIN_LEAN[robot.has_soles]
 
 
 def _by_cost(

@@ -10,14 +10,15 @@ from legged_gait.footing.foothold_search import (
     FootholdRules,
     LegPose,
     clearing_lift,
+    edge_skew,
     find_foothold,
     room_around,
     standing_place,
 )
 from legged_gait.footing.rules import foothold_rules, grade_of, shins
 from legged_gait.gaits.clock import COMMIT
-from legged_gait.motion.placement import Placement
-from legged_gait.plan import Feedback, GaitPlan, Steps
+from legged_gait.motion.placement import PlacedGround, Placement
+from legged_gait.plan import STEPS_AHEAD, Feedback, GaitPlan, Steps
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import yaw_rotation
@@ -38,12 +39,13 @@ class Footing:
         self._body = BodyAdaptation(robot, previous)
         hips = [leg.hip - leg.home for leg in robot.legs]
         self._limbs = np.column_stack([hips, shins(robot), [leg.side or 1 for leg in robot.legs]])
+        self._skews = np.zeros((len(hips), STEPS_AHEAD + 1))  # see `edge_skew`
         self._flat = self._laid = previous.steps if previous else None
 
     def lay(
         self, plan: GaitPlan, ground: Ground, placement: Placement, feedback: Feedback | None
-    ) -> GaitPlan:
-        """The flat `plan` with its footholds, lifts and body path moved on to the ground."""
+    ) -> Steps:
+        """The steps of the flat `plan`, with their footholds and lifts moved on to the ground."""
         flat, steered = plan.steps, bool(feedback and feedback.steers_feet)
         footholds, lift, kept = self._recall(plan, steered)
         if self._laid is None:  # start from the surface under the robot, wherever that is
@@ -59,19 +61,23 @@ class Footing:
             headings=flat.headings + placement.yaw,
             freedom=flat.freedom.copy(),
         )
-        _lay(ground.index, self._rules, self._limbs, kept, in_map)
+        _lay(ground.index, self._rules, self._limbs, kept, in_map, self._skews)
         footholds, neutrals = placement.from_map(in_map.footholds), flat.neutrals.copy()
         neutrals[:, :, 2] = footholds[:, :, 2]
         laid = in_map._replace(
             footholds=footholds,
             neutrals=neutrals,
             normals=in_map.normals @ placement.rotation,
-            headings=flat.headings,
+            headings=flat.headings + self._skews,
         )
         self._flat, self._laid = flat, laid
-        path = self._body.over(plan.path, laid)
+        return laid
+
+    def carry(self, plan: GaitPlan, world: PlacedGround) -> GaitPlan:
+        """The `plan`, whose steps are laid, with its body raised and tilted over them."""
+        path = self._body.over(plan.path, plan.steps, world, plan.period)
         grade = grade_of(self._body.normal_z)
-        return dataclasses.replace(plan, path=path, steps=laid, mapped=True, grade=grade)
+        return dataclasses.replace(plan, path=path, mapped=True, grade=grade)
 
     def _recall(self, plan: GaitPlan, steered: bool) -> tuple[Array, Array, Flags]:
         """The last choices, or NaN; the lifts; and the legs that are bound to their first step."""
@@ -84,17 +90,23 @@ class Footing:
         landed = laid.touchdown[:, 0] <= plan.time
         footholds[:] = laid.footholds
         footholds[landed, :-1], footholds[landed, -1] = footholds[landed, 1:], np.nan
+        self._skews[landed, :-1] = self._skews[landed, 1:]
         kept = (flat.liftoff[:, 0] <= plan.time + COMMIT) & np.isfinite(laid.touchdown[:, 0])
         kept &= ~landed
         lift[kept, 0] = laid.lift[kept, 0]
+        squared = kept & (self._skews[:, 1] != 0)
+        self._skews[squared, 1] = laid.headings[squared, 1] - flat.headings[squared, 1]
         if steered:  # with room to spare, it slides with the flat plan as a push moves the robot
-            slides = kept & (laid.freedom[:, 1].min(axis=1) > FIRM_ROOM * self._rules.length)
-            footholds[slides, 1] += flat.footholds[slides, 1] - self._flat.footholds[slides, 1]
+            for leg in np.flatnonzero(kept):
+                axes = yaw_rotation(laid.headings[leg, 1])[:, :2]
+                axes = axes[:, laid.freedom[leg, 1] > FIRM_ROOM * self._rules.length]
+                slid = flat.footholds[leg, 1] - self._flat.footholds[leg, 1]
+                footholds[leg, 1] += axes @ (slid @ axes)
         return footholds, lift, kept
 
 
 @kernel
-def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps) -> None:
+def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps, skews: Array) -> None:
     """Put each foothold near its neutral point, and update its normal, lift and freedom.
 
     `steps` are in the map. A row of `limbs` is hip and knee from the foot, then side. The legs
@@ -105,10 +117,15 @@ def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: S
         for hold in range(len(footholds)):
             is_planned = hold > 0 and math.isfinite(steps.touchdown[leg, hold - 1])
             is_free = is_planned and (hold > 1 or not kept[leg])
-            ideal, frame = steps.neutrals[leg, hold], yaw_rotation(steps.headings[leg, hold])
+            ideal, heading = steps.neutrals[leg, hold], steps.headings[leg, hold]
             ideal[2] = footholds[max(hold - 1, 0), 2]
+            if is_free:
+                skews[leg, hold] = edge_skew(index, rules, (ideal[0], ideal[1], ideal[2]), heading)
+            elif hold and not is_planned:
+                skews[leg, hold] = skews[leg, hold - 1]
+            body, frame = yaw_rotation(heading), yaw_rotation(heading + skews[leg, hold])
             pose = LegPose(
-                frame, ideal + apply(frame, limbs[leg, :3]), apply(frame, limbs[leg, 3:6])
+                frame, ideal + apply(body, limbs[leg, :3]), apply(body, limbs[leg, 3:6])
             )
             for i in range(2):  # outward, on either side of the body
                 frame[i, 1] *= limbs[leg, 6]
@@ -121,7 +138,7 @@ def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: S
                 normal = (0.0, 0.0, 1.0)
             for i in range(3):
                 footholds[hold, i], normals[hold, i] = point[i], normal[i]
-            if is_planned:
+            if is_planned or not hold:
                 freedom = steps.freedom[leg, hold]
                 freedom[0], freedom[1] = room_around(index, rules, point, normal, pose, freedom)
             if is_free:

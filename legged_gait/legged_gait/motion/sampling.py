@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from legged_gait.motion.ledges import swing_normal, under_swing
 from legged_gait.plan import BodyPath, GaitPlan, Steps
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.rotations import from_quaternion, surface_frame
 from legged_model.numerics.small_matrices import clamp, norm, put
-from legged_model.numerics.triples import dot
+from legged_model.numerics.triples import dot, moved, set_row
 
 
 @kernel
@@ -85,11 +86,11 @@ def _foot_poses(steps: Steps, time: float) -> tuple[Array, Array]:
     for leg in range(len(lift)):
         k, progress = step_at(steps, leg, time)
         along, _, _, risen, _, _ = swing_shape(progress)
-        start, end = footholds[leg, k], footholds[leg, k + 1]
-        rise = lift[leg, k] * _unit(normals[leg, k] + normals[leg, k + 1])  # to the swing's top
+        up = swing_normal(steps, leg, k)
+        under = under_swing(footholds[leg, k], footholds[leg, k + 1], up, progress)
         normal = _unit(normals[leg, k] * (1 - along) + normals[leg, k + 1] * along)
         frame = surface_frame(normal, headings[leg, k] * (1 - along) + headings[leg, k + 1] * along)
-        put(points[leg], start + (end - start) * along + rise * risen)
+        set_row(points, leg, moved(under, lift[leg, k] * risen, up))
         for i in range(3):
             put(frames[leg, i], frame[i])
     return points, frames

@@ -5,6 +5,7 @@ slides that whole world until the nominal body is where the real one is, so plan
 Constants are in units of g, L and sqrt(L / g).
 """
 
+import dataclasses
 import math
 from pathlib import Path
 
@@ -14,12 +15,13 @@ import pinocchio as pin
 from legged_gait.gaits.clock import GaitClock
 from legged_gait.gaits.selection import GaitSelector
 from legged_gait.gaits.tables import Gait, gait_table
+from legged_gait.motion.ledges import highest_ledge
 from legged_gait.motion.sampling import body_pose, path_at
 from legged_gait.motion.travel import neutral_points, travel
 from legged_gait.periodic.body_path import body_path, knot_times, offset_after, resting_offset
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.periodic.stepping import SteppingNeed
-from legged_gait.periodic.sway import follow_zmp, zmp_offsets
+from legged_gait.periodic.sway import follow_zmp, mean_shift, toe_shares, zmp_offsets
 from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Array, Flags, Vector3
@@ -36,6 +38,15 @@ FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
 MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does not wind up
 REGISTRATION = 0.5  # time constant of the slide toward the estimate
 LEAD_TURN = 0.02  # a turn this fast picks the lead
+TALL = {True: 0.03, False: 0.04}
+LEAN = 0.0
+TOE = 1.0
+LOCK, LOCK_TIME = 0.3, 0.7
+STAIR_LIFT = {True: 0.11, False: 0.15}
+WIDEN, SHORTEN = 0.15, 0.0
+SWAY, TOE_LEAD, TOE_EARLY = 1.0, 0.65, 0.0
+FIRM = 0.2
+FOLLOW = 1.0
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
 
 
@@ -98,19 +109,45 @@ class PeriodicPlanner:
         `pose_offset` is x, y, z (m), roll, pitch and yaw (rad) from the stance.
         """
         robot, governor = self._robot, self._governor
-        elapsed = self._advance(time, feedback)
+        elapsed = self._elapsed = self._advance(time, feedback)
         playback = feedback is None or not feedback.steers_feet
         self._need.update(elapsed, feedback, self._clock, governor)
         recovering = governor.error > RECOVERY_ERROR and not playback
-        gait = self.selector.choose(governor.speed**2, recovering, playback)
+        gait = self.selector.choose(governor.speed**2, recovering, playback, governor.climbing > 0.7)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
         governor.aim(command * may_move, gait, settings, playback)
         lift = governor.limits.lift * settings.step_height * self._need.high_stepping
+        lift = max(lift, STAIR_LIFT[robot.has_soles] * robot.leg_length * governor.climbing)
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
         height = robot.com_height * settings.ride_height - governor.crouch
         height += governor.limits.rise * (self._clock.running and not playback)
-        self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, 0, 0]))
+        height += TALL[robot.has_soles] * robot.leg_length * governor.climbing
+        lean = LEAN * robot.has_soles * governor.climbing
+        self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, lean, 0]))
         return self._plan(time, settings, lift, playback)
+
+    def over(self, plan: GaitPlan, laid: Steps) -> GaitPlan:
+        """The last `plan` on footholds that the ground has moved. Ledges slow the next plans."""
+        self._governor.expect_ledge(highest_ledge(laid))
+        if self._playback or plan.static or not self._clock.running:
+            return dataclasses.replace(plan, steps=laid)
+        ahead = np.array(turned(1.0, 0.0, self._pose[2]))
+        firm = np.clip(2 - 2 * laid.freedom[:, :, 0] / (FIRM * self._robot.leg_length), 0, 1)
+        shifts = (FOLLOW * firm * ((laid.footholds - laid.neutrals)[:, :, :2] @ ahead))[:, :, None] * ahead
+        laid.neutrals[:, :, :2] += shifts
+        times, zmp = self._way.times, self._zmp
+        if len(shifts) == 2:
+            left = np.array([-ahead[1], ahead[0]]) * self._governor.climbing * SWAY
+            aside = self._homes[:, 1] * (self._governor.limits.track + WIDEN)
+            zmp = zmp + mean_shift(times, laid, 0 * shifts + aside[:, None, None] * left)
+            toe = toe_shares(times, laid, 0.15 * self._robot.leg_length, TOE_LEAD, TOE_EARLY)
+            zmp += TOE * self._robot.legs[0].sole[0] * toe[:, None] * ahead
+        path = self._swayed(zmp + mean_shift(times, laid, shifts))
+        most = LOCK * math.hypot(*self._governor.velocity[:2])
+        pace = clamp(shifts[:, :3].mean(axis=(0, 1)) @ ahead / (LOCK_TIME * plan.period), -most, most)
+        self._pose[:2] += pace * self._elapsed * ahead
+        self._sway_path = self._sway_path - pace * self._elapsed * ahead
+        return dataclasses.replace(plan, steps=laid, path=path)
 
     def _advance(self, time: float, feedback: Feedback | None) -> float:
         """Walk the nominal robot along the last plan, and compare it with the real one."""
@@ -179,7 +216,7 @@ class PeriodicPlanner:
         if settings.lead != "auto" or abs(turn) > LEAD_TURN:
             self._left_lead = turn > 0 if settings.lead == "auto" else settings.lead == "left"
         pattern = gait.left_lead if self._left_lead else gait.touchdown
-        duty, period = self._governor.timing(gait, settings, lift, playback)
+        duty, period = self._governor.timing(gait, settings, lift, playback, clock.duty)
         if not clock.running:
             if clock.committed().any():
                 return
@@ -198,7 +235,8 @@ class PeriodicPlanner:
         )
         homes = self._homes * (1.0, settings.stance_width)
         if not (playback or self._need.settling):
-            homes[:, 1] *= governor.limits.track
+            homes[:, 1] *= governor.limits.track + governor.climbing * WIDEN * robot.has_soles
+        homes[:, 0] *= 1 - SHORTEN * governor.climbing
         neutrals, headings = neutral_points(way, homes, self._midstance(time))
         steps = self._steps(neutrals, headings, lift, settings.leg_reach)
         static = self._gait.static and clock.running
@@ -207,20 +245,24 @@ class PeriodicPlanner:
         zmp = np.zeros((len(times), 2))
         if static or (playback and self._gait.sways):
             zmp = zmp_offsets(way, steps, clock.landed_at, STATIC_MARGIN * robot.leg_length)
-        omega = math.sqrt(GRAVITY / robot.com_height)
-        self._sway_path, sway_rate = follow_zmp(times, zmp, self._sway, omega)
-        self._path = body_path(way, self._sway_path, sway_rate, self._offset)
+        self._way, self._zmp, self._playback = way, zmp, playback
         return GaitPlan(
             time=time,
             gait=self._gait.name if clock.running else "stand",
             period=clock.period if clock.running else self._gait.period * robot.time_scale,
             velocity=governor.velocity,
-            path=self._path,
+            path=self._swayed(zmp),
             steps=steps,
             posture=robot.stance,
             swivel=np.zeros(len(robot.legs)),
             static=static,
         )
+
+    def _swayed(self, zmp: Array) -> BodyPath:
+        omega = math.sqrt(GRAVITY / self._robot.com_height)
+        self._sway_path, sway_rate = follow_zmp(self._way.times, zmp, self._sway, omega)
+        self._path = body_path(self._way, self._sway_path, sway_rate, self._offset)
+        return self._path
 
     def _midstance(self, time: float) -> Array:
         clock = self._clock

@@ -8,12 +8,13 @@ import math
 
 import numpy as np
 
+from legged_gait.motion.sampling import step_at
 from legged_gait.motion.travel import Way
 from legged_gait.plan import STEPS_AHEAD, Steps
 from legged_model.arrays import Array, Vector2
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.polygon import hull_indices, pull_inside
-from legged_model.numerics.small_matrices import put
+from legged_model.numerics.small_matrices import add_scaled, put
 
 TOGETHER = 1e-3  # s between legs that swing as a group
 
@@ -48,6 +49,34 @@ def zmp_offsets(way: Way, steps: Steps, landed_at: Array, margin: float) -> Arra
             zmp = pull_inside(x, y, polygon, margin)
             offsets[knot, 0], offsets[knot, 1] = zmp[0] - x, zmp[1] - y
     return offsets
+
+
+@kernel
+def mean_shift(times: Array, steps: Steps, shifts: Array) -> Array:
+    """(knots, 2): the mean over the standing feet of their footholds' `shifts`, (legs, holds, 2)."""
+    means = np.zeros((len(times), 2))
+    for knot, time in enumerate(times):
+        standing = 0
+        for leg in range(len(shifts)):
+            step, progress = step_at(steps, leg, time)
+            if not 0 < progress < 1:
+                add_scaled(means[knot], shifts[leg, step + (progress >= 1)], 1.0)
+                standing += 1
+        for axis in range(2):
+            means[knot, axis] /= max(standing, 1)
+    return means
+
+
+@kernel
+def toe_shares(times: Array, steps: Steps, drop: float, lead: float, early: float) -> Array:
+    shares = np.zeros(len(times))
+    for knot, time in enumerate(times):
+        for leg in range(2):
+            (own, progress), (step, lowered) = step_at(steps, leg, time), step_at(steps, 1 - leg, time)
+            below = steps.footholds[leg, own, 2] - steps.footholds[1 - leg, step + (lowered > 0), 2]
+            if progress == 0 and below > drop:
+                shares[knot] = 0.5 if lowered == 0 else (1.0 if lowered > 1 - lead else early)
+    return shares
 
 
 @kernel

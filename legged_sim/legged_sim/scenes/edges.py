@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from legged_model.numerics.rotations import yaw_rotation
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 from legged_model.terrain.description import slab
@@ -44,6 +45,16 @@ def staircase(robot: Robot) -> Terrain:
     """A flight up, a landing, and a flight down."""
     rise, tread = STAIR[robot.has_soles]
     return stairs_ahead(robot, [rise] * FLIGHT + [0.0] * LANDING + [-rise] * FLIGHT, tread)
+
+
+def building_stairs(robot: Robot, rise: float, tread: float, skew: float = 0.0) -> Terrain:
+    """The `staircase` with a `rise` and a `tread` in metres, and `skew` radians off square."""
+    rises = rise / robot.leg_length * np.repeat([1.0, 0.0, -1.0], [FLIGHT, LANDING, FLIGHT])
+    boxes = stairs_ahead(robot, rises.tolist(), tread / robot.leg_length).boxes
+    pivot = np.array([edge_distance(robot), 0.0, 0.0])
+    boxes[:, :3] = pivot + (boxes[:, :3] - pivot) @ yaw_rotation(skew).T
+    boxes[:, 8] = skew
+    return Terrain("stairs", boxes=boxes)
 
 
 def staircase_end(robot: Robot) -> float:
