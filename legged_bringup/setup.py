@@ -4,11 +4,13 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+STAND_INS = ["interfaces/stand_in.cmake", "interfaces/tf2_msgs/**", "interfaces/grid_map_msgs/**"]
+
 setup(
     name="legged_bringup",
     version="0.1.0",
     packages=find_packages(),
-    package_data={"legged_bringup": ["interfaces/tf2_msgs/**", "new_robot/templates/*", "rviz/*"]},
+    package_data={"legged_bringup": [*STAND_INS, "new_robot/templates/*", "rviz/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/legged_bringup"]),
         ("share/legged_bringup", ["package.xml"]),

@@ -23,7 +23,7 @@ from legged_model.errors import InputError
 from legged_model.files.writing import replacing
 
 SOURCES = Path(__file__).parent / "interfaces"
-PACKAGES = ("tf2_msgs", "legged_msgs")
+PACKAGES = ("tf2_msgs", "grid_map_msgs", "legged_msgs")
 PREFIX = Path(sys.prefix)
 RECORDS = PREFIX / "share" / "legged"  # the digest of each package that we built
 BUILD_TOOLS = {"cmake": "cmake", "make": "make", "c++": "g++"}  # and their Debian packages
@@ -70,8 +70,10 @@ def _needs_building(package: str) -> bool:
 
 
 def _how_to_build(package: str) -> str:
-    if not package.startswith("unitree_"):
+    if package == "legged_msgs":
         return "build it with colcon, and source setup.bash"
+    if not package.startswith("unitree_"):
+        return f"run `sudo apt install ros-$ROS_DISTRO-{package.replace('_', '-')}`"
     return (
         "run `git clone https://github.com/unitreerobotics/unitree_ros2` and `colcon build "
         "--base-paths unitree_ros2/cyclonedds_ws/src/unitree`, and source install/setup.bash"
