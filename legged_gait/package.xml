@@ -7,7 +7,9 @@
   <license>Apache-2.0</license>
 
   <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>grid_map_msgs</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
   <exec_depend>legged_ros</exec_depend>

@@ -63,7 +63,8 @@ class GaitNode(RobotNode):
         self.listen(Pose, "body_pose", self._on_pose, NEWEST)
         self.listen(TwistStamped, "cmd_vel_stamped", self._on_twist, NEWEST)
         self._velocities = VelocityTopic(self, options.cmd_vel_stamped, self._on_twist)
-        self._map = MapLink(self, generator, self._steering if options.goals else None)
+        steering = self._steering if options.goals else None
+        self._map = MapLink(self, generator, steering, options.elevation_layer)
         self.create_service(SetGait, "set_gait", self._set_gait)
         self.every(PLAN_PERIOD, self._plan_if_alone)
         self.claim_priority()
@@ -95,6 +96,8 @@ class GaitNode(RobotNode):
     def _on_state(self, message: msg.BalanceState) -> None:
         feedback = feedback_of(message, self.robot)
         if message.origin_stamp != self._origin:
+            if self._origin != Time():  # a map that came before the first state is of this odom
+                self._map.restart()
             self._origin = message.origin_stamp
             self._generator.reset()
             self._steering.halt()
@@ -125,6 +128,7 @@ class GaitNode(RobotNode):
                 point = streamed_positions(names, positions[~self.robot.is_external])
                 point.header.frame_id = self._interlock.frame_id
                 self._interlock.publish(self._trajectories, point)
+        self._map.read_elevation()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the `gait` node knows of the map: the terrain, goals, and where odom lies in it."""
+"""What the `gait` node knows of the map: the ground, goals, and where odom lies in it."""
 
 import functools
 
@@ -9,11 +9,13 @@ from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
 from legged_gait.generator import GaitGenerator
+from legged_gait.ros.elevation_link import ElevationLink
 from legged_gait.ros.steering import Steering
 from legged_model.errors import check_known
 from legged_model.numerics.rotations import yaw_of
 from legged_msgs import msg
 from legged_ros.conversions import se3_of
+from legged_ros.grid_map_message import LAYER
 from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_ros.terrain_message import terrain_of
 
@@ -24,17 +26,30 @@ class MapLink:
     """With no localiser, the map is taken to be odom. With no `steering`, goals are not ours."""
 
     def __init__(
-        self, node: RobotNode, generator: GaitGenerator, steering: Steering | None
+        self,
+        node: RobotNode,
+        generator: GaitGenerator,
+        steering: Steering | None,
+        layer: str = LAYER,
     ) -> None:
         self._node, self._generator = node, generator
         self._odom, self._map = node.frame("odom"), node.frame("map")
         self._T_map_odom = pin.SE3.Identity()
         node.listen(msg.Terrain, "terrain", self._on_terrain, LATCHED)
+        self._elevation = ElevationLink(node, generator, layer)
         if steering:
             on_goal = functools.partial(self._on_goal, steering)
             node.listen(PoseStamped, "goal_pose", on_goal, QoSProfile(depth=1))
         node.listen(TFMessage, "/tf", self._on_tf, QoSProfile(depth=TF_DEPTH), raw=True)
         node.listen(TFMessage, "/tf_static", self._on_tf, STATIC_TF, raw=True)
+
+    def read_elevation(self) -> None:
+        """Call it after each plan."""
+        self._elevation.read({self._map.lstrip("/"): "map", self._odom: "odom"})
+
+    def restart(self) -> None:
+        """Odom was placed anew, as after `sim/reset`."""
+        self._elevation.restart()
 
     def _on_tf(self, data: bytes) -> None:
         if b"map\0" not in data:

@@ -26,3 +26,6 @@ class GaitOptions(Settings):
     interlock: bool = parameter(False, "End at any sign of a real robot; set beside our simulator.")
     goals: bool = parameter(True, "Walk to goal_pose; false leaves goals to another navigator.")
     servos: bool = parameter(False, "The joints take positions alone, so the top speed is lower.")
+    elevation_layer: str = parameter(
+        "elevation", "The layer of elevation_map that has the heights."
+    )
