@@ -8,6 +8,7 @@
 
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>grid_map_msgs</exec_depend>
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_gait</exec_depend>
   <exec_depend>legged_model</exec_depend>

@@ -64,3 +64,8 @@ def check_world_applies(sim: str, terrain: Terrain, conditions: Conditions) -> N
         raise InputError(f"a world file is for Gazebo, but sim is {sim}: set sim to gazebo")
     if not terrain.is_flat or terrain.floor or conditions.slope:
         raise InputError("a world brings its own ground: leave out the terrain and the slope")
+    if conditions.mapper == "elevation":
+        raise InputError(
+            "the simulated mapper sees a terrain, but not a world file: use terrain in place of "
+            "world, or leave out mapper and publish elevation_map yourself"
+        )

@@ -55,6 +55,20 @@ def test_a_bad_argument_gets_one_message_and_status_2(word, hint, monkeypatch, c
     assert hint in message and message.count("\n") == 1
 
 
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        ({"mapper": "elevation", "sim": "none"}, "simulates no mapper"),
+        ({"drift": "0.1", "sim": "none"}, "no drift"),
+        ({"drift": "0.1", "localiser": "false"}, "localiser, which is off"),
+        ({"mapper": "elevation", "sim": "gazebo", "world": "any.sdf"}, "not a world file"),
+    ],
+)
+def test_a_mapper_or_a_drift_that_cannot_be_simulated_is_refused(build, texts, cause):
+    with pytest.raises(InputError, match=cause):
+        build(**texts)
+
+
 def test_hardware_is_not_called_simulated_and_outlives_its_display(build):
     graph, nodes = build(sim="none")
     assert "simulator" not in nodes

@@ -61,6 +61,8 @@ def simulate(
         str, Option(metavar="FILE", help="With --sim gazebo: an SDF world, in place of a terrain.")
     ] = "",
     blind: Annotated[bool, Option("--blind", help="Keep the terrain from the robot.")] = False,
+    mapper: Annotated[str, Option(help=HELP["mapper"])] = Conditions.mapper,
+    drift: Annotated[float, Option(help=HELP["drift"])] = Conditions.drift,
     goal: Annotated[
         tuple[float, float] | None, Option(metavar="X Y", help="Walk to this point of the map.")
     ] = None,
@@ -132,7 +134,11 @@ def simulate(
         "slope": slope,
         "stabilizer": stabilizer,
         "dropped": get_up,
+        "mapper": mapper,
+        "drift": drift,
     } | assigned
+    if blind and values["mapper"] == "elevation":
+        raise InputError("give --blind or --mapper elevation, not both")
     gets_up = values["dropped"] != "none"
     usual = GET_UP_SECONDS[len(loaded.legs) == 2] if gets_up else USUAL_SECONDS
     scenario = Scenario(

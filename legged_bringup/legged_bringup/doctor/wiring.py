@@ -37,6 +37,7 @@ def links(arguments: Arguments, robot: Robot, controllers: Sequence[JointControl
         named("joint_states_topic", "sensor_msgs/msg/JointState", False, blind),
         named("foot_contacts_topic", "legged_msgs/msg/FootContacts", False),
         link("terrain", "legged_msgs/msg/Terrain", False),
+        named("elevation_map_topic", "grid_map_msgs/msg/GridMap", False),
     ]
     is_pwm = arguments.driver == "pca9685" or (arguments.driver == "none" and robot.wiring.pwm)
     if is_pwm:

@@ -98,6 +98,8 @@ class Arguments(Conditions):
     driver: str = parameter(
         "none", "With sim:=none: the bus of the robot's motors.", choices=("none", *DRIVERS)
     )
+    elevation_map_topic: str = parameter("elevation_map", "Renames elevation_map.")
+    elevation_layer: str = parameter("elevation", "The layer of that map that has the heights.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

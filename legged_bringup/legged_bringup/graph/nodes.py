@@ -53,7 +53,7 @@ def _control(context: Context) -> list[NodeSpec]:
         "gait",
         python_module("legged_gait.ros.gait_node"),
         shared
-        | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals")
+        | arguments.changed("gait", "gaits_file", "cmd_vel_stamped", "goals", "elevation_layer")
         | ({"servos": True} if arguments.actuation == "position" else {})
         # A plan can wait for a tick.
         | ({"priority": max(arguments.priority - 1, 1)} if arguments.priority else {}),
@@ -182,8 +182,14 @@ def _check_scene(context: Context) -> None:
             raise InputError(
                 "sim:=none simulates no lidar: drop it, and have your lidar's driver publish scan"
             )
+        if arguments.mapper == "elevation" or arguments.drift:
+            raise InputError(
+                "sim:=none simulates no mapper and no drift: drop them; a map that your own mapper "
+                "publishes on elevation_map is read in any case"
+            )
         return
-    SimulatorOptions(world=arguments.world, lidar=arguments.lidar)
+    options = SimulatorOptions(**arguments.changed("world", "lidar", "localiser"))
+    options.check_drift(arguments.drift)
     terrain = load_terrain(arguments.terrain, robot, arguments.seed)
     arguments.check_engine(arguments.sim, arguments.actuation)
     if arguments.mjcf:

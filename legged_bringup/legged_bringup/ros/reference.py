@@ -20,6 +20,8 @@ from legged_drivers.settings import DriverSettings
 from legged_gait.ros.gait_node import GaitNode
 from legged_model.parameters import Parameter
 from legged_ros.node import CHOICES, BaseNode
+from legged_sim.conditions import Conditions
+from legged_sim.ros.elevation import ElevationOutput
 from legged_sim.ros.scans import ScanOutput
 from legged_sim.ros.simulator_node import SimulatorNode
 
@@ -112,6 +114,7 @@ def main() -> None:
     rclpy.init(args=["--ros-args", "-r", f"__ns:={NAMESPACE}", "--log-level", "error"])
     simulator = SimulatorNode()  # first, since it would not start beside a real robot's `balance`
     ScanOutput(simulator)  # its topics, which only `lidar` would bring
+    ElevationOutput(simulator, Conditions())
     print(page([GaitNode(), BalanceNode(), MarkersNode(), simulator, GamepadNode()]))
     rclpy.shutdown()
 

@@ -33,6 +33,7 @@ from legged_ros.encore import Encore
 from legged_ros.interlock import marked
 from legged_ros.node import LATCHED, TF_DEPTH, RobotNode
 from legged_ros.terrain_message import terrain_message
+from legged_sim.common.perception import Drift
 from legged_sim.common.sensing import GYRO_NOISE
 from legged_sim.conditions import Conditions
 from legged_sim.simulator import Truth
@@ -117,10 +118,10 @@ class WorldOutput:
         """The robot has been put back, so older truths place no `odom`."""
         self._truths.clear()
 
-    def localise(self, state: msg.BalanceState, life: float) -> None:
+    def localise(self, state: msg.BalanceState, life: float, drift: Drift | None = None) -> None:
         """Place odom so that the estimate lies on the truth of the same moment, for `life` s.
 
-        Once `balance` has missed a tick, its states fall between our truths.
+        It is off by any `drift`. Once `balance` has missed a tick, its states fall between truths.
         """
         time = seconds_of(state.header.stamp)
         for then, truth in reversed(self._truths):
@@ -132,6 +133,8 @@ class WorldOutput:
                     body_rotation=pin.exp3(since * truth.angular_velocity) @ truth.body_rotation,
                 )
                 T_map_odom = moved.map_to_odom(body.translation, body.rotation)
+                if drift:
+                    T_map_odom = drift.added_to(T_map_odom, truth.time)
                 stamp = stamp_of(time + life) if life else state.header.stamp
                 transform = transform_message(stamp, self._map, self._odom, T_map_odom)
                 self._tf_topic.publish(TFMessage(transforms=[transform]))

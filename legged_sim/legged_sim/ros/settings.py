@@ -31,6 +31,11 @@ class SimulatorOptions(Settings):
                 " world, or set lidar to false and publish scan yourself"
             )
 
+    def check_drift(self, drift: float) -> None:
+        """Raises `InputError` if there is no localiser to be off by so many metres."""
+        if drift and not self.localiser:
+            raise InputError("drift is that of the simulator's localiser, which is off: drop drift")
+
 
 @dataclass(frozen=True)
 class PaceSettings(Settings):

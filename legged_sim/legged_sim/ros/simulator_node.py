@@ -13,12 +13,15 @@ from legged_gait.generator import PLAN_PERIOD
 from legged_gait.plan import GaitPlan
 from legged_gait.ros.plan_message import plan_of
 from legged_model.errors import InputError, check_known
+from legged_model.terrain import Terrain
 from legged_msgs import msg
 from legged_msgs.srv import Push, SetTerrain
 from legged_ros.conversions import seconds_of, stamp_of, xyz_of
 from legged_ros.interlock import COMMANDS, PLANS, SENSORS, Interlock
 from legged_ros.node import NEWEST, RobotNode, run_node
+from legged_sim.common.perception import Drift
 from legged_sim.conditions import TICK, Conditions
+from legged_sim.ros.elevation import ElevationOutput
 from legged_sim.ros.lockstep import Lockstep
 from legged_sim.ros.outputs import SensorOutput, WorldOutput
 from legged_sim.ros.scans import ScanOutput
@@ -40,7 +43,8 @@ class SimulatorNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("simulator")
         self._options = options = self.declare_settings(SimulatorOptions)
-        self._conditions = self.declare_settings(Conditions)
+        self._conditions = conditions = self.declare_settings(Conditions)
+        options.check_drift(conditions.drift)
         self._set_pace(self.declare_settings(PaceSettings, self._set_pace))
         # With the controller's topics, so that the world stands still while that is held.
         self._interlock = Interlock(self, (*SENSORS, *COMMANDS, *PLANS), enabled=True)
@@ -48,6 +52,7 @@ class SimulatorNode(RobotNode):
         owns_clock = bool(self.get_parameter("use_sim_time").value)
         self._sensors, self._world = SensorOutput(self), WorldOutput(self, owns_clock)
         self._scans = ScanOutput(self) if options.lidar else None
+        self._maps = ElevationOutput(self, conditions) if conditions.mapper == "elevation" else None
         played_back = options.sim == "kinematic"
         driven = not played_back and options.actuation != "none"
         self._lockstep = Lockstep(options.lockstep, driven, driven or played_back)
@@ -88,7 +93,11 @@ class SimulatorNode(RobotNode):
         self._simulator = make_simulator(
             options.sim, self.robot, terrain, self._conditions, seed, actuation, world=options.world
         )
-        self._world.terrain(terrain, self._simulator.terrain)
+        told = terrain if self._conditions.mapper == "exact" else Terrain(terrain.name)
+        self._world.terrain(told, self._simulator.terrain)
+        self._drift = Drift(self._conditions.drift, seed)
+        if self._maps:
+            self._maps.look_at(self._simulator.terrain, seed)
         if self._scans:
             self._scans.look_at(self._simulator.terrain, seed)
 
@@ -113,6 +122,8 @@ class SimulatorNode(RobotNode):
         self._plan: GaitPlan | None = None
         self._lockstep.restart()
         self._world.forget_truths()
+        if self._maps:
+            self._maps.restart()
         self._ticks += TICKS_A_REPORT - self._ticks % TICKS_A_REPORT
         self._start_time, self._started_wall = self._time, time.monotonic()
         self._held_until = 0.0
@@ -165,6 +176,8 @@ class SimulatorNode(RobotNode):
         self._publish()
         if self._scans and self._interlock.was_clear:  # while the controller works on its answer
             self._scans.tick(self._simulator, self._ticks, stamp_of(self._time))
+        if self._maps and self._interlock.was_clear:
+            self._maps.tick(self._simulator, stamp_of(self._time))
 
     def _publish(self) -> None:
         if not self._interlock.is_clear():
@@ -180,7 +193,7 @@ class SimulatorNode(RobotNode):
             self._world.clock(stamp)
         elif self._options.localiser and self._states and is_fix_due:
             state = deserialize_message(self._states.pop(), msg.BalanceState)
-            self._world.localise(state, FIX_LIFE if self._scans else 0.0)
+            self._world.localise(state, FIX_LIFE if self._scans else 0.0, self._drift)
 
 
 if __name__ == "__main__":
