@@ -27,7 +27,7 @@ LISTEN_PERIOD = 0.02  # s: the longest that an emergency stop waits for us
 FRAME_PERIOD = 0.04  # s: every other balance state
 PANEL_PERIOD = 0.5  # s between looks at the other nodes' services and parameters
 SAVED_NODES = ("gait", "balance")  # a saved pause would start a simulator that never moves
-LARGEST_UNMAPPED = 100_000  # bytes of `terrain_markers`; a larger one is the map's own picture
+LARGEST_UNMAPPED = 1_000_000  # bytes of `terrain_markers`; more would take too long to unpack
 FAREWELL = 0.3  # s in which to tell the robot to stop, when we are ended
 
 
@@ -47,6 +47,7 @@ class CockpitNode(RobotNode):
         self._panel: dict[str, Any] = {}
         self._drawn_at = time.monotonic()
         self._ended_at: float | None = None
+        self._true_ground = b""  # `terrain_markers`, until a blank map makes it worth unpacking
 
         self.listen(msg.Terrain, "terrain", self._on_terrain, LATCHED)
         self.listen(MarkerArray, "terrain_markers", self._on_terrain_markers, LATCHED, raw=True)
@@ -66,8 +67,16 @@ class CockpitNode(RobotNode):
 
     def _on_terrain(self, message: msg.Terrain) -> None:
         self._world.land.set_terrain(terrain_of(message))
+        self._show_unmapped()
 
     def _on_terrain_markers(self, packed: bytes) -> None:
+        self._true_ground = packed
+        self._show_unmapped()
+
+    def _show_unmapped(self) -> None:
+        if not (self._true_ground and self._world.land.ground.terrain.is_flat):
+            return
+        packed, self._true_ground = self._true_ground, b""
         shapes = shapes_of(packed) if len(packed) <= LARGEST_UNMAPPED else []
         corners = [each.points for each in shapes if each.kind == "triangles" and each.is_visible]
         self._world.land.set_unmapped(np.concatenate([np.zeros((0, 3)), *corners]))
