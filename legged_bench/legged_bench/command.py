@@ -17,6 +17,7 @@ from legged_bench.sections import (
     arms,
     cpu,
     drivers,
+    elevation_map,
     getting_up,
     locomotion,
     makers,
@@ -42,6 +43,7 @@ PARTS = (
     terrain,
     cpu,
     system,
+    elevation_map,
     drivers,
 )
 

@@ -47,7 +47,7 @@ ECHO = NodeSpec("echo", python_module("legged_bench.ros.echo_node"), {"use_sim_t
 
 def latency(seed: int) -> Figures:
     """While it walks. `balance` and a bare echo node are asked in turn, at every tick."""
-    with _running(ECHO, nodes="gait,balance") as (meter, _):
+    with running(ECHO, nodes="gait,balance") as (meter, _):
         from legged_bench.ros.meter import Stopwatch
 
         balance, echo = Stopwatch(meter), Stopwatch(meter, "echo/")
@@ -78,21 +78,21 @@ def latency(seed: int) -> Figures:
 
 def soak(seed: int) -> Figures:
     """With `lockstep:=false`. It ends early if the robot stops or falls."""
-    with _running(lockstep="false") as (meter, pids):
+    with running(lockstep="false") as (meter, pids):
         meter.watch_state()
         began = time.monotonic()
-        _walk(meter, began + SOAK_SECONDS / 10)
+        walk(meter, began + SOAK_SECONDS / 10)
         early = megabytes(pids)
-        _walk(meter, began + SOAK_SECONDS)
+        walk(meter, began + SOAK_SECONDS)
         growth = megabytes(pids) / early - 1
         return {"walks for (s)": time.monotonic() - began, "memory grows by (%)": 100 * growth}
 
 
 def under_load(priority: int, seed: int) -> Figures:
     """With `lockstep:=false`, beside busy processes. It ends early if the robot stops or falls."""
-    with _running(lockstep="false", priority=str(priority)) as (meter, pids):
+    with running(lockstep="false", priority=str(priority)) as (meter, pids):
         meter.watch_state()
-        _walk(meter, time.monotonic() + SETTLING)
+        walk(meter, time.monotonic() + SETTLING)
         if priority and os.sched_getscheduler(pids[0]) != os.SCHED_FIFO:
             raise Unavailable("real-time priority was not granted")
         with contextlib.ExitStack() as stack:
@@ -100,14 +100,14 @@ def under_load(priority: int, seed: int) -> Figures:
                 busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while 1: 0"]))
                 stack.callback(busy.kill)
             began, start = time.monotonic(), meter.robot_time
-            _walk(meter, began + LOADED_SECONDS)
+            walk(meter, began + LOADED_SECONDS)
             seconds = time.monotonic() - began
         return {"walks for (s)": seconds, "times real time": (meter.robot_time - start) / seconds}
 
 
 def start_up(seed: int) -> Figures:
     """From starting `balance` to its first command."""
-    with _running(nodes="balance") as (meter, pids):
+    with running(nodes="balance") as (meter, pids):
         from legged_bench.ros.meter import Stopwatch
 
         Stopwatch(meter).ask(make_simulator("kinematic", meter.robot).sense(), 1.0)
@@ -119,11 +119,11 @@ def start_up(seed: int) -> Figures:
 
 def pace(seed: int) -> Figures:
     """Of the whole graph but for a viewer, in lockstep and as fast as it goes."""
-    with _running(real_time_factor="100") as (meter, _):
+    with running(real_time_factor="100") as (meter, _):
         meter.watch_state()
-        _walk(meter, time.monotonic() + SETTLING)
+        walk(meter, time.monotonic() + SETTLING)
         began, start = time.monotonic(), meter.robot_time
-        _walk(meter, began + PACE_SECONDS)
+        walk(meter, began + PACE_SECONDS)
         return {"times real time": (meter.robot_time - start) / (time.monotonic() - began)}
 
 
@@ -163,7 +163,7 @@ def megabytes(pids: Iterable[int]) -> float:
 
 
 @contextlib.contextmanager
-def _running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[int]]]:
+def running(*more: NodeSpec, **texts: str) -> Iterator[tuple["Meter", list[int]]]:
     """Gives a node in the graph's namespace, and the graph's processes."""
     need_ros()
     namespace = f"bench_{secrets.token_hex(4)}"
@@ -184,7 +184,8 @@ def _circle(meter: "Meter") -> None:
     meter.drive(SPEED * meter.robot.speed_scale, TURN / meter.robot.time_scale)
 
 
-def _walk(meter: "Meter", until: float) -> None:
+def walk(meter: "Meter", until: float) -> None:
+    """In a circle, until that time of the monotonic clock, or a stop."""
     while time.monotonic() < until and meter.is_active:
         _circle(meter)
         meter.spin_for(DRIVE_PERIOD)
