@@ -11,6 +11,7 @@ import numpy as np
 import pinocchio as pin
 from numpy.typing import ArrayLike
 
+from legged_gait.footing.maps import Maps
 from legged_gait.footing.rules import WALKABLE
 from legged_gait.footing.terrain_adaptation import Footing
 from legged_gait.gaits.tables import improvising_gaits
@@ -29,7 +30,7 @@ from legged_model.errors import InputError, check_known
 from legged_model.numerics.clock import SteadyClock
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
-from legged_model.terrain import ElevationMap, Ground, Terrain
+from legged_model.terrain import ElevationMap, Terrain
 from legged_model.terrain.description import MAX_COORDINATE
 
 PLAN_PERIOD = 0.02  # s
@@ -59,7 +60,7 @@ class GaitGenerator:
         self._gait = "auto"
         self._command = np.zeros(3)
         self._pose_offset = np.zeros(6)
-        self._ground: Ground | None = None
+        self._maps = Maps(robot, self._localisation)
         self._footing: Footing | None = None
         self._improviser: ImprovisePlanner | None = None
         self._plan: GaitPlan | None = None
@@ -99,20 +100,18 @@ class GaitGenerator:
         """With None the robot walks blind. The transform serves until `localise` is called."""
         if T_map_odom is not None:
             self._localisation.assume(T_map_odom)
-        self._ground = None if terrain is None else Ground(terrain, self._robot.leg_length)
+        self._maps.set_terrain(terrain)
         self._navigator.forget_route()
 
     def set_elevation_map(self, elevation: ElevationMap | None, frame: str = "map") -> None:
-        """Walk by a mapper's heights, which are in the `frame` "map" or "odom"."""
+        """Walk by a mapper's heights, in place of any terrain, until they are replaced by None.
+
+        `frame` is "map" or "odom". Call it for each new map; where one has no heights, the robot
+        walks blind.
+        """
         check_known("frame", frame, ("map", "odom"))
-        terrain = None
-        if elevation is not None and np.isfinite(elevation.heights).any():
-            floor = np.nanmin(elevation.heights)
-            heights = np.nan_to_num(
-                elevation.heights - floor, nan=np.nanmedian(elevation.heights) - floor
-            )
-            terrain = Terrain("elevation", floor, heights, elevation.origin, elevation.cell)
-        self.set_terrain(terrain)
+        self._maps.set_elevation(elevation, frame == "odom")
+        self._navigator.review_route()
 
     def localise(self, T_map_odom: pin.SE3) -> None:
         """Say where `odom` is in the map, which places the terrain and goals."""
@@ -145,6 +144,7 @@ class GaitGenerator:
         """Stand at the origin again, with no goal. The gait, terrain and commands stay."""
         self._periodic.reset()
         self._localisation.reset()
+        self._maps.reset()
         self.cancel_goal()
         self._footing = self._improviser = self._plan = None
 
@@ -160,14 +160,15 @@ class GaitGenerator:
             plan = self._improvise(time, command * moves, feedback)
         else:
             plan = self._walk(time, command, feedback)
-        if status := self._navigator.status:
+        reports = (self._navigator.status, self._avoidance.status, self._maps.status)
+        if status := "; ".join(filter(None, reports)):
             plan = dataclasses.replace(plan, status=status)
         self._plan = plan
         return plan.shifted(self._clock.offset) if self._clock.offset else plan
 
     def _safe_command(self, time: float, feedback: Feedback | None) -> Vector3:
-        plan, ground = self._plan, self._ground
-        if ground is None and not self._navigator.has_goal:
+        plan, self._avoidance.status = self._plan, ""
+        if self._maps.world() is None and not self._navigator.has_goal:
             return self._command
         if plan is None:
             return np.zeros(3)
@@ -175,26 +176,31 @@ class GaitGenerator:
         yaw = yaw_of(rotation)
         if feedback and (feedback.steers_feet or plan.grade in WALKABLE):
             self._localisation.follow(feedback, position, yaw)
-        placement = self._localisation.plan
-        yaw += placement.yaw - (0.0 if self._improviser else self._pose_offset[5])
-        pose = np.append(placement.to_map(position), yaw)
-        steered = self._navigator.steer(time, pose[[0, 1, 3]], ground)
+        yaw -= 0.0 if self._improviser else self._pose_offset[5]
+        if feedback and feedback.steers_feet and not plan.mapped:
+            position[2] = feedback.com[2]  # a blind plan's heights are from the ground
+        placement, world = self._localisation.plan, self._maps.world()
+        pose = np.append(placement.to_map(position)[:2], yaw + placement.yaw)
+        routes = world and PlacedGround(world.ground, self._maps.map_on_ground)
+        steered = self._navigator.steer(time, pose, routes)
         command, routed = (self._command, False) if steered is None else (steered, True)
-        if ground is None or (self._improviser and self._improviser.climbs):
+        if world is None or (self._improviser and self._improviser.climbs):
             return command
-        return self._avoidance.limit(command, self.settings.speed, routed, pose, ground)
+        pose = np.append(world.placement.to_map(position), yaw + world.placement.yaw)
+        return self._avoidance.limit(command, self.settings.speed, routed, pose, world.ground)
 
     def _walk(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser and self._plan:
             self._periodic.resume(self._plan)
             self._improviser = self._footing = None
         plan = self._periodic.update(time, command, self._pose_offset, self.settings, feedback)
-        if self._ground is None:
+        world = self._maps.underfoot(plan, feedback)
+        if world is None:
             self._footing = None
             return plan
         self._footing = self._footing or Footing(self._robot, self._plan)
-        steps = self._footing.lay(plan, self._ground, self._localisation.plan, feedback)
-        return self._footing.carry(self._periodic.over(plan, steps), PlacedGround(self._ground, self._localisation.plan))
+        steps = self._footing.lay(plan, world, feedback)
+        return self._footing.carry(self._periodic.over(plan, steps), world)
 
     def _improvise(self, time: float, command: Vector3, feedback: Feedback | None) -> GaitPlan:
         if self._improviser is None:
@@ -202,7 +208,7 @@ class GaitGenerator:
             self._improviser = ImprovisePlanner(
                 self._robot, plan, self._periodic.selector.sturdiest
             )
-        world = PlacedGround(self._ground, self._localisation.plan) if self._ground else None
+        world = self._maps.world(exact=True)
         settings = (self.settings, self.improvise_settings)
         return self._improviser.update(time, command, *settings, feedback, world)
 

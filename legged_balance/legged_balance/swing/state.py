@@ -12,6 +12,7 @@ class Swings(NamedTuple):
 
     swinging: Flags  # it is told to
     landed: Flags  # the plan still has it in the air, but it stands
+    seeking: Flags  # its swing is over, but it has yet to find the ground
     aimed: Flags  # its target has been chosen
     careful: Flags  # it comes to rest before it lands
     airborne: Flags  # it swings at the next reading, which shows only the commands that have acted
@@ -38,6 +39,7 @@ def all_standing(legs: int) -> Swings:
     return Swings(
         swinging=np.zeros(legs, bool),
         landed=np.zeros(legs, bool),
+        seeking=np.zeros(legs, bool),
         aimed=np.zeros(legs, bool),
         careful=np.zeros(legs, bool),
         airborne=np.zeros(legs, bool),

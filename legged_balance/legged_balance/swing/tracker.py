@@ -26,7 +26,8 @@ from legged_model.numerics.rotations import yaw_of
 from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
-HEEL = (2.5, 0.15, 0.65, 0.6)
+HEEL = (2.5, 0.15, 0.65, 0.6, 0.03)
+FOUND, SEARCH_TIME = 0.1, 1.0
 # A swing's progress runs from 0 to 1.
 EARLY_TOUCHDOWN = 0.65  # from here on, a firm load ends the swing
 LATEST_START = 0.5  # a swing that is further on than this when we hear of it is skipped
@@ -124,7 +125,7 @@ def _advance(
     manner: tuple[bool, bool],
     times: tuple[float, float],
     scales: tuple[float, float, bool],
-    heel: tuple[float, float, float, float],
+    heel: tuple[float, float, float, float, float],
 ) -> None:
     """`times` are now, and that of the command which the next reading will show the effect of."""
     (points, rotations, firmness, com, ground), (time, felt) = feet, times
@@ -153,7 +154,12 @@ def _advance(
             swings.careful[leg], swings.ledge[leg] = careful, 0.0
         elif not swinging:
             swings.landed_at[leg] = felt if early else time
-        if not (swinging and was_swinging) and not rolling:
+            swings.seeking[leg] = mapped and heel[4] > 0
+        swings.seeking[leg] &= not swinging and not rolling and firmness[leg] < FOUND
+        swings.seeking[leg] &= time < swings.landed_at[leg] + SEARCH_TIME * time_scale
+        if swings.seeking[leg]:
+            swings.target[leg, 2] = points[leg, 2] - heel[4] * length
+        elif not (swinging and was_swinging) and not rolling:
             put(swings.target[leg], points[leg])
         swings.aimed[leg] &= swinging and was_swinging
         swings.swinging[leg], swings.step[leg], swings.progress[leg] = swinging, step, progress

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from legged_gait.limits.reach import belly, spheres_of_reach
+from legged_gait.limits.outline import belly
+from legged_gait.limits.reach import spheres_of_reach
 from legged_gait.motion.placement import PlacedGround
 from legged_gait.motion.ledges import swing_normal, under_swing
 from legged_gait.motion.sampling import body_pose, step_at, swing_shape

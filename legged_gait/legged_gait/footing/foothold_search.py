@@ -13,7 +13,8 @@ from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.small_matrices import clamp
 from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
-from legged_model.terrain.queries import Index, nearest, ray, standing_height
+from legged_model.terrain.queries import Index, height_function, nearest, ray, standing_height
+from legged_model.terrain.tiles import UNSEEN
 
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
 UNEVEN_COST = 6.0
@@ -200,6 +201,38 @@ def edge_skew(index: Index, rules: FootholdRules, spot: Triple, heading: float) 
         return 0.0
     skew = (math.atan2(left, ahead) - heading + math.pi / 4) % (math.pi / 2) - math.pi / 4
     return clamp(skew, -rules.twist, rules.twist)
+
+
+@jitable
+def is_near_seen(index: Index, rules: FootholdRules, x: float, y: float) -> bool:
+    """Whether the map has heights anywhere near a point."""
+    for probe in range(9):
+        u, v = (probe // 3 - 1) * rules.margin, (probe % 3 - 1) * rules.margin
+        if height_function(index, x + u, y + v)[0] > UNSEEN:
+            return True
+    return False
+
+
+@kernel
+def is_seen(index: Index, rules: FootholdRules, points: Array) -> bool:
+    """Whether the map has heights near any of these points."""
+    seen = False
+    for x, y, _ in points:
+        seen = seen or is_near_seen(index, rules, x, y)
+    return seen
+
+
+@kernel
+def height_errors(index: Index, rules: FootholdRules, feet: Array) -> Array:
+    """How far the map lies over each foot, or NaN. Beside an edge, the nearer side counts."""
+    errors = np.full(len(feet), np.nan)
+    for leg, (x, y, z) in enumerate(feet):
+        for probe in range(4, 13 if math.isfinite(z) else 0):  # from the middle
+            u, v = (probe % 9 // 3 - 1) * rules.margin, (probe % 3 - 1) * rules.margin
+            height = standing_height(index, x + u, y + v, z, rules.headroom)
+            if height > UNSEEN and not abs(height - z) > abs(errors[leg]) - rules.margin:
+                errors[leg] = height - z
+    return errors
 
 
 @kernel

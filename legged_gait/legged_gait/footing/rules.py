@@ -1,5 +1,6 @@
 """What makes a good foothold for a robot, and what to call the ground. Lengths are in L."""
 
+import functools
 import itertools
 import math
 
@@ -38,6 +39,7 @@ GRADES = (("FLAT", 10.0), ("INCLINE", 60.0), ("WALL", 120.0))  # up to these deg
 WALKABLE = ("FLAT", "INCLINE")
 
 
+@functools.lru_cache(maxsize=16)
 def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
     """The constants here in this robot's metres. One that `climbs` may stand on any surface."""
     length, soles, leg = robot.leg_length, robot.has_soles, robot.legs[0]
@@ -75,6 +77,7 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
     )
 
 
+@functools.lru_cache(maxsize=8)
 def shins(robot: Robot) -> Array:
     """From each foothold to its knee, in the body frame, as a shin lies when it is lowest."""
     points = LegKinematics(robot).joint_points(robot.stance)

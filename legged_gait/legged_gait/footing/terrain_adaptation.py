@@ -12,20 +12,21 @@ from legged_gait.footing.foothold_search import (
     clearing_lift,
     edge_skew,
     find_foothold,
+    is_near_seen,
     room_around,
     standing_place,
 )
 from legged_gait.footing.rules import foothold_rules, grade_of, shins
 from legged_gait.gaits.clock import COMMIT
-from legged_gait.motion.placement import PlacedGround, Placement
+from legged_gait.motion.placement import PlacedGround
 from legged_gait.plan import STEPS_AHEAD, Feedback, GaitPlan, Steps
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply
 from legged_model.robot import Robot
-from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index
+from legged_model.terrain.tiles import UNSEEN
 
 FIRM_ROOM = 0.2  # L of room: a foothold with less stays put while its foot is in the air
 
@@ -42,14 +43,16 @@ class Footing:
         self._skews = np.zeros((len(hips), STEPS_AHEAD + 1))  # see `edge_skew`
         self._flat = self._laid = previous.steps if previous else None
 
-    def lay(
-        self, plan: GaitPlan, ground: Ground, placement: Placement, feedback: Feedback | None
-    ) -> Steps:
+    def lay(self, plan: GaitPlan, world: PlacedGround, feedback: Feedback | None) -> Steps:
         """The steps of the flat `plan`, with their footholds and lifts moved on to the ground."""
         flat, steered = plan.steps, bool(feedback and feedback.steers_feet)
+        ground, placement = world
         footholds, lift, kept = self._recall(plan, steered)
         if self._laid is None:  # start from the surface under the robot, wherever that is
             footholds[:, 0, 2] = feedback.feet[:, 2] if feedback and steered else 0.0
+            if feedback and steered:
+                swinging = ~plan.in_stance(plan.time)
+                footholds[swinging, 0, 2] = feedback.feet[:, 2].min()
         if feedback and steered:
             standing = plan.in_stance(plan.time) & feedback.contacts
             footholds[standing, 0] = feedback.feet[standing]
@@ -61,7 +64,7 @@ class Footing:
             headings=flat.headings + placement.yaw,
             freedom=flat.freedom.copy(),
         )
-        _lay(ground.index, self._rules, self._limbs, kept, in_map, self._skews)
+        _lay(ground.index, self._rules, self._limbs, kept, in_map, self._skews, steered)
         footholds, neutrals = placement.from_map(in_map.footholds), flat.neutrals.copy()
         neutrals[:, :, 2] = footholds[:, :, 2]
         laid = in_map._replace(
@@ -106,7 +109,7 @@ class Footing:
 
 
 @kernel
-def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps, skews: Array) -> None:
+def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps, skews: Array, felt: bool) -> None:
     """Put each foothold near its neutral point, and update its normal, lift and freedom.
 
     `steps` are in the map. A row of `limbs` is hip and knee from the foot, then side. The legs
@@ -129,16 +132,19 @@ def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: S
             )
             for i in range(2):  # outward, on either side of the body
                 frame[i, 1] *= limbs[leg, 6]
-            if is_free:
+            x, y, z = ideal if is_free else footholds[hold if is_planned else max(hold - 1, 0)]
+            if is_free and is_near_seen(index, rules, x, y):
                 point, normal, _ = find_foothold(index, rules, ideal, pose, footholds[hold])
             else:
-                x, y, z = footholds[hold if is_planned else max(hold - 1, 0)]
                 point, normal = standing_place(index, (x, y, z), rules.headroom)
+            is_blind = point[2] <= UNSEEN
+            if is_blind or (not is_planned and abs(point[2] - z) > rules.margin and felt):
+                point = (x, y, z)  # as level as the last step, or where the foot has found it
             if normal[2] < rules.least_normal_z / 2:  # the foot of a riser, not a place to stand
                 normal = (0.0, 0.0, 1.0)
             for i in range(3):
                 footholds[hold, i], normals[hold, i] = point[i], normal[i]
-            if is_planned or not hold:
+            if (is_planned or not hold) and not is_blind:
                 freedom = steps.freedom[leg, hold]
                 freedom[0], freedom[1] = room_around(index, rules, point, normal, pose, freedom)
             if is_free:

@@ -1,19 +1,24 @@
 """How far a leg reaches."""
 
-import math
+import functools
 
 import numpy as np
 
-from legged_gait.limits.outline import standing_hull
+from legged_gait.limits.legs import leg_limits
+from legged_gait.limits.motors import KNEE_SHARE
 from legged_model.arrays import Array
-from legged_model.kinematics.forward import link_frame
 from legged_model.kinematics.knees import linkages
+from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
+STRAIGHTEST, MOST_BEND = 0.25, 2.55
+INCREMENT = 0.005
+ON_ONE_LEG, OVER_THE_BELLY, LEAST_STEP = 0.33, 0.75, 0.05
 LEAST_BEND = 0.45  # rad: on a straighter knee a leg can't push along its length
 SPARE_BEND = 0.3  # rad short of the knee's own limit
 
 
+@functools.lru_cache(maxsize=8)
 def spheres_of_reach(robot: Robot) -> Array:
     """For each leg, the centre in the body frame and the radius that bound its contact point."""
     spheres = np.empty((len(robot.legs), 4))
@@ -28,12 +33,35 @@ def spheres_of_reach(robot: Robot) -> Array:
     return spheres
 
 
-def belly(robot: Robot) -> Array:
-    """The balls of the trunk that would first touch a stair: x, y, z and radius in the body frame."""
-    trunk = [s for s in robot.shapes if link_frame(robot, s.link).parentJoint == 1]
-    if not trunk:
-        return np.zeros((0, 4))
-    hull = standing_hull(robot, trunk)
-    balls = np.c_[hull.points, hull.radii]
-    front, rear = (balls[np.argmax(balls @ (way, 0, -1, math.sqrt(2)))] for way in (1, -1))
-    return np.array([front, (front + rear) / 2, rear]) * (1, 0, 1, 1)
+@functools.lru_cache(maxsize=8)
+def highest_step(robot: Robot) -> float:
+    """In metres: how far every foot can go up and down under the standing body.
+
+    It goes on until a joint is at its limit, or a knee is too straight, too folded or too weak to
+    bear its share. A round foot must also clear the stair, so its lift is taken off.
+    """
+    length, travel = robot.leg_length, _travel(robot, 1.0) + _travel(robot, -1.0)
+    if len(robot.legs) == 2:
+        return max(min(travel, ON_ONE_LEG * length), LEAST_STEP * length)
+    return max(min(travel - leg_limits(robot).lift, OVER_THE_BELLY * length), LEAST_STEP * length)
+
+
+def _travel(robot: Robot, way: float) -> float:
+    """Upward for a `way` of 1, and downward for -1."""
+    kinematics, limits, links = LegKinematics(robot), robot.limits, linkages(robot)
+    knees = [leg.joint_indices[leg.knee] for leg in robot.legs]
+    straight, spans = np.array([(each.straight, each.thigh + each.shin) for each in links]).T
+    lever = KNEE_SHARE * limits.effort[knees] * max(len(knees) // 2, 1) / robot.weight
+    most = np.minimum(2 * np.arcsin(np.minimum(2 * lever / spans, 1.0)), MOST_BEND)
+    joints, homes = robot.stance, kinematics.feet(robot.stance)
+    standing = np.abs(joints[knees] - straight)
+    for travel in np.arange(0.0, 1.0, INCREMENT) * robot.leg_length:
+        feet = homes + (0.0, 0.0, way * (travel + INCREMENT * robot.leg_length))
+        joints = kinematics.solve(feet, joints)
+        bends = np.abs(joints[knees] - straight)
+        at_limit = (joints <= limits.lower) | (joints >= limits.upper)
+        missed = np.abs(kinematics.feet(joints) - feet)[:, 2].max() > INCREMENT * robot.leg_length
+        strained = bends > np.maximum(most, standing) if way > 0 else bends < STRAIGHTEST
+        if missed or strained.any() or (at_limit & (joints != robot.stance)).any():
+            break
+    return float(travel)

@@ -51,6 +51,18 @@ class Localisation:
         self._odom: Placement | None = None
         self.plan = Placement()
 
+    @property
+    def map_in_odom(self) -> Placement:
+        """With no localiser, they are one."""
+        odom = self._odom or self.plan
+        return Placement(-odom.yaw, odom.from_map(np.zeros(3)))
+
+    @property
+    def plan_in_odom(self) -> Placement:
+        """They are one, unless a plan that is played as it is has strayed."""
+        odom = self._odom or self.plan
+        return Placement(self.plan.yaw - odom.yaw, odom.from_map(self.plan.offset))
+
     def reset(self) -> None:
         """The next transform from the localiser places the plan anew."""
         self._odom = None

@@ -6,29 +6,31 @@ import numpy as np
 
 from legged_gait.limits.legs import leg_limits
 from legged_gait.limits.outline import outline
+from legged_gait.navigation.obstacles import BEARINGS, describe, scan
 from legged_model.arrays import GRAVITY, Array, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.small_matrices import add_scaled, clamp
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
-from legged_model.terrain.queries import Index, ray, standing_height
 
-BEARINGS = 32
-SAMPLE = 0.7  # of the highest step, between heights along a bearing
 ROUTE_TRUST = 0.7  # of the room beyond the outline, given up on a route, which has its own berth
 BRAKING = 0.06  # g: well under what the planner can do, since the body lags its plan
 APPROACH = 3.0  # sqrt(L / g): the time constant of the last of the approach
 RETREAT = 0.05  # sqrt(g L): the speed at which a moving robot regains its room
-REFINEMENTS = 6  # bisections that locate a drop
+HINDRANCE = 0.25  # of the speed: the status tells of an obstacle that takes off more
 
 
 class CollisionAvoidance:
-    """Takes off a command any speed from which the robot could not stop before a wall or a drop."""
+    """Takes off a command any speed from which the robot could not stop before a wall or a drop.
+
+    `status` names what holds the robot back, if anything does.
+    """
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._outline = outline(robot)
         self._top = leg_limits(robot).velocity
+        self.status = ""
 
     def limit(
         self, command: Vector3, factor: float, routed: bool, pose: Array, ground: Ground
@@ -37,6 +39,7 @@ class CollisionAvoidance:
 
         `pose` is the body's x, y, z (m) and yaw (rad) in the map.
         """
+        self.status = ""
         if not (command.any() and factor):
             return command
         robot, shape = self._robot, self._outline
@@ -44,13 +47,18 @@ class CollisionAvoidance:
         velocity = np.clip(factor * command[:2], -self._top[:2], self._top[:2])
         speed, approach = math.hypot(*velocity), APPROACH * robot.time_scale
         sight = radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
-        hits = _scan(ground.index, pose, sight, shape.step, shape.height)
-        faces = _faces(hits)
+        underfoot = pose - (0.0, 0.0, robot.com_height, 0.0)
+        obstacles = scan(ground.index, underfoot, sight, shape.step, shape.height)
+        faces = _faces(obstacles[:, 0].copy())
         if not len(faces):
             return command
         gaps = faces[:, 2] - radius
         allowed = np.minimum(gaps / approach, np.sqrt(2 * BRAKING * GRAVITY * np.abs(gaps)))
         allowed = np.maximum(allowed, -RETREAT * robot.speed_scale)
+        excess = faces[:, :2] @ velocity - np.maximum(allowed, 0.0)
+        if excess.max() > HINDRANCE * speed:
+            worst = obstacles[int(faces[np.argmax(excess), 3])]
+            self.status = f"blocked: {describe(worst, shape.step)}"
         velocity = _slide(velocity, faces, allowed)
         # Legs that are slow sideways must slow down as a whole, or the direction would change.
         velocity /= max(1.0, abs(velocity[1]) / (self._top[1] + 1e-12))
@@ -58,39 +66,9 @@ class CollisionAvoidance:
 
 
 @kernel
-def _scan(index: Index, pose: Array, sight: float, step: float, headroom: float) -> Array:
-    """The distance to a wall or a drop along each bearing from straight ahead; or infinity."""
-    hits = np.full(BEARINGS, np.inf)
-    spacing = SAMPLE * step
-    body_x, body_y, body_z, yaw = pose
-    underfoot = standing_height(index, body_x, body_y, body_z, 0.0)
-    for bearing in range(BEARINGS):
-        angle = yaw + math.tau * bearing / BEARINGS
-        u, v = math.cos(angle), math.sin(angle)
-        along, height, earlier = 0.0, underfoot, underfoot
-        while along < sight:
-            x, y = body_x + along * u, body_y + along * v
-            gap = ray(index, (x, y, height + step), (u, v, 0.0), spacing)
-            if gap > spacing:
-                later = standing_height(index, x + spacing * u, y + spacing * v, height, headroom)
-                if max(abs(later - height), abs(later - earlier)) <= step:
-                    along, height, earlier = along + spacing, later, height
-                    continue
-                gap = 0.0
-                for halving in range(1, REFINEMENTS):
-                    trial = gap + spacing / 2**halving
-                    later = standing_height(index, x + trial * u, y + trial * v, height, headroom)
-                    if max(abs(later - height), abs(later - earlier)) <= step:
-                        gap = trial
-            hits[bearing] = along + gap
-            break
-    return hits
-
-
-@kernel
 def _faces(hits: Array) -> Array:
-    """For each bearing that is nearer than its neighbours: the direction to the face, its range."""
-    faces, count = np.empty((BEARINGS, 3)), 0
+    """For each bearing nearer than its neighbours: the direction to the face, its range, itself."""
+    faces, count = np.empty((BEARINGS, 4)), 0
     spread = math.tau / BEARINGS
     for bearing in range(BEARINGS):
         before, here, after = hits[bearing - 1], hits[bearing], hits[(bearing + 1) % BEARINGS]
@@ -100,7 +78,7 @@ def _faces(hits: Array) -> Array:
                 turn = math.atan((before - after) / (before + after) / math.tan(spread))
                 angle += clamp(turn, -spread / 2, spread / 2)
             faces[count, 0], faces[count, 1] = math.cos(angle), math.sin(angle)
-            faces[count, 2] = here
+            faces[count, 2], faces[count, 3] = here, bearing
             count += 1
     return faces[:count]
 

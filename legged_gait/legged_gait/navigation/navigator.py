@@ -6,12 +6,13 @@ import numpy as np
 
 from legged_gait.limits.legs import leg_limits
 from legged_gait.limits.outline import outline
+from legged_gait.motion.placement import PlacedGround, Placement
+from legged_gait.navigation.obstacles import STEEPEST_SLOPE
 from legged_gait.navigation.route import Route, find_route
 from legged_model.arrays import Array, Vector2, Vector3
 from legged_model.numerics.rotations import turned, wrap_angle
 from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
-from legged_model.terrain import Ground
 
 CRUISE = {True: 0.17, False: 0.28}  # with soles and without
 LOOK_AHEAD = 1.3  # radii along the route: farther cuts corners, nearer weaves
@@ -20,6 +21,7 @@ RESPONSE = 2.5  # the time in which an error of place or heading would close
 ARRIVAL = 0.15  # from the goal
 ARRIVAL_ANGLE = 0.1  # rad
 PATIENCE = 150.0  # with no progress for this long, the goal is given up
+REVIEW = 8.0  # between searches on a map that keeps changing
 SEARCH = 40  # points of the route, ahead of the last match, among which the robot is looked for
 
 
@@ -34,7 +36,7 @@ class Navigator:
         self._goal: Vector2 | None = None
         self._yaw: float | None = None
         self._route: Route | None = None
-        self._passed = 0
+        self._passed, self._is_dated, self._found_at = 0, False, 0.0
         self._least_left, self._progress_time = math.inf, 0.0
         self.status = ""
 
@@ -56,18 +58,23 @@ class Navigator:
         """Keep the goal, and find the way anew: the map has changed."""
         self._route = None
 
+    def review_route(self) -> None:
+        """The map has been measured again, so look for a better way before long."""
+        self._is_dated = True
+
     def end(self, status: str = "") -> None:
         """Give up the goal and the route, leaving this `status`."""
         self._goal, self._route, self.status = None, None, status
 
-    def steer(self, time: float, pose: Vector3, ground: Ground | None) -> Vector3 | None:
-        """The velocity for a robot at (x, y, yaw) in the map; None with no goal."""
+    def steer(self, time: float, pose: Vector3, world: PlacedGround | None) -> Vector3 | None:
+        """The velocity for a robot at (x, y, yaw) in the map, which `world` places; None with no goal."""
         if self._goal is None:
             return None
-        route = self._route_from(pose[:2], self._goal, ground)
+        route = self._route_from(time, pose[:2], self._goal, world)
         where = "({:.2f}, {:.2f})".format(*self._goal)
         if route.kind == "unreachable":
-            self.end(f"unreachable: no way wide enough leads to {where}")
+            limits = f"steps of up to {self._outline.step:.2f} m and slopes of {STEEPEST_SLOPE:g}°"
+            self.end(f"unreachable: no way wide enough leads to {where}, over {limits}")
             return None
         if route.kind == "moved":
             where = "({:.2f}, {:.2f}), the free point nearest to the goal".format(*route.points[-1])
@@ -83,16 +90,27 @@ class Navigator:
             self.end(f"reached {where}")
         return velocity
 
-    def _route_from(self, position: Vector2, goal: Vector2, ground: Ground | None) -> Route:
+    def _route_from(
+        self, time: float, position: Vector2, goal: Vector2, world: PlacedGround | None
+    ) -> Route:
+        left = -math.inf
         if self._route is not None:
             distances = np.linalg.norm(self.route[:SEARCH] - position, axis=1)
             self._passed += int(np.argmin(distances))
-            strayed = ground is not None and distances.min() > STRAY * self._outline.radius
+            strayed = world is not None and distances.min() > STRAY * self._outline.radius
             staged = self._route.kind == "stage" and len(self.route) < SEARCH
             if not (strayed or staged):
-                return self._route
-        self._route = find_route(ground, self._outline, position, goal)
-        self._passed, self._least_left = 0, math.inf
+                if not (self._is_dated and time > self._found_at + REVIEW * self._robot.time_scale):
+                    return self._route
+                left = self._target(position)[1]
+        ground, placement = world or (None, Placement())
+        start, end = placement.to_map(np.pad([position, goal], ((0, 0), (0, 1))))[:, :2]
+        route = find_route(ground, self._outline, start, end)
+        points = placement.from_map(np.pad(route.points, ((0, 0), (0, 1))))[:, :2]
+        self._route, self._passed = Route(points, route.kind), 0
+        self._is_dated, self._found_at = False, time
+        if len(points):  # a review is neither progress nor a setback
+            self._least_left += self._target(position)[1] - left
         return self._route
 
     def _target(self, position: Vector2) -> tuple[Vector2, float]:

@@ -9,16 +9,18 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
 from legged_gait.limits.outline import Outline
+from legged_gait.navigation.obstacles import FACE, FLIGHT
 from legged_model.arrays import Array, Flags, Vector2
 from legged_model.numerics.compiled import kernel
 from legged_model.terrain import Ground
 from legged_model.terrain.queries import Index, height_function, nearest, standing_height
+from legged_model.terrain.tiles import UNSEEN
 
-CELL = 0.7  # of the highest step: ground that rises by one in two cells, 35°, is then too steep
 WINDOW = 160  # cells each way from the robot; a farther goal is approached in stages
 BORDER = 6.0  # berths of open ground, around all that matters, for detours
 AMPLE_ROOM = 1.7  # berths: with less, a route costs more, so it keeps to the middle of a passage
 CRAMP_COST = 6.0
+FLIGHT_CELLS = 8  # over which stairs are judged
 PROBE = 0.72  # cells: spheres of this radius on the grid overlap, so no thin wall slips between
 
 Kind = Literal["direct", "moved", "stage", "unreachable"]
@@ -34,7 +36,7 @@ class Route:
 
 def find_route(ground: Ground | None, outline: Outline, start: Vector2, goal: Vector2) -> Route:
     """By Dijkstra's search over a grid, or straight with no `ground`. Metres."""
-    cell = CELL * outline.step
+    cell = outline.pace
     if ground is None:
         return Route(np.array([start, goal]), "direct")
     low, high = _window(ground, outline, start, goal)
@@ -78,9 +80,12 @@ def _window(
     if not terrain.repeats:
         bounds = ground.solids.half_bounds()[:, :2]
         corners += [centres - bounds, centres + bounds]
-        corners += [terrain.origin, terrain.origin + terrain.extent] if terrain.heights.size else []
+        index = ground.index
+        samples = np.maximum(index.heights.shape, index.tiles.shape[:2])[::-1]
+        first = np.array([index.x0, index.y0])
+        corners += [first, first + index.cell * (samples - 1)] if samples.all() else []
     stacked, border = np.vstack(corners), BORDER * outline.berth
-    limit = max(WINDOW * CELL * outline.step, border)
+    limit = max(WINDOW * outline.pace, border)
     return (
         np.maximum(stacked.min(axis=0) - border, start - limit),
         np.minimum(stacked.max(axis=0) + border, start + limit),
@@ -89,12 +94,18 @@ def _window(
 
 def _room(ground: Ground, outline: Outline, points: Array) -> tuple[Array, Flags]:
     """Each point's distance to a wall or a drop, and whether it is on top of an obstacle."""
-    cell = CELL * outline.step
-    heights, crowded, raised = _survey(ground.index, points, outline.step, outline.height)
-    cross = np.zeros((5, 5), dtype=bool)
-    cross[2, :] = cross[:, 2] = True
-    brink = heights - ndimage.minimum_filter(heights, footprint=cross) > outline.step
-    blocked = brink | crowded
+    cell = outline.pace
+    heights, steep, crowded, raised = _survey(ground.index, points, cell, outline.step, outline.height)
+    is_seen = heights > UNSEEN
+    known = np.where(is_seen, heights, np.inf)
+
+    def drop(cells: int) -> Array:
+        """To the lowest ground within so many cells along x or y."""
+        lowest = [ndimage.minimum_filter1d(known, 2 * cells + 1, axis) for axis in (0, 1)]
+        return np.asarray(heights - np.minimum(*lowest))
+
+    blocked = crowded | (drop(1) > outline.step) | (steep & (drop(2) > 2 * cell * FACE))
+    blocked |= drop(FLIGHT_CELLS) > outline.step + FLIGHT_CELLS * cell * FLIGHT
     if not blocked.any():
         return np.full(blocked.shape, np.inf), raised
     return cell * ndimage.distance_transform_edt(~blocked), raised
@@ -102,19 +113,21 @@ def _room(ground: Ground, outline: Outline, points: Array) -> tuple[Array, Flags
 
 @kernel
 def _survey(
-    index: Index, points: Array, step: float, headroom: float
-) -> tuple[Array, Flags, Flags]:
+    index: Index, points: Array, cell: float, step: float, headroom: float
+) -> tuple[Array, Flags, Flags, Flags]:
     shape = points.shape[:2]
     heights, crowded, raised = np.empty(shape), np.empty(shape, np.bool_), np.empty(shape, np.bool_)
-    probe = PROBE * CELL * step
+    steep, probe = np.empty(shape, np.bool_), PROBE * cell
     for i in range(shape[0]):
         for j in range(shape[1]):
             x, y = points[i, j, 0], points[i, j, 1]
             soil = height_function(index, x, y)[0]
             heights[i, j] = standing_height(index, x, y, soil, headroom)
-            crowded[i, j] = nearest(index, x, y, heights[i, j] + step + probe)[0] < probe
+            steep[i, j] = nearest(index, x, y, heights[i, j] + 1e-6)[3] < 1 / math.hypot(1, FACE)
+            room = nearest(index, x, y, heights[i, j] + step + probe)[0]
+            crowded[i, j] = room < probe and heights[i, j] > UNSEEN
             raised[i, j] = heights[i, j] > soil + step
-    return heights, crowded, raised
+    return heights, steep, crowded, raised
 
 
 def _graph(free: Flags, weight: Array) -> sparse.csr_matrix:

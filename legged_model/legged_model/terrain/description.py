@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import ndimage
 
 from legged_model.arrays import Array, Vector2
 from legged_model.errors import InputError
@@ -22,7 +23,8 @@ class Terrain:
 
     Everything is in the map frame, in metres and radians. `Terrain()` is an endless level floor.
     The height is `floor` plus the grid of `heights`, which is flat in each half of a cell. The
-    diagonal runs from a cell's lowest x and y to its highest, as in MuJoCo.
+    diagonal runs from a cell's lowest x and y to its highest, as in MuJoCo. A height that is
+    NaN takes that of the nearest sample that is not.
 
     Obstacles are rows of numbers, and may be given as one flat array. A box is turned by its roll,
     pitch and yaw. A wall is an upright slab with round ends that rises from the floor. A value that
@@ -46,6 +48,7 @@ class Terrain:
             if values.size % columns:
                 raise InputError(f"terrain: each of the {name} needs {columns} numbers")
             object.__setattr__(self, name, values.reshape(-1, columns))
+        object.__setattr__(self, "heights", _filled(np.array(self.heights, dtype=float)))
         for name in ("heights", "origin", "exit"):
             object.__setattr__(self, name, self._numbers(name))
         for name in ("floor", "cell"):
@@ -94,6 +97,14 @@ class Terrain:
         for rule, holds in rules.items():
             if not holds:
                 raise InputError(f"terrain: {rule}")
+
+
+def _filled(heights: Array) -> Array:
+    unknown = np.isnan(heights)
+    if not unknown.any() or unknown.all():
+        return heights
+    nearest = ndimage.distance_transform_edt(unknown, return_distances=False, return_indices=True)
+    return np.asarray(heights[tuple(nearest)])
 
 
 def slab(start: Vector2, end: Vector2, width: float, thickness: float) -> list[float]:

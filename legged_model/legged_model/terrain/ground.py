@@ -40,6 +40,7 @@ class Ground:
             bucket_size=size,
             buckets=buckets,
             members=members,
+            tiles=np.zeros((0, 0, 3)),
         )
 
     def distance(self, points: ArrayLike) -> Array:

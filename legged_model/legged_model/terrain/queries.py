@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from legged_model.arrays import Array, Indices
 from legged_model.numerics.compiled import inlined, jitable, kernel
-from legged_model.numerics.triples import Triple, between, dot, moved
+from legged_model.numerics.small_matrices import clamp
+from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
 from legged_model.terrain.solids import BOX, SPHERE
 
 Surface = tuple[float, float, float, float]  # a distance or a height, then the unit normal
 
 # A row of `Index.solids`: kind, centre, half extents, and its three axes.
 KIND, CENTRE, HALF, AXES = 0, 1, 4, 7
+RISER_SIGHT = 0.15  # of `Index.sight`: a riser among tiles is missed from further away
 BISECTIONS = 30  # of a ray's step across the height function: a billionth of a cell
 
 
@@ -31,6 +33,7 @@ class Index(NamedTuple):
     bucket_size: float
     buckets: Indices  # [y, x, 2]: a range of `members`
     members: Indices
+    tiles: Array  # [y, x, 3], or none: see `tiles`. They lie where `heights` do, and replace them
 
 
 @jitable
@@ -53,12 +56,46 @@ def bucket_at(index: Index, x: float, y: float) -> tuple[int, int]:
     return index.buckets[int(v), int(u), 0], index.buckets[int(v), int(u), 1]
 
 
+@inlined
+def _on_tile(index: Index, i: int, j: int, u: float, v: float) -> float:
+    """The height of one tile's plane, at a place that is counted in cells."""
+    tiles = index.tiles
+    return float(tiles[j, i, 0] + index.cell * (tiles[j, i, 1] * (u - i) + tiles[j, i, 2] * (v - j)))
+
+
+@jitable
+def _riser_distance(index: Index, x: float, y: float, z: float, best: Surface) -> Surface:
+    """`best` is to the tile under a point, and the side or the edge of another may be nearer."""
+    u, v = (x - index.x0) / index.cell, (y - index.y0) / index.cell
+    rows, columns, _ = index.tiles.shape
+    if not (-0.5 < u < columns - 0.5 and -0.5 < v < rows - 0.5):
+        return best
+    cells = min(abs(best[0]), RISER_SIGHT * index.sight) / index.cell
+    stride = int(cells / 2) + 1
+    for j in range(max(int(v + 0.5 - cells), 0), min(int(v + 0.5 + cells) + 1, rows), stride):
+        for i in range(max(int(u + 0.5 - cells), 0), min(int(u + 0.5 + cells) + 1, columns), stride):
+            a, b = u - clamp(u, i - 0.5, i + 0.5), v - clamp(v, j - 0.5, j + 0.5)
+            above = z - _on_tile(index, i, j, u - a, v - b)
+            if (a or b) and best[0] > 0:
+                way, distance = direction_and_length((a * index.cell, b * index.cell, max(above, 0.0)))
+                best = (distance, *way) if distance < best[0] else best
+            elif (a or b) and above > 0:
+                way, depth = direction_and_length((-a * index.cell, -b * index.cell, 0.0))
+                best = (-depth, *way) if -depth > best[0] else best
+    return best
+
+
 @jitable
 def height_function(index: Index, x: float, y: float) -> Surface:
     """The height and the normal of the ground without its obstacles."""
     x, y = _in_first_tile(index, x, y)
     grid = index.heights
     u, v = (x - index.x0) / index.cell, (y - index.y0) / index.cell
+    if -0.5 < u < index.tiles.shape[1] - 0.5 and -0.5 < v < index.tiles.shape[0] - 0.5:
+        i, j = int(u + 0.5), int(v + 0.5)
+        slope_x, slope_y = index.tiles[j, i, 1], index.tiles[j, i, 2]
+        norm = math.sqrt(slope_x * slope_x + slope_y * slope_y + 1)
+        return _on_tile(index, i, j, u, v), -slope_x / norm, -slope_y / norm, 1 / norm
     if not (0 <= u <= grid.shape[1] - 1 and 0 <= v <= grid.shape[0] - 1):
         return index.floor, 0.0, 0.0, 1.0
     i, j = min(int(u), grid.shape[1] - 2), min(int(v), grid.shape[0] - 2)
@@ -133,6 +170,8 @@ def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     x, y = _in_first_tile(index, x, y)
     height, nx, ny, nz = height_function(index, x, y)
     best = ((z - height) * nz, nx, ny, nz)
+    if index.tiles.size:
+        best = _riser_distance(index, x, y, z, best)
     first, last = bucket_at(index, x, y)
     for member in range(first, last):
         found = _solid_distance(index.solids, index.members[member], (x, y, z))
@@ -221,7 +260,8 @@ def _is_underground(index: Index, start: Triple, direction: Triple, along: float
 @kernel
 def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
     """How far along a unit `heading` the first surface is; infinite if beyond `limit`."""
-    stride = min(index.sight, index.cell / 4) if index.heights.size else index.sight
+    is_gridded = index.heights.size or index.tiles.size
+    stride = min(index.sight, index.cell / 4) if is_gridded else index.sight
     stride = min(stride, limit + 1e-12)
     along = 0.0
     while along <= limit:

@@ -1,0 +1,96 @@
+"""Which map the robot walks by, where it lies, and whether the feet bear it out."""
+
+import numpy as np
+
+from legged_gait.footing.foothold_search import height_errors, is_seen
+from legged_gait.footing.rules import foothold_rules
+from legged_gait.motion.placement import Localisation, PlacedGround, Placement
+from legged_gait.plan import Feedback, GaitPlan
+from legged_model.robot import Robot
+from legged_model.terrain import ElevationMap, Ground, Terrain
+from legged_model.terrain.elevation import FINEST_CELL
+from legged_model.terrain.measured import MeasuredGround
+
+FINE = 0.25  # L: a terrain's grid of smaller cells may come from a mapper, and may hold stairs
+SETTLED = 0.35  # strides before it lifts: from then on a heel may be off the ground
+CONTRADICTION = {True: 0.1, False: 0.2}  # L between the feet's errors, with soles and without
+
+
+class Maps:
+    """An elevation map comes before a terrain. `status` says why it is not walked by, if it is not."""
+
+    def __init__(self, robot: Robot, localisation: Localisation) -> None:
+        self._robot, self._localisation, self._rules = robot, localisation, foothold_rules(robot)
+        self._terrain: Ground | None = None
+        self._tiled: Ground | None = None
+        self._elevation: Ground | None = None
+        self._in_odom = False
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget what the feet have found."""
+        self._stood = np.full((len(self._robot.legs), 3), np.nan)  # each foot's last place, in odom
+        self._is_down = np.zeros(len(self._stood), bool)
+        self._rise = 0.0  # m by which the map lies over the real ground
+        self.status = ""
+
+    def set_terrain(self, terrain: Terrain | None) -> None:
+        """In the map frame."""
+        length = self._robot.leg_length
+        self._terrain = self._tiled = None if terrain is None else Ground(terrain, length)
+        if terrain and terrain.heights.size and not terrain.repeats and terrain.cell < FINE * length:
+            if terrain.cell >= FINEST_CELL:
+                grid = ElevationMap(terrain.floor + terrain.heights, terrain.origin, terrain.cell)
+                self._tiled = MeasuredGround(grid, length, terrain)
+
+    def set_elevation(self, elevation: ElevationMap | None, in_odom: bool) -> None:
+        """In the map frame, or `in_odom`."""
+        self._elevation = elevation and MeasuredGround(elevation, self._robot.leg_length)
+        self._in_odom = in_odom and elevation is not None
+
+    def world(self, exact: bool = False) -> PlacedGround | None:
+        """The ground, and the plan's frame on it. `exact` leaves a terrain's grid as it was given."""
+        ground = self._elevation or (self._terrain if exact else self._tiled)
+        if ground is None:
+            return None
+        plan = self._localisation.plan_in_odom if self._in_odom else self._localisation.plan
+        return PlacedGround(ground, Placement(plan.yaw, plan.offset + (0.0, 0.0, self._rise)))
+
+    @property
+    def map_on_ground(self) -> Placement:
+        """Where the map frame lies in the ground's own."""
+        return self._localisation.map_in_odom if self._in_odom else Placement()
+
+    def underfoot(self, plan: GaitPlan, feedback: Feedback | None) -> PlacedGround | None:
+        """The `world` to lay a flat `plan` on, or None if the robot is better off blind."""
+        self.status, world = "", self.world()
+        if world is None:
+            self.reset()
+            return None
+        ground, placement = world
+        if isinstance(ground, MeasuredGround):
+            ground.look_around(*placement.to_map(plan.path.positions[0])[:2].tolist())
+        if feedback and feedback.steers_feet:
+            self._feel(plan, feedback)
+            self._compare(world)
+        if not is_seen(ground.index, self._rules, placement.to_map(plan.steps.footholds[:, 1])):
+            self.status = "blind: the map has no heights where the feet go next"
+        return None if self.status else self.world()
+
+    def _feel(self, plan: GaitPlan, feedback: Feedback) -> None:
+        standing = plan.in_stance(plan.time) & feedback.contacts
+        is_flat = plan.steps.liftoff[:, 0] - plan.time > SETTLED * plan.period
+        taken = standing & (is_flat | ~self._is_down)
+        self._stood[taken], self._is_down = feedback.feet[taken], standing
+
+    def _compare(self, world: PlacedGround) -> None:
+        """An error that all feet share is the localiser's. One that they don't is the map's."""
+        errors = height_errors(world.ground.index, self._rules, world.placement.to_map(self._stood))
+        errors = np.sort(errors[np.isfinite(errors)])
+        if not len(errors):
+            return
+        self._rise += float(errors[(len(errors) - 1) // 2] + errors[len(errors) // 2]) / 2
+        odd = int(len(errors) > 2)  # among many, one foot may be on a brick
+        spread = errors[-1 - odd] - errors[odd]
+        if spread > CONTRADICTION[self._robot.has_soles] * self._robot.leg_length:
+            self.status = f"blind: the feet and the map disagree by {spread:.2f} m"
