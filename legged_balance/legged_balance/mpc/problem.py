@@ -213,7 +213,7 @@ def _keep_in_reach(
         constrain(qp, from_com[axis], low, high)
     along = feet.points[stance] - body.com[knot] - hip
     along /= norm(along)
-    if math.hypot(along[0], along[1]) > SLANTED:
+    if math.hypot(along[0], along[1]) > SLANTED and not reference.stairs:
         farthest = model.extents[leg] + (along * hip).sum()
         constrain(qp, apply_transposed(from_com, along), -UNBOUNDED, farthest)
 

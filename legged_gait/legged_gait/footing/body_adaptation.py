@@ -20,8 +20,8 @@ from legged_model.numerics.triples import between, moved, set_row
 from legged_model.robot import Robot
 from legged_model.terrain.queries import Index, nearest
 
-VIRTUAL = True
-TURN, EARLY, FOLD = 0.0, 1.0, 0.45
+VIRTUAL = False
+TURN, EARLY, FOLD = 1.0, {True: 1.0, False: 2.5}, 0.5
 LOWEST = 0.6
 BELLY_ROOM = 0.15
 ROUNDS = 4
@@ -48,9 +48,9 @@ class BodyAdaptation:
         robot, times = self._robot, path.times
         omega, soles = RESPONSE / robot.time_scale, robot.has_soles
         prior = SLOPE_PRIOR[soles] * robot.leg_length**2
-        targets = _planes(path, steps, prior, 0.0 if soles or not VIRTUAL else period, STOOP, EARLY)
+        targets = _planes(path, steps, prior, 0.0 if soles or not VIRTUAL else period, STOOP, EARLY[soles])
         place = (world.placement.rotation, world.placement.offset)
-        shape = (self._reach, self._belly, TILT[soles], BELLY_ROOM * robot.leg_length, TURN, EARLY, FOLD * robot.leg_length)
+        shape = (self._reach, self._belly, TILT[soles], BELLY_ROOM * robot.leg_length, TURN, EARLY[soles], FOLD * robot.leg_length)
         _fit_between(targets, path, steps, shape, world.ground.index, place)
         if not len(self._times):
             self._times, self._states = times[:1], np.append(targets[0], np.zeros(3))[None]
@@ -137,7 +137,7 @@ def _fit_between(
             for row, (x, y, bound) in enumerate(bounds):
                 lack = bound - rise - along_x * x - along_y * y
                 lack = max(lack, 0.0) if row < len(belly) + len(reach) else min(lack, 0.0)
-                turns = (1.0 if row < len(belly) + len(reach) else shape[4]) / spread if tilt else 0.0
+                turns = (1.0 if row < len(belly) + len(reach) else shape[4] * (rotation[2, 0] < 0.02)) / spread if tilt else 0.0
                 lack /= 1 + turns * (x * x + y * y)
                 rise, along_x, along_y = rise + lack, along_x + lack * turns * x, along_y + lack * turns * y
         planes[knot, 0] += rise

@@ -26,7 +26,7 @@ PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a singl
 SHIN_ROOM = 0.08  # L, about its axis
 SHIN_SAMPLES = 5
 RINGS = 4
-EDGE_PROBES, EDGE_SIGHT = 48, 0.8  # L
+EDGE_PROBES, EDGE_SIGHT = 40, 0.8  # L
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 SWING_SAMPLES = 14
 LIFT_STEP = 0.02  # L
@@ -53,6 +53,7 @@ class FootholdRules(NamedTuple):
     loyalty: float  # the cost of a change of mind to another stair
     twist: float  # rad: the most that a foot turns from the heading, to be square to an edge
     graze: float
+    knee: float
     back: float
     keep: float
     edge: float
@@ -103,8 +104,8 @@ def _unevenness(
 ) -> float:
     """How far the ground strays from a plane, around the edge of a rectangle in that plane."""
     worst = 0.0
-    for probe in range(9):
-        a, b = (probe // 3 - 1) * length, (probe % 3 - 1) * width
+    for probe in range(8):
+        a, b = ((probe + probe // 4) // 3 - 1) * length, ((probe + probe // 4) % 3 - 1) * width
         edge = moved(moved(point, a, ahead), b, left)
         worst = max(worst, abs(nearest(index, *edge)[0]))
     return worst
@@ -125,25 +126,28 @@ def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> f
 
 @jitable
 def _fault(
-    index: Index, rules: FootholdRules, point: Triple, normal: Triple, leg: LegPose
+    index: Index, rules: FootholdRules, point: Triple, normal: Triple, leg: LegPose, most: float
 ) -> float:
+    """It stops counting once it is past the `most` that could matter."""
     frame, hip, shin = leg
+    reach = between(hip, point)
+    span, outward = math.sqrt(dot(reach, reach)), dot(reach, frame[:, 1])
+    strain = max(span - rules.longest, rules.shortest - span, rules.splay - outward, 0.0)
+    fault = REACH_COST * strain / rules.length
+    fault += STEEP_COST * max(rules.least_normal_z - normal[2], 0.0)
+    if fault < most:
+        fault += rules.graze * _graze(index, rules, point, shin) / rules.length
     ahead, left = _tangents(normal, frame)
-    uneven = 0.0
-    for ring in range(RINGS, 0, -1):
+    for ring in range(RINGS, 0, -1):  # the nearer an edge is, the more rings meet it
+        if fault >= most:
+            break
         margin = rules.margin * ring / RINGS
         length, width = rules.half_length + margin, rules.half_width + margin
         excess = _unevenness(index, point, ahead, left, length, width) - rules.tolerance
         if excess <= 0:
             break
-        uneven += min(excess, rules.margin) * rules.edge / ring**2
-    reach = between(hip, point)
-    span, outward = math.sqrt(dot(reach, reach)), dot(reach, frame[:, 1])
-    strain = max(span - rules.longest, rules.shortest - span, rules.splay - outward, 0.0)
-    steep = max(rules.least_normal_z - normal[2], 0.0)
-    graze = _graze(index, rules, point, shin)
-    lengths = UNEVEN_COST * uneven + REACH_COST * strain + rules.graze * graze
-    return lengths / rules.length + STEEP_COST * steep
+        fault += UNEVEN_COST * rules.edge * min(excess, rules.margin) / (rules.length * ring**2)
+    return fault
 
 
 @kernel
@@ -157,7 +161,7 @@ def find_foothold(
     """
     best, least = ((ideal[0], ideal[1], ideal[2]), (0.0, 0.0, 1.0), math.inf), math.inf
     frame, hip, shin = leg
-    raised, level = LegPose(frame, hip.copy(), shin), ideal[2]
+    raised, level = LegPose(frame, hip.copy(), shin.copy()), ideal[2]
     for candidate in range(0 if np.isnan(last[0]) else -1, len(rules.offsets)):
         if candidate < 0:
             spot = (last[0], last[1], last[2] if rules.climbs else level)
@@ -173,11 +177,13 @@ def find_foothold(
         else:
             point, normal = standing_place(index, spot, rules.headroom)
             raised.hip[2] = hip[2] + point[2] - level
+            for i in range(2):  # the knee moves half as far as the foot
+                raised.shin[i] = shin[i] - rules.knee * (point[i] - ideal[i])
             if abs(dot(between(last, point), normal)) > 2 * ROOM_TOLERANCE * rules.length:
                 cost += rules.loyalty
         if cost >= least:
             continue
-        fault = _fault(index, rules, point, normal, raised)
+        fault = _fault(index, rules, point, normal, raised, least - cost)
         fault += REACH_COST * max(abs(point[2] - level) - rules.rise, 0.0) / rules.length
         if cost + fault < least:
             best, least = (point, normal, fault), cost + fault
@@ -267,10 +273,11 @@ def clearing_lift(
     """The least lift, no less than `lift`, at which a swing between two `ends` hits nothing."""
     up, _ = direction_and_length(moved(normals[0], 1.0, normals[1]))
     ahead, left = _tangents(up, frame)
+    most = rules.highest_lift - abs(dot(between(ends[0], ends[1]), up))
     clearance = min(lift / 2, rules.margin)
     for sample in range(1, SWING_SAMPLES):
         risen = swing_shape(sample / SWING_SAMPLES)[3]
-        if risen < 0.1:  # so near a foothold, the margin around it is what keeps the foot clear
+        if risen < 0.25:  # so near a foothold, the margin around it is what keeps the foot clear
             continue
         middle = under_swing(ends[0], ends[1], up, sample / SWING_SAMPLES)
         for corner in range(4 if rules.half_length > 0 else 1):
@@ -278,7 +285,7 @@ def clearing_lift(
             b = (corner % 2 * 2 - 1) * rules.half_width
             under = moved(moved(middle, a, ahead), b, left)
             wanted = rules.radius + clearance * min(2 * risen, 1.0) - rules.tolerance
-            while lift < rules.highest_lift:
+            while lift < most:
                 if nearest(index, *moved(under, rules.radius + lift * risen, up))[0] >= wanted:
                     break
                 lift += LIFT_STEP * rules.length

@@ -24,6 +24,7 @@ SPAN = (0.25, 0.97)  # of a leg's reach
 HIGHEST_LIFT = 0.7
 LOYALTY = {True: 0.05, False: 0.008}
 GRAZE = 1.0
+KNEE = {True: 0.0, False: 0.3}
 BACK = 0.8
 KEEP = {True: 0.08, False: 0.13}
 TWIST = {True: 0.35, False: math.pi / 4}
@@ -49,6 +50,8 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
         offsets = _by_cost(length, CLIMBING_GRID, CLIMBING_GRID, CLIMBING_DEPTHS, 1.0)
     else:
         offsets = _by_cost(length, AHEAD, np.array(OUTWARD[soles]), (0.0,), SIDEWAYS_COST[soles])
+        is_coarse = np.isin((offsets[:, 0] / length).round(6), AHEAD[::4].round(6))
+        offsets = offsets[is_coarse | (offsets[:, 1] == 0)]
     standing = [math.dist(each.hip, each.home) for each in robot.legs]
     splay = min(abs(each.home[1] - each.hip[1]) for each in robot.legs)
     shortest, longest = reach * np.array(CLIMBING_SPAN if climbs else SPAN)
@@ -68,6 +71,7 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
         highest_lift=HIGHEST_LIFT * length,
         loyalty=LOYALTY[soles],
         graze=GRAZE,
+        knee=KNEE[soles],
         back=0.0 if climbs or soles else BACK,
         keep=KEEP[soles] * length + float(leg.radius),
         twist=TWIST[soles],

@@ -15,7 +15,7 @@ STRAIGHTEST, MOST_BEND = 0.25, 2.55
 INCREMENT = 0.005
 ON_ONE_LEG, OVER_THE_BELLY, LEAST_STEP = 0.33, 0.75, 0.05
 LEAST_BEND = 0.45  # rad: on a straighter knee a leg can't push along its length
-SPARE_BEND = 0.3  # rad short of the knee's own limit
+SPARE_BEND = 0.2  # rad short of the knee's own limit
 
 
 @functools.lru_cache(maxsize=8)

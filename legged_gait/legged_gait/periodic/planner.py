@@ -45,6 +45,7 @@ LOCK, LOCK_TIME = 0.3, 0.7
 STAIR_LIFT = {True: 0.11, False: 0.15}
 WIDEN, SHORTEN = 0.15, 0.0
 SWAY, TOE_LEAD, TOE_EARLY = 1.0, 0.65, 0.0
+UPHILL = (0.22, 0.1)
 FIRM = 0.2
 FOLLOW = 1.0
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
@@ -77,7 +78,7 @@ class PeriodicPlanner:
         self._footholds[:, :, :2] = (self._pose[:2] + homes)[:, None]
         self._headings = np.full((legs, STEPS_AHEAD + 1), self._pose[2])
         self._lift = np.zeros((legs, STEPS_AHEAD))
-        self._sway = np.zeros(2)
+        self._sway, self._uphill = np.zeros(2), 0.0
         self._path: BodyPath | None = None
         self._sway_path = np.zeros((0, 2))
 
@@ -132,6 +133,9 @@ class PeriodicPlanner:
         if self._playback or plan.static or not self._clock.running:
             return dataclasses.replace(plan, steps=laid)
         ahead = np.array(turned(1.0, 0.0, self._pose[2]))
+        chords = np.diff(laid.footholds[:, :3], axis=1)
+        way = np.sign((chords[:, :, 2] * (chords[:, :, :2] @ ahead)).sum().round(2))
+        self._uphill += low_pass_share(self._elapsed, 2 * self._robot.time_scale) * (way - self._uphill)
         firm = np.clip(2 - 2 * laid.freedom[:, :, 0] / (FIRM * self._robot.leg_length), 0, 1)
         shifts = (FOLLOW * firm * ((laid.footholds - laid.neutrals)[:, :, :2] @ ahead))[:, :, None] * ahead
         laid.neutrals[:, :, :2] += shifts
@@ -237,6 +241,9 @@ class PeriodicPlanner:
         if not (playback or self._need.settling):
             homes[:, 1] *= governor.limits.track + governor.climbing * WIDEN * robot.has_soles
         homes[:, 0] *= 1 - SHORTEN * governor.climbing
+        if len(homes) == 4:
+            uphill = UPHILL[int(self._uphill > 0)] * self._uphill * governor.climbing * robot.leg_length
+            homes *= 1 + uphill / homes[:, :1]
         neutrals, headings = neutral_points(way, homes, self._midstance(time))
         steps = self._steps(neutrals, headings, lift, settings.leg_reach)
         static = self._gait.static and clock.running

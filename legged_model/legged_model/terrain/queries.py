@@ -36,7 +36,7 @@ class Index(NamedTuple):
     tiles: Array  # [y, x, 3], or none: see `tiles`. They lie where `heights` do, and replace them
 
 
-@jitable
+@inlined
 def _in_first_tile(index: Index, x: float, y: float) -> tuple[float, float]:
     if not index.repeats:
         return x, y
@@ -63,7 +63,7 @@ def _on_tile(index: Index, i: int, j: int, u: float, v: float) -> float:
     return float(tiles[j, i, 0] + index.cell * (tiles[j, i, 1] * (u - i) + tiles[j, i, 2] * (v - j)))
 
 
-@jitable
+@inlined
 def _riser_distance(index: Index, x: float, y: float, z: float, best: Surface) -> Surface:
     """`best` is to the tile under a point, and the side or the edge of another may be nearer."""
     u, v = (x - index.x0) / index.cell, (y - index.y0) / index.cell
@@ -85,7 +85,7 @@ def _riser_distance(index: Index, x: float, y: float, z: float, best: Surface) -
     return best
 
 
-@jitable
+@inlined
 def height_function(index: Index, x: float, y: float) -> Surface:
     """The height and the normal of the ground without its obstacles."""
     x, y = _in_first_tile(index, x, y)
