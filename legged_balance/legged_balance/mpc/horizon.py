@@ -9,7 +9,6 @@ from legged_balance.swing.state import Swings
 from legged_model.arrays import Array, Indices
 from legged_model.numerics.compiled import jitable
 
-LONGEST = 2.8  # a slow gait's whole stride would tell the pendulum nothing more
 # Shares of the horizon. The near future matters most, but two legs need all of it in detail.
 SEGMENT, LAST_SEGMENT = 0.115, 0.24
 MOST_SEGMENTS = 12
@@ -48,10 +47,9 @@ class Horizon(NamedTuple):
 
 @jitable
 def cut_horizon(
-    swings: Swings, liftoff: Array, touchdown: Array, period: float, axes: int
+    swings: Swings, liftoff: Array, touchdown: Array, length: float, axes: int
 ) -> Horizon:
     """The plan's times count from now, in sqrt(L / g). A foot has `axes` variables a segment."""
-    length = min(period, LONGEST)
     stances = _stances(swings, liftoff, touchdown, length)
     count = len(stances.leg)
     times, columns = np.zeros(MOST_SEGMENTS + 1), np.full((MOST_SEGMENTS, count), -1)

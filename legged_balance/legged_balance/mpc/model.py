@@ -13,6 +13,7 @@ from legged_model.kinematics.forward import foot_jacobian, link_frame, locked_tu
 from legged_model.kinematics.knees import linkages
 from legged_model.robot import Robot
 
+LOADING = 0.0
 SOLE_USE = 0.85  # share of a sole in which the centre of pressure may lie, so that it stays flat
 ANKLE_USE = 0.9  # of its effort limit
 SHIN = 0.3  # of L: above this height, the hips keep the legs apart
@@ -41,6 +42,7 @@ class MpcModel(NamedTuple):
     foot_speed: float  # fore and aft; see `LegLimits`, for this and the next
     swerve: float
     axes: int
+    loading: float
     toe: float  # from the centre of a sole
     foot_gap: float  # the least between a biped's feet, sideways
     length: float  # L, m
@@ -72,6 +74,7 @@ def mpc_model(robot: Robot) -> MpcModel:
         foot_speed=float(limits.foot_speed[0] / robot.speed_scale),
         swerve=limits.swerve / GRAVITY,
         axes=axes,
+        loading=LOADING,
         toe=0.0 if sole is None else float(sole[0] / length),
         foot_gap=FOOT_GAP * _half_width(robot) / length,
         length=float(length),

@@ -32,7 +32,7 @@ from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply, apply_transposed, norm
 
 AFTERMATH = 0.6  # the last knot stands for this much time beyond the horizon
-ON_TOE = 300.0
+ON_TOE = 3000.0
 MOST_FORCE = 2.0  # on one foot, in weights
 OWN_SIDE = 0.4
 MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
@@ -174,8 +174,11 @@ def _limit_the_wrenches(qp: QpBuilder, model: MpcModel, reference: Reference) ->
             if column < 0:
                 continue
             bound_variable(qp, column + 2, 0.0, MOST_FORCE * (1 - reference.load[2]))
-            constrain_to_cone(qp, reference.cone, column)
-            if middle > reference.feet.on_toe[stance]:
+            if middle <= reference.feet.on_toe[stance]:
+                constrain_to_cone(qp, reference.cone, column)
+            else:
+                constrain_to_cone(qp, reference.cone[:6], column)
+                constrain_to_cone(qp, reference.cone[8:], column)
                 about_toe = np.zeros(horizon.size + 1)
                 about_toe[column + 2], about_toe[column + 4] = model.toe, 1.0
                 penalise(qp, about_toe, 0.0, ON_TOE * horizon.spans[segment])

@@ -26,6 +26,8 @@ from legged_model.numerics.rotations import (
 from legged_model.numerics.small_matrices import apply, apply_transposed, product, put
 from legged_model.numerics.triples import between, dot
 
+LONGEST = 2.8  # of the horizon: a slow gait's whole stride would tell the pendulum nothing more
+LONGEST_ON_TWO = 3.9  # on a map, where a biped's steps are slow, and it must see the one after next
 LEVEL = 0.1  # between footholds; on any more, the plan itself keeps the legs in reach
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 
@@ -93,7 +95,10 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
     """The situation in the heading frame and the MPC's units."""
     steps, state, unit = now.steps, now.state, model.time_scale
     liftoff, touchdown = (steps.liftoff - now.time) / unit, (steps.touchdown - now.time) / unit
-    horizon = cut_horizon(now.swings, liftoff, touchdown, now.period / unit, model.axes)
+    if now.mapped and len(liftoff) == 2 and now.period > 3.3 * unit:
+        touchdown += model.loading * (touchdown > 0)
+    longest = LONGEST_ON_TWO if now.mapped and len(liftoff) == 2 else LONGEST
+    horizon = cut_horizon(now.swings, liftoff, touchdown, min(now.period / unit, longest), model.axes)
     heading, speed = yaw_of(state.rotation), model.length / unit
     axes, load = yaw_rotation(heading), now.load.copy()
     put(load, apply_transposed(axes, now.load[:3]))

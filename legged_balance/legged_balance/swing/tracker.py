@@ -27,6 +27,7 @@ from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
 HEEL = (2.5, 0.15, 0.65, 0.6, 0.03)
+ABORT, RETREAT, STUB, HIGH, UNDER = True, 0.06, 0.3, 0.15, 0.5
 FOUND, SEARCH_TIME = 0.1, 1.0
 # A swing's progress runs from 0 to 1.
 EARLY_TOUCHDOWN = 0.65  # from here on, a firm load ends the swing
@@ -51,6 +52,8 @@ class SwingTracker:
         self.swings = all_standing(legs)
         self._scales = (float(robot.leg_length), robot.time_scale, robot.has_soles)
         self._heel = HEEL
+        self._stubbed, self._stepping_up, self._held = np.zeros((3, legs), bool)
+        self._hold = np.zeros((legs, 2))
         self._since_trip = math.inf
         self._raised, self._raised_for = np.zeros(legs, bool), 0.0  # by the reflex
 
@@ -85,7 +88,16 @@ class SwingTracker:
                 planned = steps.footholds[leg, now + 1, :2].copy()
                 step = Step(leg, lands - forecast.time, stance, planned, footholds[leg].copy())
                 footholds[leg] = checked_point(self._rule(step, state, plan), "the rule's foothold")
+        footholds = np.where(self._held[:, None], self._hold, footholds)
+        fresh = swings.swinging & ~swings.aimed
         _aim(swings, footholds, steps, state.ground, plan.mapped)
+        if not plan.mapped and not self._robot.has_soles:
+            length = self._robot.leg_length
+            high = swings.lift > 1.3 * leg_limits(self._robot).lift
+            for leg in np.flatnonzero(fresh & (high | self._stubbed)):
+                x, y, z = swings.start[leg]
+                under = max(height_at(state.ground, x, y) - z, 0.0)
+                swings.ledge[leg] = STUB * length if self._stubbed[leg] else HIGH * length + UNDER * under
         return swings
 
     def flatness(self, time: float) -> tuple[Flags, Flags]:
@@ -111,9 +123,22 @@ class SwingTracker:
         threshold = TRIP_LOAD * robot.weight / len(robot.legs)
         motion = (estimate.state.velocity, estimate.dynamics.feet.velocities)
         can_feel = forces.exact and forces.delay <= MOST_TRIP_DELAY
-        if can_feel and _is_blocked(swings, forces.wrenches, motion, threshold):
+        blocked = _is_blocked(swings, forces.wrenches, motion, threshold) if can_feel else None
+        self._stubbed[self._stepping_up & ~swings.swinging] = False
+        self._stepping_up &= swings.swinging
+        self._held &= swings.swinging
+        self._stepping_up |= self._stubbed & swings.swinging & ~self._held
+        if blocked is not None and blocked.any():
             self._since_trip = 0.0
-            if not (mapped or rising):
+            if ABORT and not robot.has_soles:
+                blocked &= ~self._held & ((swings.ledge == 0) | (not mapped))
+                way = swings.target[blocked] - swings.start[blocked]
+                way *= RETREAT * robot.leg_length / np.linalg.norm(way, axis=1, keepdims=True)
+                self._hold[blocked] = (estimate.state.feet[blocked] - way)[:, :2]
+                self._held |= blocked
+                self._stubbed |= blocked
+                self._stepping_up &= ~blocked
+            elif not (mapped or rising):
                 self._raised, self._raised_for = swings.swinging.copy(), 0.0
 
 
@@ -154,7 +179,7 @@ def _advance(
             swings.careful[leg], swings.ledge[leg] = careful, 0.0
         elif not swinging:
             swings.landed_at[leg] = felt if early else time
-            swings.seeking[leg] = mapped and heel[4] > 0
+            swings.seeking[leg] = mapped or (heel[4] > 0.031 and not has_soles)
         swings.seeking[leg] &= not swinging and not rolling and firmness[leg] < FOUND
         swings.seeking[leg] &= time < swings.landed_at[leg] + SEARCH_TIME * time_scale
         if swings.seeking[leg]:
@@ -192,14 +217,14 @@ def _aim(swings: Swings, points: Array, steps: Steps, ground: Array, mapped: boo
 @kernel
 def _is_blocked(
     swings: Swings, wrenches: Array, motion: tuple[Array, Array], threshold: float
-) -> bool:
+) -> Flags:
     """Whether the ground pushes a swinging foot back by `threshold` newtons, and holds it up."""
-    blocked, velocities = False, motion[0] + motion[1]
+    blocked, velocities = np.zeros(len(wrenches), np.bool_), motion[0] + motion[1]
     for leg in range(len(wrenches)):
         if swings.swinging[leg] and TRIP_WINDOW[0] < swings.progress[leg] < TRIP_WINDOW[1]:
             x, y, _ = swings.target[leg] - swings.start[leg]
             against = -(wrenches[leg, 0] * x + wrenches[leg, 1] * y)
             onward = (velocities[leg, 0] * x + velocities[leg, 1] * y) * swings.duration[leg]
             slowed = onward < TRIP_SPEED * (x * x + y * y)
-            blocked = blocked or (slowed and against > threshold * math.hypot(x, y))
+            blocked[leg] = slowed and against > threshold * math.hypot(x, y)
     return blocked

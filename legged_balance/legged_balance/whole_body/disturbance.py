@@ -55,6 +55,6 @@ def track_load(
         )
     load[2] = clamp(mean[2], HEAVIEST, LIGHTEST)
     for axis in (0, 1):
-        load[axis] = 0.0 if len(felt) else clamp(mean[axis], -MOST_DRAG, MOST_DRAG)
+        load[axis] = 0.0 if len(felt) and not robot.half_sole else clamp(mean[axis], -MOST_DRAG, MOST_DRAG)
     for axis in (3, 4):
         load[axis] = clamp(mean[axis], -MOST_TORQUE, MOST_TORQUE)

@@ -46,6 +46,8 @@ STAIR_LIFT = {True: 0.11, False: 0.15}
 WIDEN, SHORTEN = 0.15, 0.0
 SWAY, TOE_LEAD, TOE_EARLY = 1.0, 0.65, 0.0
 UPHILL = (0.22, 0.1)
+ASIDE = 0.6
+BLIND, ROUGH = 0.0, 0.06
 FIRM = 0.2
 FOLLOW = 1.0
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
@@ -113,6 +115,8 @@ class PeriodicPlanner:
         elapsed = self._elapsed = self._advance(time, feedback)
         playback = feedback is None or not feedback.steers_feet
         self._need.update(elapsed, feedback, self._clock, governor)
+        if BLIND and feedback and not playback:
+            self._feel(feedback, elapsed)
         recovering = governor.error > RECOVERY_ERROR and not playback
         gait = self.selector.choose(governor.speed**2, recovering, playback, governor.climbing > 0.7)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
@@ -152,6 +156,17 @@ class PeriodicPlanner:
         self._pose[:2] += pace * self._elapsed * ahead
         self._sway_path = self._sway_path - pace * self._elapsed * ahead
         return dataclasses.replace(plan, steps=laid, path=path)
+
+    def _feel(self, feedback: Feedback, elapsed: float) -> None:
+        if not hasattr(self, '_stood'): self._stood = feedback.feet.copy()
+        down = feedback.contacts & ~self._clock.committed()
+        self._stood[down] = feedback.feet[down]
+        A = np.c_[self._stood[:, :2] - self._stood[:, :2].mean(axis=0), np.ones(len(down))]
+        fit = np.linalg.lstsq(A, self._stood[:, 2], rcond=None)[0]
+        if np.abs(A @ fit - self._stood[:, 2]).max() > ROUGH * self._robot.leg_length or feedback.tripped:
+            self._governor.expect_ledge(BLIND * self._robot.leg_length)
+        way = clamp(fit[:2] @ turned(1.0, 0.0, self._pose[2]) / 0.3, -1.0, 1.0)
+        self._uphill += low_pass_share(elapsed, 2 * self._robot.time_scale) * (way - self._uphill)
 
     def _advance(self, time: float, feedback: Feedback | None) -> float:
         """Walk the nominal robot along the last plan, and compare it with the real one."""
@@ -286,6 +301,7 @@ class PeriodicPlanner:
         normals = np.zeros_like(neutrals)
         normals[:, :, 2] = 1.0
         freedom = np.full((*headings.shape, 2), FREEDOM) * (reach * self._robot.leg_length)
+        freedom[:, :, 1] *= 1 + ASIDE * self._governor.climbing
         kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
         steps = Steps(*kept, neutrals, normals, self._headings, freedom)
         _choose_footholds(steps, headings, clock.committed(), lift, clock.running)

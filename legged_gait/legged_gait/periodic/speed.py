@@ -45,9 +45,9 @@ TRIM_RATE = 0.15  # integral action on speed, for slip and for a wrong model
 MOST_TRIM = 0.15
 PLAYBACK_TRIM = 0.4  # of the speed
 # On stairs, with soles and without.
-LEDGE_SWING = {True: 3.2, False: 1.6}  # in sqrt(height / g)
-LEDGE_SPEED = {True: 0.095, False: 0.15}
-LEDGE_DUTY = {True: 0.64, False: 0.55}
+LEDGE_SWING = {True: 2.9, False: 1.6}  # in sqrt(height / g)
+LEDGE_SPEED = {True: 0.12, False: 0.15}
+LEDGE_DUTY = {True: 0.58, False: 0.55}
 TALL_LEDGE = {True: 0.15, False: 0.3}
 LEDGE_MEMORY = 20.0
 LEDGE_RESPONSE = 2.0
