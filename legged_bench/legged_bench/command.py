@@ -25,6 +25,7 @@ from legged_bench.sections import (
     published,
     robustness,
     servos,
+    stairs,
     system,
     terrain,
 )
@@ -41,6 +42,7 @@ PARTS = (
     robustness,
     getting_up,
     terrain,
+    stairs,
     cpu,
     system,
     elevation_map,

@@ -179,7 +179,7 @@ class GaitGenerator:
         yaw -= 0.0 if self._improviser else self._pose_offset[5]
         if feedback and feedback.steers_feet and not plan.mapped:
             position[2] = feedback.com[2]  # a blind plan's heights are from the ground
-        placement, world = self._localisation.plan, self._maps.world()
+        placement, world = self._localisation.plan, self._maps.look_around(position)
         pose = np.append(placement.to_map(position)[:2], yaw + placement.yaw)
         routes = world and PlacedGround(world.ground, self._maps.map_on_ground)
         steered = self._navigator.steer(time, pose, routes)

@@ -16,7 +16,7 @@ def test_feet_land_on_treads_clear_of_edges_and_swing_over_them(name):
     robot = robot_named(name)
     stairs = load_terrain("stairs", robot)
     walk = Playback(name, stairs, velocity=(0.2 * robot.speed_scale, 0, 0))
-    walk.play(7)
+    walk.play(11 if robot.has_soles else 7)
     ground, leg = Ground(stairs, robot.leg_length), robot.legs[0]
     reach = (leg.radius if leg.sole is None else leg.sole[0]) + 0.02 * robot.leg_length
     footholds = np.array([plan.steps.footholds[:, 0] for plan in walk.plans])

@@ -13,7 +13,6 @@ from legged_model.kinematics.forward import foot_jacobian, link_frame, locked_tu
 from legged_model.kinematics.knees import linkages
 from legged_model.robot import Robot
 
-LOADING = 0.0
 SOLE_USE = 0.85  # share of a sole in which the centre of pressure may lie, so that it stays flat
 ANKLE_USE = 0.9  # of its effort limit
 SHIN = 0.3  # of L: above this height, the hips keep the legs apart
@@ -42,8 +41,6 @@ class MpcModel(NamedTuple):
     foot_speed: float  # fore and aft; see `LegLimits`, for this and the next
     swerve: float
     axes: int
-    loading: float
-    toe: float  # from the centre of a sole
     foot_gap: float  # the least between a biped's feet, sideways
     length: float  # L, m
     time_scale: float  # s
@@ -62,7 +59,7 @@ def mpc_model(robot: Robot) -> MpcModel:
     for foot, turns in zip(by_foot, arm_swing(robot).T, strict=True):
         foot[:, 0] += data.Ag[:, 6:] @ turns
     spin = np.linalg.inv(with_feet_still)[3:]
-    (hips, extents), sole = _spheres_of_reach(robot), robot.legs[0].sole
+    hips, extents = _spheres_of_reach(robot)
     return MpcModel(
         per_angular=spin[:, 3:] * mass * length**2,
         per_linear=spin[:, :3] * mass * length,
@@ -74,8 +71,6 @@ def mpc_model(robot: Robot) -> MpcModel:
         foot_speed=float(limits.foot_speed[0] / robot.speed_scale),
         swerve=limits.swerve / GRAVITY,
         axes=axes,
-        loading=LOADING,
-        toe=0.0 if sole is None else float(sole[0] / length),
         foot_gap=FOOT_GAP * _half_width(robot) / length,
         length=float(length),
         time_scale=float(robot.time_scale),

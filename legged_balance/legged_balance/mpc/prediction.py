@@ -32,7 +32,7 @@ class Prediction(NamedTuple):
     attitude: Array
     spin: Array
     footholds: Array
-    momentum: Array
+    momentum: Array  # angular; the first knot is left out
 
 
 @jitable
@@ -130,8 +130,18 @@ def _add_swings(
         before, after = course(early, careful, ledge, span), course(late, careful, ledge, span)
         coupling, previous = model.per_foot[stances.leg[stance]], stances.previous[stance]
         origin = stances.column[previous] if previous >= 0 else -1
-        moved = (attitude, (after[0][0] - before[0][0]) / left, after[1][0] - before[1][0], after[2][0] - before[2][0])
-        moving = (spin, after[0][1] / (duration * left), after[1][1] / duration, after[2][1] / duration)
+        moved = (
+            attitude,
+            (after[0][0] - before[0][0]) / left,
+            after[1][0] - before[1][0],
+            after[2][0] - before[2][0],
+        )
+        moving = (
+            spin,
+            after[0][1] / (duration * left),
+            after[1][1] / duration,
+            after[2][1] / duration,
+        )
         for rows, along, climbed, risen in (moved, moving):
             upward = feet.lifts[stance] * risen + ledge * (climbed - along * (1 - now[1][0]))
             for axis in range(3):

@@ -32,9 +32,9 @@ from legged_model.numerics.rotations import yaw_rotation
 from legged_model.numerics.small_matrices import apply, apply_transposed, norm
 
 AFTERMATH = 0.6  # the last knot stands for this much time beyond the horizon
-ON_TOE = 3000.0
 MOST_FORCE = 2.0  # on one foot, in weights
-OWN_SIDE = 0.4
+CAPTURE = 30.0  # the weight of the capture point, fore and aft, on stairs
+OWN_SIDE = 0.4  # of the way from the middle to its home: any nearer, and two feet could meet
 MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
 # A swinging foot's pace: the body's speed, so much of the plan's, and a share of its motors' best.
 PLANNED_PACE, SPEED_USE, ACCELERATION_USE = 2.0, 0.35, 0.17
@@ -73,7 +73,7 @@ def build_mpc_qp(
     """Without `in_reach`, a foothold is held only to its region of the map."""
     horizon, stances = reference.horizon, reference.horizon.stances
     contacts = horizon.forces // model.axes
-    residuals = 11 * len(horizon.columns) + 3 * contacts
+    residuals = 11 * len(horizon.columns) + 2 * contacts
     qp = start_qp(horizon.size, residuals, contacts * len(reference.cone) + 6 * len(stances.leg))
     _track_the_body(qp, reference, states, weights)
     _keep_feet_neutral(qp, reference, states, weights)
@@ -94,7 +94,11 @@ def build_mpc_qp(
 def _track_the_body(
     qp: QpBuilder, reference: Reference, states: Prediction, weights: MpcWeights
 ) -> None:
-    """∫ height (c_z - c̄_z)² + |θ - θ̄|² + |v - v̄|² + spin |ω - ω̄|² dt, by the trapezoid rule."""
+    """∫ height (c_z - c̄_z)² + |θ - θ̄|² + |v - v̄|² + spin |ω - ω̄|² dt, by the trapezoid rule.
+
+    On stairs no step can catch the body fore and aft, so it also keeps to the plan's capture
+    point, c + v + h in x: the angular momentum takes out what is only a swinging leg's.
+    """
     body, spans = reference.body, reference.horizon.spans
     attitude = (weights.tilt, weights.tilt, weights.yaw)
     velocity = (weights.speed, weights.speed, weights.climb)
@@ -104,7 +108,7 @@ def _track_the_body(
         if reference.stairs:
             capture = states.com[knot, 0] + states.velocity[knot, 0] + states.momentum[knot, 1]
             wanted = reference.lag + body.way[knot, 0] + body.velocity[knot, 0]
-            penalise(qp, capture, wanted, weights.static_neutral * dt)
+            penalise(qp, capture, wanted, CAPTURE * dt)
         for axis in range(3):
             spin = (body.attitude[knot, axis] - body.attitude[knot - 1, axis]) / spans[knot - 1]
             penalise(
@@ -167,26 +171,14 @@ def _keep_aims_steady(qp: QpBuilder, reference: Reference, weights: MpcWeights) 
 @jitable
 def _limit_the_wrenches(qp: QpBuilder, model: MpcModel, reference: Reference) -> None:
     """0 ≤ f_z ≤ MOST_FORCE × the weight carried, and w is inside the `contact_cone`."""
-    horizon = reference.horizon
-    for segment, columns in enumerate(horizon.columns):
-        middle = horizon.times[segment] + horizon.spans[segment] / 2
-        for stance, column in enumerate(columns):
-            if column < 0:
-                continue
-            bound_variable(qp, column + 2, 0.0, MOST_FORCE * (1 - reference.load[2]))
-            if middle <= reference.feet.on_toe[stance]:
-                constrain_to_cone(qp, reference.cone, column)
-            else:
-                constrain_to_cone(qp, reference.cone[:6], column)
-                constrain_to_cone(qp, reference.cone[8:], column)
-                about_toe = np.zeros(horizon.size + 1)
-                about_toe[column + 2], about_toe[column + 4] = model.toe, 1.0
-                penalise(qp, about_toe, 0.0, ON_TOE * horizon.spans[segment])
+    for column in range(0, reference.horizon.forces, model.axes):
+        bound_variable(qp, column + 2, 0.0, MOST_FORCE * (1 - reference.load[2]))
+        constrain_to_cone(qp, reference.cone, column)
 
 
 @jitable
 def _keep_on_good_ground(qp: QpBuilder, reference: Reference, stance: int) -> None:
-    """|δ| ≤ freedom, in x and y: on a map, the even ground round the plan's foothold."""
+    """|δ| ≤ freedom, along the foot's axes: on a map, the even ground round the plan's foothold."""
     column, frame = reference.horizon.stances.column[stance], reference.feet.frames[stance]
     for axis in range(2 if reference.mapped else 0):
         shift, freedom = np.zeros(reference.horizon.size + 1), reference.feet.freedom[stance, axis]
@@ -201,6 +193,7 @@ def _keep_in_reach(
     """At touchdown |p - c - home| ≤ reach in x and y, and u · (p - c - hip) ≤ the leg's extent.
 
     u is the leg's nominal direction, so the second is the plane that touches its sphere of reach.
+    On stairs that could only be met by dropping the body, and the plan has seen to it.
     """
     body, feet, stances = reference.body, reference.feet, reference.horizon.stances
     leg, knot = stances.leg[stance], stances.knot[stance]

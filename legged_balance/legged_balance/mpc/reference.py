@@ -69,7 +69,6 @@ class FootReference(NamedTuple):
     aims: Array  # where the foot is aimed already
     commitment: Array  # to that aim: it grows without bound as the swing ends
     freedom: Array  # how far it may move, ahead and aside
-    on_toe: Array  # when its heel rises, if it then bears the body alone; otherwise infinite
 
 
 class Reference(NamedTuple):
@@ -85,8 +84,8 @@ class Reference(NamedTuple):
     cone: Array
     static: bool
     mapped: bool
-    stairs: bool
-    lag: float
+    stairs: bool  # the footholds are not `LEVEL`
+    lag: float  # how far c is behind the plan's path
     careful: bool  # see `Swings`
 
 
@@ -95,16 +94,16 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
     """The situation in the heading frame and the MPC's units."""
     steps, state, unit = now.steps, now.state, model.time_scale
     liftoff, touchdown = (steps.liftoff - now.time) / unit, (steps.touchdown - now.time) / unit
-    if now.mapped and len(liftoff) == 2 and now.period > 3.3 * unit:
-        touchdown += model.loading * (touchdown > 0)
     longest = LONGEST_ON_TWO if now.mapped and len(liftoff) == 2 else LONGEST
-    horizon = cut_horizon(now.swings, liftoff, touchdown, min(now.period / unit, longest), model.axes)
+    horizon = cut_horizon(
+        now.swings, liftoff, touchdown, min(now.period / unit, longest), model.axes
+    )
     heading, speed = yaw_of(state.rotation), model.length / unit
     axes, load = yaw_rotation(heading), now.load.copy()
     put(load, apply_transposed(axes, now.load[:3]))
     put(load[3:], apply_transposed(axes, now.load[3:]))
     body, feet = _body_reference(model, now, horizon), _foot_reference(model, now, horizon)
-    stairs = now.mapped and np.ptp(steps.footholds[:, :3, 2]) > LEVEL * model.length
+    stairs = now.mapped and float(np.ptp(steps.footholds[:, :3, 2])) > LEVEL * model.length
     if model.vault and not stairs:
         footholds = feet.points.copy()
         for stance in range(len(footholds)):
@@ -185,7 +184,6 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         aims=np.empty((count, 3)),
         commitment=np.zeros(count),
         freedom=np.empty((count, 2)),
-        on_toe=np.full(count, np.inf),
     )
     start, start_velocity, _ = path_at(now.path, now.time)
     for stance in range(count):
@@ -193,8 +191,6 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
         neutral, turn = steps.neutrals[leg, hold] - start, steps.headings[leg, hold]
         if stances.column[stance] < 0:
             point, turn = state.feet[leg].copy(), yaw_of(now.foot_rotations[leg])
-            if now.time < swings.push_off[leg, 1] and swings.swinging.any():
-                feet.on_toe[stance] = (swings.push_off[leg, 0] - now.time) / model.time_scale
         elif now.mapped:
             point = steps.footholds[leg, hold].copy()
         else:  # it goes along with the body, which drifts from its plan

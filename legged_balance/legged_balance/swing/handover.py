@@ -55,19 +55,3 @@ def lift_heels(
             span, pitch = push_off[1] - push_off[0], push_off[2]
             _, _, _, risen, rate, change = swing_shape((time - push_off[0]) / span)
             heel[0], heel[1], heel[2] = pitch * risen, pitch * rate / span, pitch * change / span**2
-
-
-@inlined
-def roll_off(swings: Swings, steps: Steps, time: float, length: float, heel: tuple[float, float, float, float]) -> None:
-    """Sets `push_off` for a foot that lowers the body down a stair further than its ankle bends."""
-    for leg, step in enumerate(swings.step):
-        push_off, lifts = swings.push_off[leg], steps.liftoff[leg, step]
-        duration, drop, lands = steps.touchdown[leg, step] - lifts, 0.0, lifts
-        for other in range(len(swings.step)):
-            if swings.swinging[other] and swings.aimed[other]:
-                drop = max(drop, swings.target[leg, 2] - swings.target[other, 2])
-                lands = steps.touchdown[other, swings.step[other]]
-        pitch = heel[0] * drop / length - heel[1]
-        if pitch > 0 and time >= max(push_off[0], push_off[1]) and time < lifts < np.inf:
-            push_off[0] = max(time, lands - heel[2] * duration)
-            push_off[1], push_off[2] = lifts + heel[3] * duration, min(pitch, 0.7)

@@ -44,7 +44,9 @@ def coasting_shape(
 
 
 @jitable
-def course(progress: float, careful: bool, ledge: float, chord: float) -> tuple[Triple, Triple, Triple]:
+def course(
+    progress: float, careful: bool, ledge: float, chord: float
+) -> tuple[Triple, Triple, Triple]:
     """Shares of a swing's `chord`, of its `ledge` and of its lift, each with two derivatives."""
     shape = coasting_shape(progress, careful)
     if not ledge:

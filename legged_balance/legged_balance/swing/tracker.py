@@ -13,7 +13,7 @@ from legged_balance.estimation.forecast import Forecast
 from legged_balance.sensing.validator import Reading
 from legged_balance.support import checked_point
 from legged_balance.swing.footholds import FootholdRule, Step
-from legged_balance.swing.handover import lift_heels, roll_off, share_load
+from legged_balance.swing.handover import lift_heels, share_load
 from legged_balance.swing.state import Swings, all_standing
 from legged_gait.limits.legs import leg_limits
 from legged_gait.motion.sampling import step_at
@@ -26,9 +26,6 @@ from legged_model.numerics.rotations import yaw_of
 from legged_model.numerics.small_matrices import put
 from legged_model.robot import Robot
 
-HEEL = (2.5, 0.15, 0.65, 0.6, 0.03)
-ABORT, RETREAT, STUB, HIGH, UNDER = True, 0.06, 0.3, 0.15, 0.5
-FOUND, SEARCH_TIME = 0.1, 1.0
 # A swing's progress runs from 0 to 1.
 EARLY_TOUCHDOWN = 0.65  # from here on, a firm load ends the swing
 LATEST_START = 0.5  # a swing that is further on than this when we hear of it is skipped
@@ -42,6 +39,13 @@ TRIP_NOTICE = 0.05  # s for which a trip is reported, so that the slower `gait` 
 SETTLING = 0.5  # in sqrt(L / g): a sole that has landed rocks for so long
 REFLEX_TIME = 0.2  # in sqrt(L / g), for a tripped foot to rise
 REFLEX_LIFT = 1.3 * TRIP_LIFT  # the swing is part gone, and its arch is on the way down
+# A foot that meets no ground where it should goes on down over the same spot.
+SEARCH_DEPTH = 0.04  # in L: how far under the foot its target is kept
+SEARCH_TIME = 1.0  # in sqrt(L / g)
+FOUND = 0.1  # firmness
+# With no map, a round foot that steps high expects a riser, and rises before it advances.
+HIGH_STEP = 1.3  # times the usual lift
+GUESSED_LEDGE = 0.15  # in L; and half of what the foot starts under the plane of the others
 
 
 class SwingTracker:
@@ -51,9 +55,8 @@ class SwingTracker:
         self._robot, self._rule, self._servos, legs = robot, rule, servos, len(robot.legs)
         self.swings = all_standing(legs)
         self._scales = (float(robot.leg_length), robot.time_scale, robot.has_soles)
-        self._heel = HEEL
-        self._stubbed, self._stepping_up, self._held = np.zeros((3, legs), bool)
-        self._hold = np.zeros((legs, 2))
+        high = math.inf if robot.has_soles else HIGH_STEP * leg_limits(robot).lift
+        self._wariness = (float(high), GUESSED_LEDGE * robot.leg_length)
         self._since_trip = math.inf
         self._raised, self._raised_for = np.zeros(legs, bool), 0.0  # by the reflex
 
@@ -72,7 +75,7 @@ class SwingTracker:
         # A foot comes to rest first where its spot matters, where a servo can't give way, and
         # where it is round: that would skid, and mislead the odometry.
         careful = plan.mapped or plan.static or self._servos or not self._robot.has_soles
-        _advance(self.swings, plan.steps, feet, (plan.mapped, careful), times, self._scales, self._heel)
+        _advance(self.swings, plan.steps, feet, (plan.mapped, careful), times, self._scales)
         self._react_to_trips(estimate, plan.mapped, reading.elapsed)
         return self.swings
 
@@ -88,16 +91,7 @@ class SwingTracker:
                 planned = steps.footholds[leg, now + 1, :2].copy()
                 step = Step(leg, lands - forecast.time, stance, planned, footholds[leg].copy())
                 footholds[leg] = checked_point(self._rule(step, state, plan), "the rule's foothold")
-        footholds = np.where(self._held[:, None], self._hold, footholds)
-        fresh = swings.swinging & ~swings.aimed
-        _aim(swings, footholds, steps, state.ground, plan.mapped)
-        if not plan.mapped and not self._robot.has_soles:
-            length = self._robot.leg_length
-            high = swings.lift > 1.3 * leg_limits(self._robot).lift
-            for leg in np.flatnonzero(fresh & (high | self._stubbed)):
-                x, y, z = swings.start[leg]
-                under = max(height_at(state.ground, x, y) - z, 0.0)
-                swings.ledge[leg] = STUB * length if self._stubbed[leg] else HIGH * length + UNDER * under
+        _aim(swings, footholds, steps, state.ground, plan.mapped, self._wariness)
         return swings
 
     def flatness(self, time: float) -> tuple[Flags, Flags]:
@@ -109,6 +103,7 @@ class SwingTracker:
         """Give up every swing that is under way: something else drives the joints."""
         self.swings.landed[:] |= self.swings.swinging
         self.swings.swinging[:] = self.swings.airborne[:] = self.swings.clear[:] = False
+        self.swings.seeking[:] = False
         self.swings.push_off[:], self._since_trip = -np.inf, math.inf
 
     def _react_to_trips(self, estimate: Estimate, mapped: bool, seconds: float) -> None:
@@ -123,22 +118,9 @@ class SwingTracker:
         threshold = TRIP_LOAD * robot.weight / len(robot.legs)
         motion = (estimate.state.velocity, estimate.dynamics.feet.velocities)
         can_feel = forces.exact and forces.delay <= MOST_TRIP_DELAY
-        blocked = _is_blocked(swings, forces.wrenches, motion, threshold) if can_feel else None
-        self._stubbed[self._stepping_up & ~swings.swinging] = False
-        self._stepping_up &= swings.swinging
-        self._held &= swings.swinging
-        self._stepping_up |= self._stubbed & swings.swinging & ~self._held
-        if blocked is not None and blocked.any():
+        if can_feel and _is_blocked(swings, forces.wrenches, motion, threshold):
             self._since_trip = 0.0
-            if ABORT and not robot.has_soles:
-                blocked &= ~self._held & ((swings.ledge == 0) | (not mapped))
-                way = swings.target[blocked] - swings.start[blocked]
-                way *= RETREAT * robot.leg_length / np.linalg.norm(way, axis=1, keepdims=True)
-                self._hold[blocked] = (estimate.state.feet[blocked] - way)[:, :2]
-                self._held |= blocked
-                self._stubbed |= blocked
-                self._stepping_up &= ~blocked
-            elif not (mapped or rising):
+            if not (mapped or rising):
                 self._raised, self._raised_for = swings.swinging.copy(), 0.0
 
 
@@ -150,7 +132,6 @@ def _advance(
     manner: tuple[bool, bool],
     times: tuple[float, float],
     scales: tuple[float, float, bool],
-    heel: tuple[float, float, float, float, float],
 ) -> None:
     """`times` are now, and that of the command which the next reading will show the effect of."""
     (points, rotations, firmness, com, ground), (time, felt) = feet, times
@@ -179,11 +160,11 @@ def _advance(
             swings.careful[leg], swings.ledge[leg] = careful, 0.0
         elif not swinging:
             swings.landed_at[leg] = felt if early else time
-            swings.seeking[leg] = mapped or (heel[4] > 0.031 and not has_soles)
-        swings.seeking[leg] &= not swinging and not rolling and firmness[leg] < FOUND
+            swings.seeking[leg] = mapped or swings.ledge[leg] != 0
+        swings.seeking[leg] &= not (swinging or rolling) and firmness[leg] < FOUND
         swings.seeking[leg] &= time < swings.landed_at[leg] + SEARCH_TIME * time_scale
         if swings.seeking[leg]:
-            swings.target[leg, 2] = points[leg, 2] - heel[4] * length
+            swings.target[leg, 2] = points[leg, 2] - SEARCH_DEPTH * length
         elif not (swinging and was_swinging) and not rolling:
             put(swings.target[leg], points[leg])
         swings.aimed[leg] &= swinging and was_swinging
@@ -194,12 +175,21 @@ def _advance(
     share_load(swings, steps, time, time_scale)
     if has_soles:
         lift_heels(swings, steps, com, rotations, time, length)
-        roll_off(swings, steps, time, length, heel)
 
 
 @kernel
-def _aim(swings: Swings, points: Array, steps: Steps, ground: Array, mapped: bool) -> None:
-    """The ground at a target is the map's at the plan's foothold, or else the estimated plane."""
+def _aim(
+    swings: Swings,
+    points: Array,
+    steps: Steps,
+    ground: Array,
+    mapped: bool,
+    wariness: tuple[float, float],
+) -> None:
+    """The ground at a target is the map's at the plan's foothold, or else the estimated plane.
+
+    `wariness` is the lift from which a blind swing expects a ledge, and the height of that.
+    """
     for leg, (x, y) in enumerate(points):
         if not swings.swinging[leg] or (swings.aimed[leg] and swings.progress[leg] > LAST_AIM):
             continue
@@ -208,23 +198,25 @@ def _aim(swings: Swings, points: Array, steps: Steps, ground: Array, mapped: boo
             put(plane, steps.footholds[leg, hold])
             put(plane[3:], -steps.normals[leg, hold, :2] / max(steps.normals[leg, hold, 2], 0.5))
         put(swings.target[leg], np.array([x, y, height_at(plane, x, y)]))
-        swings.aimed[leg] = True
+        under = height_at(plane, swings.start[leg, 0], swings.start[leg, 1]) - swings.start[leg, 2]
         if mapped:
-            x, y, z = swings.start[leg]
-            swings.ledge[leg] = height_at(plane, x, y) - z
+            swings.ledge[leg] = under
+        elif not swings.aimed[leg] and swings.lift[leg] > wariness[0]:
+            swings.ledge[leg] = wariness[1] + max(under, 0.0) / 2
+        swings.aimed[leg] = True
 
 
 @kernel
 def _is_blocked(
     swings: Swings, wrenches: Array, motion: tuple[Array, Array], threshold: float
-) -> Flags:
+) -> bool:
     """Whether the ground pushes a swinging foot back by `threshold` newtons, and holds it up."""
-    blocked, velocities = np.zeros(len(wrenches), np.bool_), motion[0] + motion[1]
+    blocked, velocities = False, motion[0] + motion[1]
     for leg in range(len(wrenches)):
         if swings.swinging[leg] and TRIP_WINDOW[0] < swings.progress[leg] < TRIP_WINDOW[1]:
             x, y, _ = swings.target[leg] - swings.start[leg]
             against = -(wrenches[leg, 0] * x + wrenches[leg, 1] * y)
             onward = (velocities[leg, 0] * x + velocities[leg, 1] * y) * swings.duration[leg]
             slowed = onward < TRIP_SPEED * (x * x + y * y)
-            blocked[leg] = slowed and against > threshold * math.hypot(x, y)
+            blocked = blocked or (slowed and against > threshold * math.hypot(x, y))
     return blocked

@@ -196,7 +196,11 @@ def _finish(
     commanded = commanded_wrench(
         state, standing, tick.solution.ground_frames, wrenches, robot.length
     )
-    track_load(robot, own.unexplained, own.load, (tick.wrench, tick.felt, commanded), tick.elapsed)
+    found, is_slow = (
+        (tick.wrench, tick.felt, commanded),
+        robot.half_sole > 0 and tick.swings.careful[0],
+    )
+    track_load(robot, own.unexplained, own.load, found, tick.elapsed, is_slow)
     variables = np.ones(len(wrenches) + 1)
     put(variables, wrenches)
     acceleration, torque = apply(effect.base, variables), apply(effect.torque, variables)

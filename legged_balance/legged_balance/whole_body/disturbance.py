@@ -40,11 +40,13 @@ def track_load(
     load: Array,
     wrenches: tuple[Array, Array, Array],
     seconds: float,
+    is_slow: bool,
 ) -> None:
     """Average what moved the robot beyond its feet. `load` is the part that a load explains.
 
     `wrenches` are the one that moved it and the one that the joints felt, in SI units, and the
     `commanded_wrench`. That stands in if nothing was felt, but winds up while a foot is in the air.
+    A crooked IMU shows as a level force, which only a biped whose stepping `is_slow` must heed.
     """
     moved, felt, commanded = wrenches
     for axis in range(6):
@@ -55,6 +57,6 @@ def track_load(
         )
     load[2] = clamp(mean[2], HEAVIEST, LIGHTEST)
     for axis in (0, 1):
-        load[axis] = 0.0 if len(felt) and not robot.half_sole else clamp(mean[axis], -MOST_DRAG, MOST_DRAG)
+        load[axis] = 0.0 if len(felt) and not is_slow else clamp(mean[axis], -MOST_DRAG, MOST_DRAG)
     for axis in (3, 4):
         load[axis] = clamp(mean[axis], -MOST_TORQUE, MOST_TORQUE)

@@ -3,6 +3,8 @@
 With b the knee's bend beyond the least, a foot's goal gives way along the leg until
 
     b ≥ 0        db/dt ≥ -ω b        d²b/dt² ≥ -2 ω db/dt - ω² b
+
+A leg that swings over a ledge is kept from folding flat in the same way.
 """
 
 from typing import NamedTuple
@@ -12,6 +14,7 @@ import numpy as np
 from legged_balance.estimation.dynamics import Feet
 from legged_balance.swing.state import Swings
 from legged_balance.swing.trajectory import FootGoals
+from legged_gait.limits.reach import MOST_BEND
 from legged_model.arrays import Array, Indices
 from legged_model.kinematics.knees import linkages
 from legged_model.numerics.compiled import jitable
@@ -19,7 +22,7 @@ from legged_model.numerics.small_matrices import add_scaled, apply, norm
 from legged_model.robot import Robot
 
 LEAST_BEND = 0.25  # rad, or half of the stance's if that is less
-MOST_BEND, SPARE_FOLD = 2.55, 0.1
+SPARE_FOLD = 0.1  # rad short of the limit
 BRAKING = 8.0  # ω, in rad per sqrt(L / g)
 
 
@@ -35,7 +38,7 @@ class Knees(NamedTuple):
 
 
 def knee_stops(robot: Robot) -> Knees:
-    """From the geometry alone: a joint's own limit is the limiter's concern."""
+    """The least bend is from the geometry alone: a joint's own limit is the limiter's concern."""
     joints = np.array([leg.joint_indices[leg.knee] for leg in robot.legs], np.int64)
     straight, senses = np.array([(each.straight, each.sense) for each in linkages(robot)]).T.copy()
     least = np.minimum(LEAST_BEND, np.abs(robot.stance[joints] - straight) / 2)
@@ -54,12 +57,17 @@ def keep_knees_bent(
     for leg, joint in enumerate(knees.joints):
         carried, omega = apply(feet.jacobians[leg, :, :6], twist), knees.omega
         for side in range(1 + (swings.swinging[leg] and swings.ledge[leg] != 0)):
-            sense, stop = knees.senses[leg] * (1 - 2 * side), (knees.folds if side else knees.stops)[leg]
+            sense, stop = (
+                knees.senses[leg] * (1 - 2 * side),
+                (knees.folds if side else knees.stops)[leg],
+            )
             row = feet.inverses[leg, knees.slots[leg]] * sense  # bend, by the foot's motion
             bend = (positions[joint] - stop) * sense
             bend += _give_way(goals.error[leg], 0 * row, row, -bend)
             rate = _give_way(goals.velocity[leg], carried, row, -omega * bend)
-            _give_way(goals.acceleration[leg], feet.drift[leg], row, -omega * (2 * rate + omega * bend))
+            _give_way(
+                goals.acceleration[leg], feet.drift[leg], row, -omega * (2 * rate + omega * bend)
+            )
 
 
 @jitable

@@ -4,32 +4,24 @@ import math
 
 import numpy as np
 
-from legged_gait.limits.outline import belly
-from legged_gait.limits.reach import spheres_of_reach
+from legged_gait.footing.body_room import BodyShape, body_shape, carried_foot, room_for_body
 from legged_gait.motion.placement import PlacedGround
-from legged_gait.motion.ledges import swing_normal, under_swing
 from legged_gait.motion.sampling import body_pose, step_at, swing_shape
 from legged_gait.plan import BodyPath, GaitPlan, Steps
-from legged_model.arrays import Array
+from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.filters import settle
 from legged_model.numerics.planes import fit_plane, height_at
 from legged_model.numerics.rotations import from_quaternion, surface_frame, to_quaternion
-from legged_model.numerics.small_matrices import apply, clamp, norm, product, put
-from legged_model.numerics.triples import between, moved, set_row
+from legged_model.numerics.small_matrices import norm, product, put
+from legged_model.numerics.triples import between, set_row
 from legged_model.robot import Robot
-from legged_model.terrain.queries import Index, nearest
+from legged_model.terrain.queries import Index
 
-VIRTUAL = False
-TURN, EARLY, FOLD = 1.0, {True: 1.0, False: 2.5}, 0.5
-LOWEST = 0.6
-BELLY_ROOM = 0.15
-ROUNDS = 4
 RESPONSE = 2.5  # critically damped, and led by its own lag
 # With soles, and without.
 SLOPE_PRIOR = {True: 1e12, False: 0.02}  # L²: trust in the ground's own slope, against the feet's
 TILT = {True: 0.0, False: 0.85}  # the share of the slope that the trunk takes
-STOOP = 1.0
 
 
 class BodyAdaptation:
@@ -38,20 +30,19 @@ class BodyAdaptation:
     def __init__(self, robot: Robot, previous: GaitPlan | None) -> None:
         """The body starts from its pose in the `previous` plan on this terrain, if any."""
         self._robot, self._previous = robot, previous
-        self._belly = np.zeros((0, 4)) if robot.has_soles else belly(robot)
-        self._reach, self._times = spheres_of_reach(robot), np.zeros(0)
+        self._times = np.zeros(0)
         self._states = np.zeros((0, 6))  # height and gradient of the ground, then their rates
         self.normal_z = 1.0
 
-    def over(self, path: BodyPath, steps: Steps, world: PlacedGround, period: float) -> BodyPath:
-        """`path` is planned over level ground at z = 0, and `steps` are on the terrain."""
+    def over(self, path: BodyPath, steps: Steps, world: PlacedGround) -> BodyPath:
+        """`path` is planned over level ground at z = 0, and `steps` are on the `world`."""
         robot, times = self._robot, path.times
         omega, soles = RESPONSE / robot.time_scale, robot.has_soles
         prior = SLOPE_PRIOR[soles] * robot.leg_length**2
-        targets = _planes(path, steps, prior, 0.0 if soles or not VIRTUAL else period, STOOP, EARLY[soles])
-        place = (world.placement.rotation, world.placement.offset)
-        shape = (self._reach, self._belly, TILT[soles], BELLY_ROOM * robot.leg_length, TURN, EARLY[soles], FOLD * robot.leg_length)
-        _fit_between(targets, path, steps, shape, world.ground.index, place)
+        shape, (ground, placement) = body_shape(robot), world
+        targets = _planes(path, steps, prior, shape.lateness)
+        frame = (placement.rotation, placement.offset)
+        _make_room(targets, path, steps, shape, TILT[soles], ground.index, frame)
         if not len(self._times):
             self._times, self._states = times[:1], np.append(targets[0], np.zeros(3))[None]
             if self._previous and not soles:
@@ -73,77 +64,49 @@ class BodyAdaptation:
 
 
 @kernel
-def _planes(path: BodyPath, steps: Steps, prior: float, period: float, stoop: float, late: float) -> Array:
+def _planes(path: BodyPath, steps: Steps, prior: float, lateness: float) -> Array:
     """At each time, the plane of the feet: its height under the body, and its gradient."""
     times, positions, legs = path.times, path.positions, len(steps.lift)
     planes, feet = np.empty((len(times), 3)), np.zeros((legs, 3))
     for knot in range(len(times)):
         slope_x, slope_y = 0.0, 0.0  # the mean gradient of the ground at the feet
         for leg in range(legs):
+            set_row(feet, leg, carried_foot(steps, leg, times[knot], lateness))
             k, progress = step_at(steps, leg, times[knot])
-            along = clamp(1 - (steps.touchdown[leg, k] - times[knot]) / period, 0.0, 1.0)
-            holds = steps.footholds[leg]
-            along = along if period > 0 else swing_shape(progress ** (late if holds[k + 1, 2] < holds[k, 2] else 1.0))[0]
-            set_row(feet, leg, moved(holds[k], along, between(holds[k], holds[k + 1])))
+            along = swing_shape(progress)[0]
             for hold, share in ((k, 1 - along), (k + 1, along)):
                 x, y, z = steps.normals[leg, hold]
                 slope_x -= share * x / max(z, 0.5) / legs
                 slope_y -= share * y / max(z, 0.5) / legs
         plane = fit_plane(feet, (slope_x, slope_y), prior)
         planes[knot, 0] = height_at(plane, positions[knot, 0], positions[knot, 1])
-        if legs == 2:
-            x, y, z = between(feet[0], feet[1])
-            heading = steps.headings[0, 0]
-            if z * (x * math.cos(heading) + y * math.sin(heading)) < 0:
-                planes[knot, 0] -= stoop * abs(z) / 2
         planes[knot, 1], planes[knot, 2] = plane[3], plane[4]
+        if legs == 2:  # a foot ahead is reached with a flat sole, while one behind lifts its heel
+            (x, y, z), heading = between(feet[0], feet[1]), steps.headings[0, 0]
+            if z * (x * math.cos(heading) + y * math.sin(heading)) < 0:
+                planes[knot, 0] -= abs(z) / 2
     return planes
 
 
 @kernel
-def _fit_between(
+def _make_room(
     planes: Array,
     path: BodyPath,
     steps: Steps,
-    shape: tuple[Array, Array, float, float, float, float, float],
+    shape: BodyShape,
+    tilt: float,
     index: Index,
-    place: tuple[Array, Array],
+    placement: tuple[Rotation, Vector3],
 ) -> None:
     """Lowers the `planes` where a leg is stretched, and raises them where the trunk would touch."""
-    (reach, belly, tilt, room, _, _, _), orientations = shape, _tilted(path.orientations, planes, shape[2])
-    spread = (reach[:, 0] ** 2).sum() / len(reach)
-    bounds = np.empty((len(belly) + 2 * len(reach), 3))  # x and y from the body, and a change of height
-    for knot, (x, y, z, w) in enumerate(orientations):
-        rotation, body = from_quaternion(x, y, z, w), path.positions[knot].copy()
+    for knot, (x, y, z, w) in enumerate(_tilted(path.orientations, planes, tilt)):
+        body = path.positions[knot].copy()
         body[2] += planes[knot, 0]
-        for row, ball in enumerate(belly):
-            arm = apply(rotation, ball[:3])
-            x, y, z = apply(place[0], body + arm) + place[1]
-            set_row(bounds, row, (arm[0], arm[1], min(room + ball[3] - nearest(index, x, y, z)[0], 2 * room)))
-        for leg, sphere in enumerate(reach):
-            k, progress = step_at(steps, leg, path.times[knot])
-            start, end = steps.footholds[leg, k], steps.footholds[leg, k + 1]
-            chord = between(start, end)
-            foot = moved(start, swing_shape(progress ** (shape[5] if chord[2] < 0 else 1.0))[0], chord)  # on its chord
-            arm = apply(rotation, sphere[:3])
-            x, y, z = between(body + arm, foot)
-            upright = math.sqrt(max(sphere[3] ** 2 - x * x - y * y, (LOWEST * sphere[3]) ** 2))
-            u, v = sphere[0] * rotation[0, 0], sphere[0] * rotation[1, 0]
-            set_row(bounds, len(belly) + len(reach) + leg, (u, v, z + upright))
-            top = max(start[2], end[2]) + steps.lift[leg, k] if 0 < progress < 1 else foot[2]
-            set_row(bounds, len(belly) + leg, (u, v, top + shape[6] - body[2] - arm[2]))
-        rise, along_x, along_y = 0.0, 0.0, 0.0
-        for _ in range(ROUNDS):  # each bound in turn is met by the least change
-            for row, (x, y, bound) in enumerate(bounds):
-                lack = bound - rise - along_x * x - along_y * y
-                lack = max(lack, 0.0) if row < len(belly) + len(reach) else min(lack, 0.0)
-                turns = (1.0 if row < len(belly) + len(reach) else shape[4] * (rotation[2, 0] < 0.02)) / spread if tilt else 0.0
-                lack /= 1 + turns * (x * x + y * y)
-                rise, along_x, along_y = rise + lack, along_x + lack * turns * x, along_y + lack * turns * y
+        pose = (path.times[knot], body, from_quaternion(x, y, z, w))
+        rise, along_x, along_y = room_for_body(shape, steps, pose, index, placement)
         planes[knot, 0] += rise
-        if tilt:
-            planes[knot, 1] += along_x / tilt
-            planes[knot, 2] += along_y / tilt
+        planes[knot, 1] += along_x / max(tilt, 0.5)
+        planes[knot, 2] += along_y / max(tilt, 0.5)
 
 
 @jitable

@@ -11,13 +11,11 @@ from legged_gait.motion.ledges import under_swing
 from legged_gait.motion.sampling import swing_shape
 from legged_model.arrays import Array, Rotation, Vector3
 from legged_model.numerics.compiled import jitable, kernel
-from legged_model.numerics.small_matrices import clamp
 from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
-from legged_model.terrain.queries import Index, height_function, nearest, ray, standing_height
-from legged_model.terrain.tiles import UNSEEN
+from legged_model.terrain.queries import Index, nearest, ray, standing_height
 
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
-UNEVEN_COST = 6.0
+UNEVEN_COST = 24.0  # in the innermost of the rings about a foot, and less in the others
 REACH_COST = 10.0
 GRAZE_COST = 1.0
 STEEP_COST = 2.0  # for each unit of the normal's z under what friction allows
@@ -26,8 +24,7 @@ PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a singl
 SHIN_ROOM = 0.08  # L, about its axis
 SHIN_SAMPLES = 5
 RINGS = 4
-EDGE_PROBES, EDGE_SIGHT = 40, 0.8  # L
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+LEDGE = 0.1  # L: ground that differs by more is another stair
 SWING_SAMPLES = 14
 LIFT_STEP = 0.02  # L
 ROOM_STEP = 0.03  # L; each further probe is a little more distant
@@ -52,11 +49,9 @@ class FootholdRules(NamedTuple):
     highest_lift: float
     loyalty: float  # the cost of a change of mind to another stair
     twist: float  # rad: the most that a foot turns from the heading, to be square to an edge
-    graze: float
-    knee: float
-    back: float
-    keep: float
-    edge: float
+    keep: float  # of even ground, when the stabilizer has moved the foot as far as it may
+    knee_lag: float  # the share of a foothold's shift by which its knee stays behind
+    counter_lean: float  # of a shin at the other end of its stance, as a share of `LegPose.shin`
     climbs: bool  # on any surface; if not, a foothold is under or over its ideal place
     offsets: Array  # (candidates, 4), cheapest first: ahead, outward, up, cost
 
@@ -118,8 +113,11 @@ def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> f
     for sample in range(2, SHIN_SAMPLES + 1):
         x, y, z = point = moved(foot, sample / SHIN_SAMPLES, shin)
         graze = max(graze, SHIN_ROOM * rules.length - nearest(index, *point)[0])
-        if rules.back:
-            x, y = foot[0] + rules.back * (foot[0] - x), foot[1] + rules.back * (foot[1] - y)
+        if rules.counter_lean:
+            x, y = (
+                foot[0] + rules.counter_lean * (foot[0] - x),
+                foot[1] + rules.counter_lean * (foot[1] - y),
+            )
             graze = max(graze, SHIN_ROOM * rules.length - nearest(index, x, y, z)[0])
     return graze
 
@@ -136,7 +134,7 @@ def _fault(
     fault = REACH_COST * strain / rules.length
     fault += STEEP_COST * max(rules.least_normal_z - normal[2], 0.0)
     if fault < most:
-        fault += rules.graze * _graze(index, rules, point, shin) / rules.length
+        fault += GRAZE_COST * _graze(index, rules, point, shin) / rules.length
     ahead, left = _tangents(normal, frame)
     for ring in range(RINGS, 0, -1):  # the nearer an edge is, the more rings meet it
         if fault >= most:
@@ -146,7 +144,7 @@ def _fault(
         excess = _unevenness(index, point, ahead, left, length, width) - rules.tolerance
         if excess <= 0:
             break
-        fault += UNEVEN_COST * rules.edge * min(excess, rules.margin) / (rules.length * ring**2)
+        fault += UNEVEN_COST * min(excess, rules.margin) / (rules.length * ring**2)
     return fault
 
 
@@ -177,9 +175,9 @@ def find_foothold(
         else:
             point, normal = standing_place(index, spot, rules.headroom)
             raised.hip[2] = hip[2] + point[2] - level
-            for i in range(2):  # the knee moves half as far as the foot
-                raised.shin[i] = shin[i] - rules.knee * (point[i] - ideal[i])
-            if abs(dot(between(last, point), normal)) > 2 * ROOM_TOLERANCE * rules.length:
+            for i in range(2):
+                raised.shin[i] = shin[i] - rules.knee_lag * (point[i] - ideal[i])
+            if abs(dot(between(last, point), normal)) > LEDGE * rules.length:
                 cost += rules.loyalty
         if cost >= least:
             continue
@@ -188,57 +186,6 @@ def find_foothold(
         if cost + fault < least:
             best, least = (point, normal, fault), cost + fault
     return best
-
-
-@jitable
-def edge_skew(index: Index, rules: FootholdRules, spot: Triple, heading: float) -> float:
-    """The turn from `heading` that squares a foot to the ledges near `spot`, or zero with none."""
-    point, normal = standing_place(index, spot, rules.headroom)
-    (x, y, z), ahead, left = point, 0.0, 0.0
-    for probe in range(EDGE_PROBES):  # opposite pairs, on a sunflower's spiral
-        radius = EDGE_SIGHT * rules.length * math.sqrt((probe + 0.5) / EDGE_PROBES)
-        u, v = radius * math.cos(probe * GOLDEN_ANGLE), radius * math.sin(probe * GOLDEN_ANGLE)
-        rise = standing_height(index, x + u, y + v, z, rules.headroom)
-        rise -= standing_height(index, x - u, y - v, z, rules.headroom)
-        rise += 2 * (u * normal[0] + v * normal[1]) / max(normal[2], 0.5)
-        if ROOM_TOLERANCE * rules.length * 2 < abs(rise) < 4 * rules.rise:
-            ahead, left = ahead + rise * u, left + rise * v
-    if not (ahead or left):
-        return 0.0
-    skew = (math.atan2(left, ahead) - heading + math.pi / 4) % (math.pi / 2) - math.pi / 4
-    return clamp(skew, -rules.twist, rules.twist)
-
-
-@jitable
-def is_near_seen(index: Index, rules: FootholdRules, x: float, y: float) -> bool:
-    """Whether the map has heights anywhere near a point."""
-    for probe in range(9):
-        u, v = (probe // 3 - 1) * rules.margin, (probe % 3 - 1) * rules.margin
-        if height_function(index, x + u, y + v)[0] > UNSEEN:
-            return True
-    return False
-
-
-@kernel
-def is_seen(index: Index, rules: FootholdRules, points: Array) -> bool:
-    """Whether the map has heights near any of these points."""
-    seen = False
-    for x, y, _ in points:
-        seen = seen or is_near_seen(index, rules, x, y)
-    return seen
-
-
-@kernel
-def height_errors(index: Index, rules: FootholdRules, feet: Array) -> Array:
-    """How far the map lies over each foot, or NaN. Beside an edge, the nearer side counts."""
-    errors = np.full(len(feet), np.nan)
-    for leg, (x, y, z) in enumerate(feet):
-        for probe in range(4, 13 if math.isfinite(z) else 0):  # from the middle
-            u, v = (probe % 9 // 3 - 1) * rules.margin, (probe % 3 - 1) * rules.margin
-            height = standing_height(index, x + u, y + v, z, rules.headroom)
-            if height > UNSEEN and not abs(height - z) > abs(errors[leg]) - rules.margin:
-                errors[leg] = height - z
-    return errors
 
 
 @kernel
@@ -251,7 +198,7 @@ def room_around(
     for axis in (1, 0):  # each alone, which is exact beside a straight edge
         while room[axis] < most[axis]:
             trial = min(1.3 * room[axis] + ROOM_STEP * rules.length, most[axis])
-            if axis:
+            if axis:  # it may brush an edge that is not quite square: a step aside matters more
                 length, width = rules.half_length / 2, rules.half_width + rules.keep + trial
             else:
                 length, width = rules.half_length + rules.keep + trial, rules.half_width

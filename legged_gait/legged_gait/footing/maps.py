@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from legged_gait.footing.foothold_search import height_errors, is_seen
+from legged_gait.footing.probes import height_errors, is_seen
 from legged_gait.footing.rules import foothold_rules
 from legged_gait.motion.placement import Localisation, PlacedGround, Placement
 from legged_gait.plan import Feedback, GaitPlan
+from legged_model.arrays import Vector3
 from legged_model.robot import Robot
 from legged_model.terrain import ElevationMap, Ground, Terrain
 from legged_model.terrain.elevation import FINEST_CELL
@@ -17,7 +18,7 @@ CONTRADICTION = {True: 0.1, False: 0.2}  # L between the feet's errors, with sol
 
 
 class Maps:
-    """An elevation map comes before a terrain. `status` says why it is not walked by, if it is not."""
+    """An elevation map comes before a terrain. `status` says why the robot walks blind on one."""
 
     def __init__(self, robot: Robot, localisation: Localisation) -> None:
         self._robot, self._localisation, self._rules = robot, localisation, foothold_rules(robot)
@@ -38,43 +39,50 @@ class Maps:
         """In the map frame."""
         length = self._robot.leg_length
         self._terrain = self._tiled = None if terrain is None else Ground(terrain, length)
-        if terrain and terrain.heights.size and not terrain.repeats and terrain.cell < FINE * length:
-            if terrain.cell >= FINEST_CELL:
-                grid = ElevationMap(terrain.floor + terrain.heights, terrain.origin, terrain.cell)
-                self._tiled = MeasuredGround(grid, length, terrain)
+        is_grid = terrain and terrain.heights.size and not terrain.repeats
+        if terrain and is_grid and FINEST_CELL <= terrain.cell < FINE * length:
+            grid = ElevationMap(terrain.floor + terrain.heights, terrain.origin, terrain.cell)
+            self._tiled = MeasuredGround(grid, length, terrain)
 
     def set_elevation(self, elevation: ElevationMap | None, in_odom: bool) -> None:
         """In the map frame, or `in_odom`."""
-        self._elevation = elevation and MeasuredGround(elevation, self._robot.leg_length)
+        length = self._robot.leg_length
+        self._elevation = None if elevation is None else MeasuredGround(elevation, length)
         self._in_odom = in_odom and elevation is not None
 
     def world(self, exact: bool = False) -> PlacedGround | None:
-        """The ground, and the plan's frame on it. `exact` leaves a terrain's grid as it was given."""
+        """The ground, and the plan's frame on it. `exact` leaves a terrain's grid as it is."""
         ground = self._elevation or (self._terrain if exact else self._tiled)
         if ground is None:
             return None
         plan = self._localisation.plan_in_odom if self._in_odom else self._localisation.plan
-        return PlacedGround(ground, Placement(plan.yaw, plan.offset + (0.0, 0.0, self._rise)))
+        return PlacedGround(ground, Placement(plan.yaw, plan.offset + np.array([0, 0, self._rise])))
 
     @property
     def map_on_ground(self) -> Placement:
         """Where the map frame lies in the ground's own."""
         return self._localisation.map_in_odom if self._in_odom else Placement()
 
+    def look_around(self, position: Vector3) -> PlacedGround | None:
+        """The `world`, made ready for a robot at this `position` in the plan's frame."""
+        world = self.world()
+        if world and isinstance(world.ground, MeasuredGround):
+            world.ground.look_around(*world.placement.to_map(position)[:2].tolist())
+        return world
+
     def underfoot(self, plan: GaitPlan, feedback: Feedback | None) -> PlacedGround | None:
         """The `world` to lay a flat `plan` on, or None if the robot is better off blind."""
-        self.status, world = "", self.world()
+        self.status, world = "", self.look_around(plan.path.positions[0])
         if world is None:
             self.reset()
             return None
         ground, placement = world
-        if isinstance(ground, MeasuredGround):
-            ground.look_around(*placement.to_map(plan.path.positions[0])[:2].tolist())
         if feedback and feedback.steers_feet:
             self._feel(plan, feedback)
             self._compare(world)
-        if not is_seen(ground.index, self._rules, placement.to_map(plan.steps.footholds[:, 1])):
-            self.status = "blind: the map has no heights where the feet go next"
+        footholds = placement.to_map(plan.steps.footholds[:, :2]).reshape(-1, 3)
+        if not is_seen(ground.index, self._rules, footholds):
+            self.status = "blind: the map has no heights under the feet"
         return None if self.status else self.world()
 
     def _feel(self, plan: GaitPlan, feedback: Feedback) -> None:

@@ -13,23 +13,22 @@ from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
 # With soles, and without.
-MARGIN = {True: 0.1, False: 0.2}  # a sole must fit on a tread that is little longer
+MARGIN = {True: 0.1, False: 0.2}  # wished for; on a short tread, a foot takes the middle
 TOLERANCE = {True: 0.012, False: 0.025}
 OUTWARD = {True: (-0.02, 0.0, 0.06, 0.12), False: (-0.12, -0.06, 0.0, 0.08, 0.16, 0.28)}
 SIDEWAYS_COST = {True: 6.0, False: 1.5}  # a biped's sway depends on where it steps sideways
 AHEAD = np.linspace(-0.4, 0.4, 41)
 STEEPEST = math.radians(33)  # what a friction of 0.8 holds, with some to spare for pushing off
-RISE = {True: 1.3, False: 2.2}  # of the highest step: a stride may span two stairs
+RISE = {True: 1.3, False: 2.2}  # of the highest step: a round foot may pass over a stair
 SPAN = (0.25, 0.97)  # of a leg's reach
 HIGHEST_LIFT = 0.7
-LOYALTY = {True: 0.05, False: 0.008}
-GRAZE = 1.0
-KNEE = {True: 0.0, False: 0.3}
-BACK = 0.8
+LOYALTY = {True: 0.05, False: 0.008}  # a biped's sway is under way long before its step
 KEEP = {True: 0.08, False: 0.13}
-TWIST = {True: 0.35, False: math.pi / 4}
-EDGE = 4.0
-SHIN_LEAN = {True: (1.5, 1.0, 0.85), False: (1.1, 1.0, 0.85)}  # a shin lies flatter in a stride than at rest
+TWIST = {True: 0.35, False: math.pi / 4}  # rad
+KNEE_LAG = {True: 0.0, False: 0.3}
+COUNTER_LEAN = {True: 0.0, False: 0.8}
+# A shin lies flatter in a stride than at rest.
+SHIN_LEAN = {True: (1.5, 1.0, 0.85), False: (1.1, 1.0, 0.85)}
 CLIMBING_GRID = np.linspace(-0.6, 0.6, 9)
 CLIMBING_DEPTHS = (0.0, -0.5)  # under the plane of the feet, to reach round a crest
 CLIMBING_SPAN = (0.35, 0.88)  # narrower, since nothing adjusts the body to such a foothold
@@ -70,12 +69,10 @@ def foothold_rules(robot: Robot, climbs: bool = False) -> FootholdRules:
         splay=float(CLIMBING_SPLAY * splay) if climbs and robot.sprawling else -math.inf,
         highest_lift=HIGHEST_LIFT * length,
         loyalty=LOYALTY[soles],
-        graze=GRAZE,
-        knee=KNEE[soles],
-        back=0.0 if climbs or soles else BACK,
-        keep=KEEP[soles] * length + float(leg.radius),
         twist=TWIST[soles],
-        edge=EDGE,
+        keep=KEEP[soles] * length + float(leg.radius),
+        knee_lag=KNEE_LAG[soles],
+        counter_lean=0.0 if climbs else COUNTER_LEAN[soles],
         climbs=climbs,
         offsets=offsets,
     )

@@ -10,12 +10,11 @@ from legged_gait.footing.foothold_search import (
     FootholdRules,
     LegPose,
     clearing_lift,
-    edge_skew,
     find_foothold,
-    is_near_seen,
     room_around,
     standing_place,
 )
+from legged_gait.footing.probes import edge_skew, is_near_seen
 from legged_gait.footing.rules import foothold_rules, grade_of, shins
 from legged_gait.gaits.clock import COMMIT
 from legged_gait.motion.placement import PlacedGround
@@ -52,7 +51,7 @@ class Footing:
             footholds[:, 0, 2] = feedback.feet[:, 2] if feedback and steered else 0.0
             if feedback and steered:
                 swinging = ~plan.in_stance(plan.time)
-                footholds[swinging, 0, 2] = feedback.feet[:, 2].min()
+                footholds[swinging, :2, 2] = feedback.feet[:, 2].min()
         if feedback and steered:
             standing = plan.in_stance(plan.time) & feedback.contacts
             footholds[standing, 0] = feedback.feet[standing]
@@ -78,7 +77,7 @@ class Footing:
 
     def carry(self, plan: GaitPlan, world: PlacedGround) -> GaitPlan:
         """The `plan`, whose steps are laid, with its body raised and tilted over them."""
-        path = self._body.over(plan.path, plan.steps, world, plan.period)
+        path = self._body.over(plan.path, plan.steps, world)
         grade = grade_of(self._body.normal_z)
         return dataclasses.replace(plan, path=path, mapped=True, grade=grade)
 
@@ -88,7 +87,9 @@ class Footing:
         footholds = np.full(flat.footholds.shape, np.nan)
         if self._laid is None or self._flat is None:
             footholds[:, 0] = flat.footholds[:, 0]
-            return footholds, lift, np.zeros(len(lift), dtype=bool)
+            aloft = flat.liftoff[:, 0] <= plan.time
+            footholds[aloft, 1] = flat.footholds[aloft, 1]
+            return footholds, lift, aloft
         laid = self._laid
         landed = laid.touchdown[:, 0] <= plan.time
         footholds[:] = laid.footholds
@@ -99,7 +100,7 @@ class Footing:
         lift[kept, 0] = laid.lift[kept, 0]
         squared = kept & (self._skews[:, 1] != 0)
         self._skews[squared, 1] = laid.headings[squared, 1] - flat.headings[squared, 1]
-        if steered:  # with room to spare, it slides with the flat plan as a push moves the robot
+        if steered:  # where it has room, it slides with the flat plan as a push moves the robot
             for leg in np.flatnonzero(kept):
                 axes = yaw_rotation(laid.headings[leg, 1])[:, :2]
                 axes = axes[:, laid.freedom[leg, 1] > FIRM_ROOM * self._rules.length]
@@ -109,11 +110,20 @@ class Footing:
 
 
 @kernel
-def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: Steps, skews: Array, felt: bool) -> None:
+def _lay(
+    index: Index,
+    rules: FootholdRules,
+    limbs: Array,
+    kept: Flags,
+    steps: Steps,
+    skews: Array,
+    felt: bool,
+) -> None:
     """Put each foothold near its neutral point, and update its normal, lift and freedom.
 
     `steps` are in the map. A row of `limbs` is hip and knee from the foot, then side. The legs
-    that are `kept` are bound to their first step.
+    that are `kept` are bound to their first step. `skews` turn the feet square to edges. A foot
+    whose place is `felt` is believed, where the map has the ground elsewhere.
     """
     for leg in range(len(limbs)):
         footholds, normals, lift = steps.footholds[leg], steps.normals[leg], steps.lift[leg]
@@ -127,9 +137,7 @@ def _lay(index: Index, rules: FootholdRules, limbs: Array, kept: Flags, steps: S
             elif hold and not is_planned:
                 skews[leg, hold] = skews[leg, hold - 1]
             body, frame = yaw_rotation(heading), yaw_rotation(heading + skews[leg, hold])
-            pose = LegPose(
-                frame, ideal + apply(body, limbs[leg, :3]), apply(body, limbs[leg, 3:6])
-            )
+            pose = LegPose(frame, ideal + apply(body, limbs[leg, :3]), apply(body, limbs[leg, 3:6]))
             for i in range(2):  # outward, on either side of the body
                 frame[i, 1] *= limbs[leg, 6]
             x, y, z = ideal if is_free else footholds[hold if is_planned else max(hold - 1, 0)]

@@ -9,7 +9,6 @@ from legged_model.robot import Robot
 
 HORSE_FROUDE = (0.5, 1.0, 1.5)  # where animals go from walk to trot, canter and gallop
 RUN_FROUDE = 0.4  # `auto` runs on two legs from here, about where people do
-WALKS = False
 HYSTERESIS = 0.1  # share of a threshold
 # The trot of `auto` when no foothold moves to keep balance. On two feet the body topples toward a
 # misplaced centre of mass, by the square of the swing's time. So the swings are short, and between
@@ -44,15 +43,13 @@ class GaitSelector:
         """Whether the robot steps in place when it has nowhere to go."""
         return self.request in self._table
 
-    def choose(self, froude: float, recovering: bool, playback: bool = False, stairs: bool = False) -> Gait:
+    def choose(self, froude: float, recovering: bool, playback: bool = False) -> Gait:
         """The gait for this Froude number, v² / (g L). `recovering` is from a push.
 
         With `playback` the joints only play the plan.
         """
         if playback and self.request in ("auto", "stand"):
             return self._played
-        if stairs and self.request == "auto" and "walk" in self._table and WALKS:
-            return self._table["walk"]
         if recovering and self.request != "auto":
             return self.sturdiest
         if self.marches:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_gait.limits.reach import highest_step
+from legged_gait.limits.reach import deepest_drop, highest_step
 from legged_model.arrays import Array
 from legged_model.description import outline as hulls
 from legged_model.kinematics.forward import link_frame, link_pose, posed
@@ -25,7 +25,8 @@ class Outline:
     berth: float  # the radius that it keeps clear of walls while it walks
     half_width: float
     height: float
-    step: float  # the highest that it can walk up or down
+    step: float  # the highest that it can walk up
+    drop: float  # the deepest that it can walk down, forward
     pace: float  # a short step: the grid that routes are found on
 
 
@@ -41,6 +42,7 @@ def outline(robot: Robot) -> Outline:
         half_width=float(max(high[1], -low[1])),
         height=float(high[2] + robot.com_height),
         step=highest_step(robot),
+        drop=deepest_drop(robot),
         pace=PACE[robot.has_soles] * robot.leg_length,
     )
 
@@ -53,11 +55,11 @@ def standing_hull(robot: Robot, shapes: Iterable[Shape]) -> hulls.Outline:
 
 @functools.lru_cache(maxsize=8)
 def belly(robot: Robot) -> Array:
-    """The balls of the trunk that would first touch a stair: x, y, z and radius in the body frame."""
+    """The trunk's balls that would first touch a stair: x, y, z and radius in the body frame."""
     trunk = [s for s in robot.shapes if link_frame(robot, s.link).parentJoint == 1]
     if not trunk:
         return np.zeros((0, 4))
     hull = standing_hull(robot, trunk)
     balls = np.c_[hull.points, hull.radii]
     front, rear = (balls[np.argmax(balls @ (way, 0, -1, math.sqrt(2)))] for way in (1, -1))
-    return np.array([front, (front + rear) / 2, rear]) * (1, 0, 1, 1)
+    return np.asarray(np.array([front, (front + rear) / 2, rear]) * (1, 0, 1, 1))

@@ -1,6 +1,7 @@
-"""How far a leg reaches."""
+"""How far a leg reaches, and so how high a stair it can take."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -11,11 +12,17 @@ from legged_model.kinematics.knees import linkages
 from legged_model.kinematics.legs import LegKinematics
 from legged_model.robot import Robot
 
-STRAIGHTEST, MOST_BEND = 0.25, 2.55
+# A knee's bend from straight, in radians.
+STRAIGHTEST = 0.25  # any less, and the leg can't move along its length
+MOST_BEND = 2.55  # any more, and a small move of the foot whirls the thigh round
+LEAST_BEND = 0.45  # for a leg that bears the body
+SPARE_BEND = 0.2  # short of the knee's own limit, for the same
+# Lengths, in L.
 INCREMENT = 0.005
-ON_ONE_LEG, OVER_THE_BELLY, LEAST_STEP = 0.33, 0.75, 0.05
-LEAST_BEND = 0.45  # rad: on a straighter knee a leg can't push along its length
-SPARE_BEND = 0.2  # rad short of the knee's own limit
+LEAST_STEP = 0.05  # what any robot stumbles over
+ON_ONE_LEG = 0.33  # the most by which a biped can raise itself within a step
+UNDER_THE_TRUNK = 0.75  # a higher stair would meet it
+FLAT_FOOTED = 0.75  # of an ankle's travel: the rest goes to leaning over the edge
 
 
 @functools.lru_cache(maxsize=8)
@@ -29,7 +36,7 @@ def spheres_of_reach(robot: Robot) -> Array:
         sphere[:3] = linkage.pivot - linkage.ankle + leg.home
         if robot.has_soles:  # the pivot may lie anywhere along its axis
             sphere[1] = leg.home[1]
-        sphere[3] = max(linkage.length(bend), np.linalg.norm(sphere[:3] - leg.home))
+        sphere[3] = max(linkage.length(bend), math.dist(sphere[:3], leg.home))
     return spheres
 
 
@@ -43,7 +50,15 @@ def highest_step(robot: Robot) -> float:
     length, travel = robot.leg_length, _travel(robot, 1.0) + _travel(robot, -1.0)
     if len(robot.legs) == 2:
         return max(min(travel, ON_ONE_LEG * length), LEAST_STEP * length)
-    return max(min(travel - leg_limits(robot).lift, OVER_THE_BELLY * length), LEAST_STEP * length)
+    return max(min(travel - leg_limits(robot).lift, UNDER_THE_TRUNK * length), LEAST_STEP * length)
+
+
+def deepest_drop(robot: Robot) -> float:
+    """In metres: the most that it steps down, going forward. A sole stays flat while it does."""
+    if not robot.has_soles:
+        return highest_step(robot)
+    drop = max(FLAT_FOOTED * _travel(robot, 1.0), LEAST_STEP * robot.leg_length)
+    return min(drop, highest_step(robot))
 
 
 def _travel(robot: Robot, way: float) -> float:
@@ -56,7 +71,7 @@ def _travel(robot: Robot, way: float) -> float:
     joints, homes = robot.stance, kinematics.feet(robot.stance)
     standing = np.abs(joints[knees] - straight)
     for travel in np.arange(0.0, 1.0, INCREMENT) * robot.leg_length:
-        feet = homes + (0.0, 0.0, way * (travel + INCREMENT * robot.leg_length))
+        feet = homes + np.array([0, 0, way * (travel + INCREMENT * robot.leg_length)])
         joints = kinematics.solve(feet, joints)
         bends = np.abs(joints[knees] - straight)
         at_limit = (joints <= limits.lower) | (joints >= limits.upper)

@@ -1,4 +1,4 @@
-"""A swing on to a ledge, or off one. The foot rises before it advances, and advances before it sinks.
+"""A swing over a ledge. The foot rises before it advances, and advances before it sinks.
 
 A swing's *ledge* is the height between its ends that the slope of the ground does not explain.
 """
@@ -14,7 +14,10 @@ from legged_model.numerics.triples import Triple, between, direction_and_length,
 # Shares of the swing's time, at a full ledge.
 WAIT = (0.17, 0.27)  # for which the foot only rises at first, or only sinks at last
 CLIMB = 0.55  # in which it gains or loses the height
-FULL = (0.1, 0.35)  # shares of the chord: under the first there is no ledge, at the second a full one
+FULL = (
+    0.1,
+    0.35,
+)  # shares of the chord: under the first there is no ledge, at the second a full one
 
 
 @jitable

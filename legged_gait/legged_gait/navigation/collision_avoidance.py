@@ -47,8 +47,8 @@ class CollisionAvoidance:
         velocity = np.clip(factor * command[:2], -self._top[:2], self._top[:2])
         speed, approach = math.hypot(*velocity), APPROACH * robot.time_scale
         sight = radius + max(speed**2 / (2 * BRAKING * GRAVITY), speed * approach)
-        underfoot = pose - (0.0, 0.0, robot.com_height, 0.0)
-        obstacles = scan(ground.index, underfoot, sight, shape.step, shape.height)
+        underfoot = pose - np.array([0, 0, robot.com_height, 0])
+        obstacles = scan(ground.index, underfoot, sight, (shape.step, shape.drop), shape.height)
         faces = _faces(obstacles[:, 0].copy())
         if not len(faces):
             return command
@@ -58,7 +58,7 @@ class CollisionAvoidance:
         excess = faces[:, :2] @ velocity - np.maximum(allowed, 0.0)
         if excess.max() > HINDRANCE * speed:
             worst = obstacles[int(faces[np.argmax(excess), 3])]
-            self.status = f"blocked: {describe(worst, shape.step)}"
+            self.status = f"blocked: {describe(worst, shape)}"
         velocity = _slide(velocity, faces, allowed)
         # Legs that are slow sideways must slow down as a whole, or the direction would change.
         velocity /= max(1.0, abs(velocity[1]) / (self._top[1] + 1e-12))

@@ -67,13 +67,13 @@ class Navigator:
         self._goal, self._route, self.status = None, None, status
 
     def steer(self, time: float, pose: Vector3, world: PlacedGround | None) -> Vector3 | None:
-        """The velocity for a robot at (x, y, yaw) in the map, which `world` places; None with no goal."""
+        """The velocity at (x, y, yaw) in the map, which `world` places; None with no goal."""
         if self._goal is None:
             return None
         route = self._route_from(time, pose[:2], self._goal, world)
         where = "({:.2f}, {:.2f})".format(*self._goal)
         if route.kind == "unreachable":
-            limits = f"steps of up to {self._outline.step:.2f} m and slopes of {STEEPEST_SLOPE:g}°"
+            limits = f"steps of up to {self._outline.drop:.2f} m and slopes of {STEEPEST_SLOPE:g}°"
             self.end(f"unreachable: no way wide enough leads to {where}, over {limits}")
             return None
         if route.kind == "moved":

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from legged_gait.limits.outline import Outline
 from legged_model.arrays import Array
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.terrain.queries import Index, ray, standing_height
@@ -25,32 +26,43 @@ Obstacle = tuple[float, float, float]  # its range, how far it rises, and in wha
 
 
 @kernel
-def scan(index: Index, pose: Array, sight: float, step: float, headroom: float) -> Array:
+def scan(
+    index: Index, pose: Array, sight: float, reach: tuple[float, float], headroom: float
+) -> Array:
     """An `Obstacle` for each bearing from straight ahead; the range is infinite for none.
 
-    `pose` is x and y of the body, z of the ground under it, and the yaw.
+    `pose` is x and y of the body, z of the ground under it, and the yaw. `reach` is the highest
+    step, and the deepest drop ahead.
     """
     found, (x, y, z, yaw) = np.empty((BEARINGS, 3)), pose
     underfoot = standing_height(index, x, y, z + headroom / 2, 0.0)
     for bearing in range(BEARINGS):
         angle = yaw + math.tau * bearing / BEARINGS
         line = (x, y, math.cos(angle), math.sin(angle))
-        first = _first(index, line, underfoot if underfoot > UNSEEN else z, sight, step, headroom)
+        limits = reach if math.cos(angle - yaw) > 0 else (reach[0], reach[0])
+        first = _first(index, line, underfoot if underfoot > UNSEEN else z, sight, limits, headroom)
         found[bearing, 0], found[bearing, 1], found[bearing, 2] = first
     return found
 
 
 @jitable
 def _first(
-    index: Index, line: Line, height: float, sight: float, step: float, headroom: float
+    index: Index,
+    line: Line,
+    height: float,
+    sight: float,
+    reach: tuple[float, float],
+    headroom: float,
 ) -> Obstacle:
-    x, y, u, v = line
+    (x, y, u, v), (step, drop) = line, reach
     spacing = min(SAMPLE * step, index.cell) if index.tiles.size else SAMPLE * step
     spacing, along, is_known = max(spacing, SAMPLE * step / 2), 0.0, True
     face = top = bottom = (0.0, height)  # where the face, and the steepest ways down and up, begin
     while along < sight + BEYOND * step:
         start = (x + along * u, y + along * v, height + step)
-        later = standing_height(index, start[0] + spacing * u, start[1] + spacing * v, height, headroom)
+        later = standing_height(
+            index, start[0] + spacing * u, start[1] + spacing * v, height, headroom
+        )
         gap = ray(index, start, (u, v, 0.0), spacing) if is_known else math.inf
         if gap <= spacing:
             rise = max(later, height + step) - face[1]
@@ -61,8 +73,12 @@ def _first(
             continue
         if not is_known or abs(later - height) <= FACE * spacing:
             face = (along, later)
-        elif abs(later - face[1]) > step:
-            return _brink(index, line, face, spacing, headroom), later - face[1], along - spacing - face[0]
+        elif not -drop <= later - face[1] <= step:
+            return (
+                _brink(index, line, face, spacing, headroom),
+                later - face[1],
+                along - spacing - face[0],
+            )
         for begins, level in (top, bottom):
             if abs(later - level) > step + FLIGHT * (along - begins):
                 return begins, later - level, along - begins
@@ -88,11 +104,12 @@ def _brink(
     return along
 
 
-def describe(obstacle: Array, step: float) -> str:
-    """Why a robot whose highest `step` is so many metres refuses an `Obstacle`."""
+def describe(obstacle: Array, shape: Outline) -> str:
+    """Why a robot refuses an `Obstacle`."""
     _, rise, run = obstacle.tolist()
-    if run > step / 2:
-        slope = f"a slope over {STEEPEST_SLOPE:g}° or stairs over {STEEPEST_FLIGHT:g}°"
-        return f"the ground {'rises' if rise > 0 else 'falls'} too steeply, as {slope} do"
-    kind = "a rise" if rise > 0 else "a drop"
-    return f"{kind} of {abs(rise):.2f} m or more, and these legs reach {step:.2f} m"
+    if run > shape.step / 2:
+        limits = f"{STEEPEST_SLOPE:g}°, or {STEEPEST_FLIGHT:g}° for stairs"
+        return f"the ground {'rises' if rise > 0 else 'falls'} more steeply than {limits}"
+    if rise > 0:
+        return f"a rise of {rise:.2f} m or more, and these legs step up {shape.step:.2f} m"
+    return f"a drop of {-rise:.2f} m or more, and these legs step down {shape.drop:.2f} m"

@@ -95,7 +95,9 @@ def _window(
 def _room(ground: Ground, outline: Outline, points: Array) -> tuple[Array, Flags]:
     """Each point's distance to a wall or a drop, and whether it is on top of an obstacle."""
     cell = outline.pace
-    heights, steep, crowded, raised = _survey(ground.index, points, cell, outline.step, outline.height)
+    heights, steep, crowded, raised = _survey(
+        ground.index, points, cell, outline.step, outline.height
+    )
     is_seen = heights > UNSEEN
     known = np.where(is_seen, heights, np.inf)
 
@@ -104,7 +106,7 @@ def _room(ground: Ground, outline: Outline, points: Array) -> tuple[Array, Flags
         lowest = [ndimage.minimum_filter1d(known, 2 * cells + 1, axis) for axis in (0, 1)]
         return np.asarray(heights - np.minimum(*lowest))
 
-    blocked = crowded | (drop(1) > outline.step) | (steep & (drop(2) > 2 * cell * FACE))
+    blocked = crowded | (drop(1) > outline.drop) | (steep & (drop(2) > 2 * cell * FACE))
     blocked |= drop(FLIGHT_CELLS) > outline.step + FLIGHT_CELLS * cell * FLIGHT
     if not blocked.any():
         return np.full(blocked.shape, np.inf), raised

@@ -15,16 +15,15 @@ import pinocchio as pin
 from legged_gait.gaits.clock import GaitClock
 from legged_gait.gaits.selection import GaitSelector
 from legged_gait.gaits.tables import Gait, gait_table
-from legged_gait.motion.ledges import highest_ledge
 from legged_gait.motion.sampling import body_pose, path_at
-from legged_gait.motion.travel import neutral_points, travel
+from legged_gait.motion.travel import Way, neutral_points, travel
 from legged_gait.periodic.body_path import body_path, knot_times, offset_after, resting_offset
 from legged_gait.periodic.speed import SpeedGovernor
-from legged_gait.periodic.stepping import SteppingNeed
-from legged_gait.periodic.sway import follow_zmp, mean_shift, toe_shares, zmp_offsets
+from legged_gait.periodic.stepping import SCRAMBLING, SteppingNeed
+from legged_gait.periodic.sway import follow_zmp, mean_shift, zmp_offsets
 from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
 from legged_gait.settings import GaitSettings
-from legged_model.arrays import GRAVITY, Array, Flags, Vector3
+from legged_model.arrays import GRAVITY, Array, Flags, Vector2, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import turned, wrap_angle, yaw_of, yaw_rotation
@@ -38,23 +37,22 @@ FREEDOM = (0.55, 0.41)  # how far from home a foot may land, ahead and aside
 MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does not wind up
 REGISTRATION = 0.5  # time constant of the slide toward the estimate
 LEAD_TURN = 0.02  # a turn this fast picks the lead
-TALL = {True: 0.01, False: 0.04}
-LEAN = 0.0
-TOE = 1.0
-LOCK, LOCK_TIME = 0.3, 0.7
-STAIR_LIFT = {True: 0.11, False: 0.15}
-WIDEN, SHORTEN = 0.15, 0.0
-SWAY, TOE_LEAD, TOE_EARLY = 1.0, 0.65, 0.0
-UPHILL = (0.22, 0.1)
-ASIDE = 0.6
-BLIND, ROUGH = 0.0, 0.06
-FIRM = 0.2
-FOLLOW = 1.0
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
+CALM_SPEED = 0.35  # any faster, and feet scuff and land unevenly on a level floor too
+FIRM = (0.1, 0.2)  # room ahead: with less than the first, the body must go by a foothold
+WIDER = 0.6  # more room aside on stairs, where a foot has next to none ahead
+PULL, PULL_TIME = 0.3, 0.7  # of the speed, and in strides: how the stairs set the body's pace
 
 
 class PeriodicPlanner:
     """Its times are in seconds, and never run back."""
+
+    # Of the last plan.
+    _way: Way
+    _zmp: Array
+    _walking_homes: Array
+    _elapsed: float
+    _is_played: bool
 
     def __init__(
         self, robot: Robot, gaits_file: str | Path | None = None, servos: bool = False
@@ -80,9 +78,10 @@ class PeriodicPlanner:
         self._footholds[:, :, :2] = (self._pose[:2] + homes)[:, None]
         self._headings = np.full((legs, STEPS_AHEAD + 1), self._pose[2])
         self._lift = np.zeros((legs, STEPS_AHEAD))
-        self._sway, self._uphill = np.zeros(2), 0.0
+        self._sway = np.zeros(2)
         self._path: BodyPath | None = None
         self._sway_path = np.zeros((0, 2))
+        self._is_laid = False  # the last plan, on a map
 
     def resume(self, plan: GaitPlan) -> None:
         """Carry on from another planner's plan, in mid-stride and from the pose that it has."""
@@ -112,61 +111,61 @@ class PeriodicPlanner:
         `pose_offset` is x, y, z (m), roll, pitch and yaw (rad) from the stance.
         """
         robot, governor = self._robot, self._governor
-        elapsed = self._elapsed = self._advance(time, feedback)
+        elapsed = self._advance(time, feedback)
         playback = feedback is None or not feedback.steers_feet
         self._need.update(elapsed, feedback, self._clock, governor)
-        if BLIND and feedback and not playback:
-            self._feel(feedback, elapsed)
+        self._heed_stairs(elapsed, None if playback else feedback)
         recovering = governor.error > RECOVERY_ERROR and not playback
-        gait = self.selector.choose(governor.speed**2, recovering, playback, governor.climbing > 0.7)
+        gait = self.selector.choose(governor.speed**2, recovering, playback)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
         governor.aim(command * may_move, gait, settings, playback)
         lift = governor.limits.lift * settings.step_height * self._need.high_stepping
-        lift = max(lift, STAIR_LIFT[robot.has_soles] * robot.leg_length * governor.climbing)
+        lift = max(lift, governor.stairs.lift * settings.step_height)
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
         height = robot.com_height * settings.ride_height - governor.crouch
         height += governor.limits.rise * (self._clock.running and not playback)
-        height += TALL[robot.has_soles] * robot.leg_length * governor.climbing
-        lean = LEAN * robot.has_soles * governor.climbing
-        self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, lean, 0]))
+        target = pose_offset + governor.stairs.pose + np.array([0, 0, height, 0, 0, 0])
+        self._offset = self._offset._replace(target=target)
         return self._plan(time, settings, lift, playback)
 
     def over(self, plan: GaitPlan, laid: Steps) -> GaitPlan:
-        """The last `plan` on footholds that the ground has moved. Ledges slow the next plans."""
-        self._governor.expect_ledge(highest_ledge(laid))
-        if self._playback or plan.static or not self._clock.running:
+        """The last `plan`, with its steps `laid` on a map, and its body swayed to suit them.
+
+        A foot that can't be moved to catch the body must be planned for, as in a static gait.
+        """
+        robot, governor, ahead = self._robot, self._governor, self._ahead
+        governor.stairs.see(laid, ahead)
+        self._is_laid = True
+        if self._is_played or plan.static or not self._clock.running:
             return dataclasses.replace(plan, steps=laid)
-        ahead = np.array(turned(1.0, 0.0, self._pose[2]))
-        chords = np.diff(laid.footholds[:, :3], axis=1)
-        way = np.sign((chords[:, :, 2] * (chords[:, :, :2] @ ahead)).sum().round(2))
-        self._uphill += low_pass_share(self._elapsed, 2 * self._robot.time_scale) * (way - self._uphill)
-        firm = np.clip(2 - 2 * laid.freedom[:, :, 0] / (FIRM * self._robot.leg_length), 0, 1)
-        shifts = (FOLLOW * firm * ((laid.footholds - laid.neutrals)[:, :, :2] @ ahead))[:, :, None] * ahead
+        firm = np.interp(laid.freedom[:, :, 0] / robot.leg_length, FIRM, (1.0, 0.0))
+        moved = firm * ((laid.footholds - laid.neutrals)[:, :, :2] @ ahead)
+        shifts = moved[:, :, None] * ahead
         laid.neutrals[:, :, :2] += shifts
-        times, zmp = self._way.times, self._zmp
-        if len(shifts) == 2:
-            left = np.array([-ahead[1], ahead[0]]) * self._governor.climbing * SWAY
-            aside = self._homes[:, 1] * (self._governor.limits.track + WIDEN)
-            zmp = zmp + mean_shift(times, laid, 0 * shifts + aside[:, None, None] * left)
-            toe = toe_shares(times, laid, 0.15 * self._robot.leg_length, TOE_LEAD, TOE_EARLY)
-            zmp += TOE * self._robot.legs[0].sole[0] * toe[:, None] * ahead
-        path = self._swayed(zmp + mean_shift(times, laid, shifts))
-        most = LOCK * math.hypot(*self._governor.velocity[:2])
-        pace = clamp(shifts[:, :3].mean(axis=(0, 1)) @ ahead / (LOCK_TIME * plan.period), -most, most)
-        self._pose[:2] += pace * self._elapsed * ahead
-        self._sway_path = self._sway_path - pace * self._elapsed * ahead
+        if len(shifts) == 2:  # slow steps sway far from foot to foot
+            sides = governor.stairs.tallness * self._walking_homes[:, 1]
+            shifts += sides[:, None, None] * (-ahead[1], ahead[0])
+        path = self._swayed(self._zmp + mean_shift(self._way.times, laid, shifts))
+        # The way gives in to a lasting shift, so that the stride comes to fit the treads.
+        most = PULL * math.hypot(*governor.velocity[:2])
+        pull = clamp(float(moved[:, :3].mean()) / (PULL_TIME * plan.period), -most, most)
+        self._pose[:2] += pull * self._elapsed * ahead
+        self._sway_path = self._sway_path - pull * self._elapsed * ahead
         return dataclasses.replace(plan, steps=laid, path=path)
 
-    def _feel(self, feedback: Feedback, elapsed: float) -> None:
-        if not hasattr(self, '_stood'): self._stood = feedback.feet.copy()
-        down = feedback.contacts & ~self._clock.committed()
-        self._stood[down] = feedback.feet[down]
-        A = np.c_[self._stood[:, :2] - self._stood[:, :2].mean(axis=0), np.ones(len(down))]
-        fit = np.linalg.lstsq(A, self._stood[:, 2], rcond=None)[0]
-        if np.abs(A @ fit - self._stood[:, 2]).max() > ROUGH * self._robot.leg_length or feedback.tripped:
-            self._governor.expect_ledge(BLIND * self._robot.leg_length)
-        way = clamp(fit[:2] @ turned(1.0, 0.0, self._pose[2]) / 0.3, -1.0, 1.0)
-        self._uphill += low_pass_share(elapsed, 2 * self._robot.time_scale) * (way - self._uphill)
+    @property
+    def _ahead(self) -> Vector2:
+        return np.array(turned(1.0, 0.0, self._pose[2]))
+
+    def _heed_stairs(self, elapsed: float, feedback: Feedback | None) -> None:
+        """Soles can't feel their way: one that is half on a stair tips over."""
+        governor, robot = self._governor, self._robot
+        if feedback and len(robot.legs) > 2 and not (self._is_laid or robot.has_soles):
+            is_calm = governor.speed < CALM_SPEED and governor.error < SCRAMBLING
+            is_calm &= self._gait.name == self.selector.sturdiest.name and self._clock.running
+            governor.stairs.feel(feedback, ~self._clock.committed(), self._ahead, is_calm)
+        governor.stairs.advance(elapsed)
+        self._is_laid, self._elapsed = False, elapsed
 
     def _advance(self, time: float, feedback: Feedback | None) -> float:
         """Walk the nominal robot along the last plan, and compare it with the real one."""
@@ -254,11 +253,8 @@ class PeriodicPlanner:
         )
         homes = self._homes * (1.0, settings.stance_width)
         if not (playback or self._need.settling):
-            homes[:, 1] *= governor.limits.track + governor.climbing * WIDEN * robot.has_soles
-        homes[:, 0] *= 1 - SHORTEN * governor.climbing
-        if len(homes) == 4:
-            uphill = UPHILL[int(self._uphill > 0)] * self._uphill * governor.climbing * robot.leg_length
-            homes *= 1 + uphill / homes[:, :1]
+            homes[:, 1] *= governor.limits.track
+        self._walking_homes = homes = governor.stairs.homes(homes)
         neutrals, headings = neutral_points(way, homes, self._midstance(time))
         steps = self._steps(neutrals, headings, lift, settings.leg_reach)
         static = self._gait.static and clock.running
@@ -267,7 +263,7 @@ class PeriodicPlanner:
         zmp = np.zeros((len(times), 2))
         if static or (playback and self._gait.sways):
             zmp = zmp_offsets(way, steps, clock.landed_at, STATIC_MARGIN * robot.leg_length)
-        self._way, self._zmp, self._playback = way, zmp, playback
+        self._way, self._zmp, self._is_played = way, zmp, playback
         return GaitPlan(
             time=time,
             gait=self._gait.name if clock.running else "stand",
@@ -281,6 +277,7 @@ class PeriodicPlanner:
         )
 
     def _swayed(self, zmp: Array) -> BodyPath:
+        """The path along the last way, for a ZMP that is so far from it at each knot."""
         omega = math.sqrt(GRAVITY / self._robot.com_height)
         self._sway_path, sway_rate = follow_zmp(self._way.times, zmp, self._sway, omega)
         self._path = body_path(self._way, self._sway_path, sway_rate, self._offset)
@@ -301,7 +298,7 @@ class PeriodicPlanner:
         normals = np.zeros_like(neutrals)
         normals[:, :, 2] = 1.0
         freedom = np.full((*headings.shape, 2), FREEDOM) * (reach * self._robot.leg_length)
-        freedom[:, :, 1] *= 1 + ASIDE * self._governor.climbing
+        freedom[:, :, 1] *= 1 + WIDER * self._governor.stairs.tallness
         kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
         steps = Steps(*kept, neutrals, normals, self._headings, freedom)
         _choose_footholds(steps, headings, clock.committed(), lift, clock.running)

@@ -9,9 +9,9 @@ import numpy as np
 
 from legged_gait.gaits.tables import FAST, Gait
 from legged_gait.limits.legs import BACKWARD_SHARE, leg_limits, speed_limits
-from legged_gait.limits.outline import outline
 from legged_gait.limits.playback import playback_speed
 from legged_gait.motion.travel import ramp
+from legged_gait.periodic.stairs import Stairs
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Vector3
 from legged_model.numerics.filters import low_pass_share
@@ -44,13 +44,6 @@ ERROR_MEMORY = 2.0
 TRIM_RATE = 0.15  # integral action on speed, for slip and for a wrong model
 MOST_TRIM = 0.15
 PLAYBACK_TRIM = 0.4  # of the speed
-# On stairs, with soles and without.
-LEDGE_SWING = {True: 2.9, False: 1.6}  # in sqrt(height / g)
-LEDGE_SPEED = {True: 0.12, False: 0.15}
-LEDGE_DUTY = {True: 0.58, False: 0.55}
-TALL_LEDGE = {True: 0.15, False: 0.3}
-LEDGE_MEMORY = 20.0
-LEDGE_RESPONSE = 2.0
 
 
 class SpeedGovernor:
@@ -58,14 +51,12 @@ class SpeedGovernor:
 
     def __init__(self, robot: Robot, servos: bool = False) -> None:
         self._robot, self._servos = robot, servos
-        self.limits = leg_limits(robot)
+        self.limits, self.stairs = leg_limits(robot), Stairs(robot)
         self.velocity = np.zeros(3)  # forward, left, yaw rate
         self.goal = np.zeros(3)  # the command, within the limits
         self.acceleration = np.zeros(3)
         self.trim = np.zeros(3)
         self._lasting = np.zeros(2)  # the speed error, smoothed
-        self._coming = 0.0
-        self._ledge = 0.0  # a fading peak of the height of stairs, in metres
         self.error = 0.0  # a fading peak of the speed error, in sqrt(g L)
 
     @property
@@ -81,12 +72,6 @@ class SpeedGovernor:
             speed, error = (speed - TALL_SPEED) / (1 - TALL_SPEED), STUMBLING_CROUCH * error
         return self.limits.crouch * max(speed, error)
 
-    @property
-    def climbing(self) -> float:
-        """From 0 on level ground to 1 on tall stairs."""
-        robot = self._robot
-        return min(self._ledge / (TALL_LEDGE[robot.has_soles] * robot.leg_length), 1.0)
-
     def aim(self, command: Vector3, gait: Gait, settings: GaitSettings, playback: bool) -> None:
         """Set the goal to the nearest command that can be walked, on the same curve."""
         robot = self._robot
@@ -99,8 +84,7 @@ class SpeedGovernor:
         goal = [max(forward, -BACKWARD_SHARE * top[0]), left, turn]
         fastest = min(gait.top_speed, math.sqrt(settings.max_froude))
         fastest = min(fastest, playback_speed(robot) if playback else math.inf) * robot.speed_scale
-        tall = min(self._ledge / (TALL_LEDGE[robot.has_soles] * robot.leg_length), 1.0)
-        fastest = min(fastest, LEDGE_SPEED[robot.has_soles] * robot.speed_scale / (tall**2 + 1e-9))
+        fastest = min(fastest, self.stairs.top_speed)
         if gait.static:
             fastest = min(fastest, self.limits.stroke / (gait.period * robot.time_scale))
         excess = max(
@@ -119,10 +103,6 @@ class SpeedGovernor:
         """Ramp the velocity toward the goal."""
         self.velocity = ramp(self.velocity, self.goal, self.acceleration, seconds)
 
-    def expect_ledge(self, height: float) -> None:
-        """Some step goes so many metres up or down."""
-        self._coming = max(self._coming, min(height, outline(self._robot).step))
-
     def observe(
         self, shortfall: tuple[float, float], seconds: float, walking: bool, playback: bool
     ) -> None:
@@ -136,8 +116,6 @@ class SpeedGovernor:
             math.hypot(*self._lasting) / robot.speed_scale - TOLERATED_ERROR - SURGE * self.speed
         )
         self.error = max(error, self.error * math.exp(-duration / ERROR_MEMORY))
-        self._coming *= math.exp(-duration / LEDGE_MEMORY)
-        self._ledge += low_pass_share(duration, LEDGE_RESPONSE) * (self._coming - self._ledge)
         for axis in range(2):
             most = MOST_TRIM * robot.speed_scale * walking
             if playback:  # nothing but servo sag is worth trimming, and hurrying would not help
@@ -151,7 +129,7 @@ class SpeedGovernor:
     def timing(
         self, gait: Gait, settings: GaitSettings, lift: float, playback: bool, present: float
     ) -> tuple[float, float]:
-        """The duty factor, and the period in seconds."""
+        """The duty factor, and the period in seconds. The `present` duty factor changes slowly."""
         robot, speed = self._robot, max(self.speed, self.error)  # a push sets the pace too
         duty = gait.duty(max(self.speed, FAST * min(self.error, 1.0)))
         if not gait.static:  # slow joints need a longer share of the stride to swing in
@@ -159,10 +137,7 @@ class SpeedGovernor:
             duty = min(duty, gait.slow_duty + (max(gait.fast_duty, 0.5) - gait.slow_duty) * strain)
         if gait.fast_duty < 0.5:
             duty -= min(FLIGHT * max(self.speed - FAST, 0.0), max(duty - LEAST_DUTY, 0.0))
-        if not gait.static:
-            tall = min(self._ledge / (TALL_LEDGE[robot.has_soles] * robot.leg_length), 1.0)
-            duty += tall * (max(LEDGE_DUTY[robot.has_soles], gait.slow_duty if gait.slow_duty > 0.72 else 0) - duty)
-        period = gait.period * robot.time_scale
+        duty, period = self.stairs.duty(duty), gait.period * robot.time_scale
         if playback and len(robot.legs) > 4 and not gait.static:
             period *= UNHURRIED
         if robot.preferences.stance_duration and not gait.static:
@@ -177,8 +152,7 @@ class SpeedGovernor:
             LUNGE_TIME * math.sqrt(lunge * self.limits.stroke / max(self.limits.swerve, GRAVITY)),
             LIFT_SPEED * lift / max(self.limits.foot_speed[2], 1e-3),
         )
-        climb = LEDGE_SWING[robot.has_soles] * math.sqrt(self._ledge / GRAVITY)
-        period = max(period, climb / (1 - min(duty, present)))
+        period = max(period, self.stairs.swing / (1 - min(duty, present)))
         return duty, max(period, SHORTEST_PERIOD * robot.time_scale, swing / (1 - duty))
 
     def _foot_speed(self, velocity: list[float]) -> float:

@@ -53,7 +53,7 @@ def zmp_offsets(way: Way, steps: Steps, landed_at: Array, margin: float) -> Arra
 
 @kernel
 def mean_shift(times: Array, steps: Steps, shifts: Array) -> Array:
-    """(knots, 2): the mean over the standing feet of their footholds' `shifts`, (legs, holds, 2)."""
+    """At each time, the mean over the standing feet of their `shifts`, (legs, holds, 2)."""
     means = np.zeros((len(times), 2))
     for knot, time in enumerate(times):
         standing = 0
@@ -65,18 +65,6 @@ def mean_shift(times: Array, steps: Steps, shifts: Array) -> Array:
         for axis in range(2):
             means[knot, axis] /= max(standing, 1)
     return means
-
-
-@kernel
-def toe_shares(times: Array, steps: Steps, drop: float, lead: float, early: float) -> Array:
-    shares = np.zeros(len(times))
-    for knot, time in enumerate(times):
-        for leg in range(2):
-            (own, progress), (step, lowered) = step_at(steps, leg, time), step_at(steps, 1 - leg, time)
-            below = steps.footholds[leg, own, 2] - steps.footholds[1 - leg, step + (lowered > 0), 2]
-            if progress == 0 and below > drop:
-                shares[knot] = 0.5 if lowered == 0 else (1.0 if lowered > 1 - lead else early)
-    return shares
 
 
 @kernel

@@ -14,7 +14,9 @@ MOST_CELLS = 48  # each way, however fine the map: this bounds the time that a n
 class MeasuredGround(Ground):
     """Within the `elevation` map the ground is its tiles. Beyond it is the `terrain`, or unseen."""
 
-    def __init__(self, elevation: ElevationMap, sight: float, terrain: Terrain | None = None) -> None:
+    def __init__(
+        self, elevation: ElevationMap, sight: float, terrain: Terrain | None = None
+    ) -> None:
         super().__init__(terrain or Terrain(floor=UNSEEN, cell=elevation.cell), sight)
         self._elevation, self._noise = elevation, noise_of(elevation.heights)
         self._fitted = np.zeros(elevation.heights.shape, bool)

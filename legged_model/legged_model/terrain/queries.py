@@ -60,7 +60,9 @@ def bucket_at(index: Index, x: float, y: float) -> tuple[int, int]:
 def _on_tile(index: Index, i: int, j: int, u: float, v: float) -> float:
     """The height of one tile's plane, at a place that is counted in cells."""
     tiles = index.tiles
-    return float(tiles[j, i, 0] + index.cell * (tiles[j, i, 1] * (u - i) + tiles[j, i, 2] * (v - j)))
+    return float(
+        tiles[j, i, 0] + index.cell * (tiles[j, i, 1] * (u - i) + tiles[j, i, 2] * (v - j))
+    )
 
 
 @inlined
@@ -73,11 +75,15 @@ def _riser_distance(index: Index, x: float, y: float, z: float, best: Surface) -
     cells = min(abs(best[0]), RISER_SIGHT * index.sight) / index.cell
     stride = int(cells / 2) + 1
     for j in range(max(int(v + 0.5 - cells), 0), min(int(v + 0.5 + cells) + 1, rows), stride):
-        for i in range(max(int(u + 0.5 - cells), 0), min(int(u + 0.5 + cells) + 1, columns), stride):
+        for i in range(
+            max(int(u + 0.5 - cells), 0), min(int(u + 0.5 + cells) + 1, columns), stride
+        ):
             a, b = u - clamp(u, i - 0.5, i + 0.5), v - clamp(v, j - 0.5, j + 0.5)
             above = z - _on_tile(index, i, j, u - a, v - b)
             if (a or b) and best[0] > 0:
-                way, distance = direction_and_length((a * index.cell, b * index.cell, max(above, 0.0)))
+                way, distance = direction_and_length(
+                    (a * index.cell, b * index.cell, max(above, 0.0))
+                )
                 best = (distance, *way) if distance < best[0] else best
             elif (a or b) and above > 0:
                 way, depth = direction_and_length((-a * index.cell, -b * index.cell, 0.0))

@@ -53,16 +53,22 @@ def _bridged(heights: Array, row: int, column: int, tolerance: float) -> float:
         for cells in range(AROUND, 0, -1):
             one = _height(heights, row - cells * down, column - cells * right)
             other = _height(heights, row + cells * down, column + cells * right)
-            before, after = before if math.isnan(one) else one, after if math.isnan(other) else other
+            before, after = (
+                before if math.isnan(one) else one,
+                after if math.isnan(other) else other,
+            )
         misfit = max(abs(before - after), tolerance)
         if not math.isnan(before + after) and misfit < least:
-            best, least = (before + after) / 2 if misfit <= tolerance else min(before, after), misfit
+            best, least = (
+                (before + after) / 2 if misfit <= tolerance else min(before, after),
+                misfit,
+            )
     return best
 
 
 @kernel
 def level_tiles(heights: Array, noise: float, cell: float) -> Array:
-    """(rows, columns, 3), with small holes bridged and stray returns dropped, but not yet fitted."""
+    """(rows, columns, 3), with holes bridged and stray returns dropped, but not yet fitted."""
     tiles, tolerance = np.zeros((*heights.shape, 3)), 1.5 * max(NOISES * noise, SLANT * cell)
     for row in range(heights.shape[0]):
         for column in range(heights.shape[1]):
@@ -76,12 +82,19 @@ def level_tiles(heights: Array, noise: float, cell: float) -> Array:
 
 @kernel
 def fit_tiles(
-    tiles: Array, fitted: Flags, heights: Array, window: tuple[int, int, int], noise: float, cell: float
+    tiles: Array,
+    fitted: Flags,
+    heights: Array,
+    window: tuple[int, int, int],
+    noise: float,
+    cell: float,
 ) -> None:
-    """Fits the tiles that are not yet `fitted`, in a `window`: a row, a column, and cells each way."""
+    """Fits the tiles not yet `fitted` in a `window`: a row, a column, and cells each way."""
     (middle_row, middle_column, half), tolerance = window, max(NOISES * noise, SLANT * cell)
     for row in range(max(middle_row - half, 0), min(middle_row + half + 1, len(tiles))):
-        for column in range(max(middle_column - half, 0), min(middle_column + half + 1, tiles.shape[1])):
+        for column in range(
+            max(middle_column - half, 0), min(middle_column + half + 1, tiles.shape[1])
+        ):
             if not fitted[row, column] and tiles[row, column, 0] > UNSEEN:
                 plane = (tiles[row, column, 0], 0.0, 0.0)
                 for _ in range(2):
@@ -93,16 +106,27 @@ def fit_tiles(
 
 @jitable
 def _refitted(
-    heights: Array, row: int, column: int, plane: tuple[float, float, float], tolerance: float, noise: float
+    heights: Array,
+    row: int,
+    column: int,
+    plane: tuple[float, float, float],
+    tolerance: float,
+    noise: float,
 ) -> tuple[float, float, float]:
-    """Least squares, over the cells near a `plane`: a height, and its rise in a cell along x and y."""
+    """Least squares over the cells near a `plane`: a height, and its rise a cell along x and y."""
     count = u = v = z = uu = vv = uv = uz = vz = 0.0
     for j in range(max(-AROUND, -row), min(AROUND + 1, heights.shape[0] - row)):
         for i in range(max(-AROUND, -column), min(AROUND + 1, heights.shape[1] - column)):
             rise = heights[row + j, column + i] - plane[0]
             if abs(rise - plane[1] * i - plane[2] * j) <= tolerance:
                 count, u, v, z = count + 1, u + i, v + j, z + rise
-                uu, vv, uv, uz, vz = uu + i * i, vv + j * j, uv + i * j, uz + i * rise, vz + j * rise
+                uu, vv, uv, uz, vz = (
+                    uu + i * i,
+                    vv + j * j,
+                    uv + i * j,
+                    uz + i * rise,
+                    vz + j * rise,
+                )
     if not count:
         return plane
     uu, vv, uv = uu - u * u / count + 1e-6, vv - v * v / count + 1e-6, uv - u * v / count
