@@ -17,7 +17,7 @@ from legged_balance.mpc.problem import MpcWeights, build_mpc_qp
 from legged_balance.mpc.qp import UNBOUNDED, Qp, free_optimum, solve_qp
 from legged_balance.mpc.reference import make_reference
 from legged_balance.mpc.solver import Mpc
-from legged_balance.swing.shape import coasting_shape
+from legged_balance.swing.shape import course
 from legged_bench.trials.robots import named_robot
 from legged_sim.scenario import Push, Scenario, run
 
@@ -28,6 +28,7 @@ WALKS = {
     "crawl on a map": {"gait": "crawl", "velocity": (0.1, 0, 0), "terrain": "rough"},
     "bound": {"robot": "quadruped", "gait": "bound", "velocity": (0.8, 0, 0)},
     "biped": {"robot": "biped", "velocity": (0.5, 0, 0.3)},
+    "biped on stairs": {"robot": "biped", "velocity": (0.5, 0, 0), "terrain": "stairs"},
     "spider": {"robot": "spider", "velocity": (0.2, 0, 0)},
 }
 
@@ -45,7 +46,6 @@ def posed(walk):
 def roll_out(model, reference, x):
     """The state at each knot for the variables x, by the exponential of ṡ = A s + b."""
     horizon, feet, stances = reference.horizon, reference.feet, reference.horizon.stances
-    swing_shape = functools.partial(coasting_shape, careful=reference.careful)
     shifts = np.array([[*x[c : c + 2], 0] if c >= 0 else np.zeros(3) for c in stances.column])
     footholds = feet.points + shifts
     s = np.r_[np.zeros(3), reference.velocity, reference.momentum, reference.attitude, 1.0]
@@ -73,15 +73,20 @@ def roll_out(model, reference, x):
             if early < 1 and late > 0:
                 previous = stances.previous[i]
                 chord = footholds[i] - (footholds[previous] if previous >= 0 else feet.origins[i])
-                chord /= max(1 - swing_shape(-lifted / duration)[0], LEAST_SWING_LEFT)
-                before, after = np.array(swing_shape(early)), np.array(swing_shape(late))
-                effect = model.per_foot[stances.leg[i]] @ np.c_[chord, feet.lifts[i] * Z]
-                s[9:12] += effect @ (after - before)[[0, 3]]
-                spin += effect @ after[[1, 4]] / duration
+                now, before, after = (
+                    np.array(course(progress, reference.careful, *feet.ledges[i]))
+                    for progress in (-lifted / duration, early, late)
+                )
+                ledge = feet.ledges[i, 0] * Z
+                chord = (chord - ledge * (1 - now[1, 0])) / max(1 - now[0, 0], LEAST_SWING_LEFT)
+                effect = model.per_foot[stances.leg[i]] @ np.c_[chord, ledge, feet.lifts[i] * Z]
+                s[9:12] += effect @ (after - before)[:, 0]
+                spin += effect @ after[:, 1] / duration
         states.append(s)
         spins.append(spin)
-    com, velocity, _, attitude, _ = np.split(np.array(states), [3, 6, 9, 12], axis=1)
+    com, velocity, momentum, attitude, _ = np.split(np.array(states), [3, 6, 9, 12], axis=1)
     motion = {"com": com, "velocity": velocity, "attitude": attitude, "spin": np.array(spins)}
+    motion["momentum"] = np.r_[np.zeros((1, 3)), momentum[1:]]
     return SimpleNamespace(**motion, footholds=footholds, shifts=shifts, wrenches=wrenches)
 
 
@@ -89,12 +94,17 @@ def residuals(model, reference, x):
     """The cost is half the sum of their squares."""
     s, w, (horizon, body, feet) = roll_out(model, reference, x), WEIGHTS, reference[:3]
     dt = (horizon.spans + np.r_[horizon.spans[1:], problem.AFTERMATH])[:, None] / 2
+    yaw = w.yaw * (problem.SQUARING if reference.stairs and model.axes == 6 else 1)
     terms = [
         (w.height * dt, (s.com - body.com)[1:, 2:]),
-        (np.array([w.tilt, w.tilt, w.yaw]) * dt, (s.attitude - body.attitude)[1:]),
+        (np.array([w.tilt, w.tilt, yaw]) * dt, (s.attitude - body.attitude)[1:]),
         (np.array([w.speed, w.speed, w.climb]) * dt, (s.velocity - body.velocity)[1:]),
         (w.spin * dt, s.spin[1:] - np.diff(body.attitude, axis=0) / horizon.spans[:, None]),
     ]
+    if reference.stairs:
+        capture = s.com[:, 0] + s.velocity[:, 0] + s.momentum[:, 1]
+        planned = reference.lag + body.way[:, 0] + body.velocity[:, 0]
+        terms += [(problem.CAPTURE * dt[:, 0], (capture - planned)[1:])]
     neutral = w.static_neutral if reference.static else w.neutral
     for each in s.wrenches:
         k, i = each.segment, each.stance
@@ -121,13 +131,20 @@ def slacks(model, reference, x):
         heading, from_com = pin.exp3(body.attitude[knot, 2] * Z), s.footholds[i] - s.com[knot]
         boxes = [((from_com - heading @ model.homes[leg])[:2], feet.freedom[i])]
         if reference.mapped:
-            boxes = [(boxes[0][0], problem.MAPPED_REACH), (s.shifts[i, :2], feet.freedom[i])]
+            shift = (s.shifts[i] @ feet.frames[i])[:2]
+            boxes = [(boxes[0][0], problem.MAPPED_REACH), (shift, feet.freedom[i])]
         for offset, size in boxes:
             found += [*(size - offset), *(size + offset)]
+        if reference.mapped and len(model.homes) > 2:
+            home = (heading @ model.homes[leg])[1]
+            inner = -5 if home > 0 else -7  # the box's side that is toward the middle
+            found[inner] = min(
+                found[inner], np.sign(home) * (from_com[1] - problem.OWN_SIDE * home)
+            )
         hip = heading @ model.hips[leg]
         along = feet.points[i] - body.com[knot] - hip
         along /= np.linalg.norm(along)
-        if np.linalg.norm(along[:2]) > problem.SLANTED:
+        if np.linalg.norm(along[:2]) > problem.SLANTED and not reference.stairs:
             found += [model.extents[leg] - along @ (from_com - hip)]
         others = np.flatnonzero((stances.leg != leg) & (stances.begin < stances.begin[i]))
         if len(model.homes) == 2 and len(others):

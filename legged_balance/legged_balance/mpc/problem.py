@@ -34,6 +34,7 @@ from legged_model.numerics.small_matrices import apply, apply_transposed, norm
 AFTERMATH = 0.6  # the last knot stands for this much time beyond the horizon
 MOST_FORCE = 2.0  # on one foot, in weights
 CAPTURE = 30.0  # the weight of the capture point, fore and aft, on stairs
+SQUARING = 4.0  # on the yaw's weight, for soles on stairs: a long swing twists the trunk
 OWN_SIDE = 0.4  # of the way from the middle to its home: any nearer, and two feet could meet
 MAPPED_REACH = (0.7, 0.5)  # from home at touchdown, ahead and aside: room for the map's choice
 # A swinging foot's pace: the body's speed, so much of the plan's, and a share of its motors' best.
@@ -100,7 +101,8 @@ def _track_the_body(
     point, c + v + h in x: the angular momentum takes out what is only a swinging leg's.
     """
     body, spans = reference.body, reference.horizon.spans
-    attitude = (weights.tilt, weights.tilt, weights.yaw)
+    squaring = SQUARING if reference.stairs and len(reference.cone) > 4 else 1.0
+    attitude = (weights.tilt, weights.tilt, squaring * weights.yaw)
     velocity = (weights.speed, weights.speed, weights.climb)
     for knot in range(1, len(spans) + 1):
         dt = (spans[knot - 1] + (spans[knot] if knot < len(spans) else AFTERMATH)) / 2

@@ -15,11 +15,13 @@ from legged_model.terrain import Terrain
 from legged_sim.conditions import Conditions
 from legged_sim.scenario import run
 from legged_sim.scenes.edges import FLIGHT, LANDING, building_stairs, edge_distance, stairs_ahead
+from legged_sim.simulator import Truth
 
 MOST_SKEW = math.radians(15)
 DRIFT = 0.02  # m
 PATIENCE = 3.0  # times as long as the way would take at the speed asked for
 NEARLY = 0.85  # of the highest step: with any more, the map's noise would make some of it a wall
+HALTED = 8.0  # s with no progress
 PLATFORM = 6.0  # L
 UP, BOTH, STAYS_UP = "goes up", "goes up and down", "does not fall"
 
@@ -62,7 +64,15 @@ def _crosses(
     scenario = light_scenario(name, seed, terrain=terrain, conditions=conditions)
     seconds = PATIENCE * (edge + bottom) / speed
     driven = replace(scenario, velocity=(speed, 0.0, 0.0), seconds=seconds)
-    result = run(driven, until=lambda truth: progress(truth.com) >= bottom)
+    furthest, reached_at = -math.inf, 0.0
+
+    def is_over(truth: Truth) -> bool:
+        nonlocal furthest, reached_at
+        if progress(truth.com) > furthest + robot.leg_length / 4:
+            furthest, reached_at = progress(truth.com), truth.time
+        return progress(truth.com) >= bottom or truth.time > reached_at + HALTED
+
+    result = run(driven, until=is_over)
     return {
         UP: bool(max(map(progress, result.truth.com)) >= top),
         BOTH: bool(is_up(result) and progress(result.final.com) >= bottom),

@@ -20,7 +20,7 @@ SPARE_BEND = 0.2  # short of the knee's own limit, for the same
 # Lengths, in L.
 INCREMENT = 0.005
 LEAST_STEP = 0.05  # what any robot stumbles over
-ON_ONE_LEG = 0.33  # the most by which a biped can raise itself within a step
+ON_ONE_LEG = 0.2  # a biped's most: beyond it a thigh may meet the pelvis, which no limit tells
 UNDER_THE_TRUNK = 0.75  # a higher stair would meet it
 FLAT_FOOTED = 0.75  # of an ankle's travel: the rest goes to leaning over the edge
 

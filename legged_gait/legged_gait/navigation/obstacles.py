@@ -19,6 +19,7 @@ STEEPEST_SLOPE, STEEPEST_FLIGHT = 35.0, 39.0  # degrees
 FACE, FLIGHT = math.tan(math.radians(STEEPEST_SLOPE)), math.tan(math.radians(STEEPEST_FLIGHT))
 SAMPLE = 0.3  # of the highest step, between heights along a bearing: less than any tread
 BEYOND = 3.0  # highest steps past the `sight`, since a slope shows only once it has risen so far
+AHEAD = 0.5  # cosine: a drop further aside than this is not stepped down toes first
 REFINEMENTS = 6  # bisections that locate a drop
 
 Line = tuple[float, float, float, float]  # x and y of its start, and of its unit direction
@@ -39,7 +40,7 @@ def scan(
     for bearing in range(BEARINGS):
         angle = yaw + math.tau * bearing / BEARINGS
         line = (x, y, math.cos(angle), math.sin(angle))
-        limits = reach if math.cos(angle - yaw) > 0 else (reach[0], reach[0])
+        limits = reach if math.cos(angle - yaw) > AHEAD else (reach[0], reach[0])
         first = _first(index, line, underfoot if underfoot > UNSEEN else z, sight, limits, headroom)
         found[bearing, 0], found[bearing, 1], found[bearing, 2] = first
     return found

@@ -40,7 +40,7 @@ LEAD_TURN = 0.02  # a turn this fast picks the lead
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
 CALM_SPEED = 0.35  # any faster, and feet scuff and land unevenly on a level floor too
 FIRM = (0.1, 0.2)  # room ahead: with less than the first, the body must go by a foothold
-WIDER = 0.6  # more room aside on stairs, where a foot has next to none ahead
+WIDER = 0.6  # more room aside on stairs, where a biped has next to none ahead
 PULL, PULL_TIME = 0.3, 0.7  # of the speed, and in strides: how the stairs set the body's pace
 
 
@@ -124,8 +124,8 @@ class PeriodicPlanner:
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
         height = robot.com_height * settings.ride_height - governor.crouch
         height += governor.limits.rise * (self._clock.running and not playback)
-        target = pose_offset + governor.stairs.pose + np.array([0, 0, height, 0, 0, 0])
-        self._offset = self._offset._replace(target=target)
+        height += governor.stairs.rise
+        self._offset = self._offset._replace(target=pose_offset + np.array([0, 0, height, 0, 0, 0]))
         return self._plan(time, settings, lift, playback)
 
     def over(self, plan: GaitPlan, laid: Steps) -> GaitPlan:
@@ -298,7 +298,7 @@ class PeriodicPlanner:
         normals = np.zeros_like(neutrals)
         normals[:, :, 2] = 1.0
         freedom = np.full((*headings.shape, 2), FREEDOM) * (reach * self._robot.leg_length)
-        freedom[:, :, 1] *= 1 + WIDER * self._governor.stairs.tallness
+        freedom[:, :, 1] *= 1 + WIDER * self._governor.stairs.tallness * (len(freedom) == 2)
         kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
         steps = Steps(*kept, neutrals, normals, self._headings, freedom)
         _choose_footholds(steps, headings, clock.committed(), lift, clock.running)

@@ -21,19 +21,19 @@ from legged_model.robot import Robot
 TALL = {True: 0.15, False: 0.3}  # a ledge that has its full effect
 RESPONSE = 2.0  # to a ledge ahead: a sudden change of the period would leave a foot in the air
 MEMORY = 20.0
-SPEED = {True: 0.12, False: 0.15}  # on soles, both feet then stand on each stair
-SWING = {True: 2.9, False: 1.6}  # the least time, in sqrt(ledge / g); any longer, and it topples
+SPEED = {True: 0.12, False: 0.125}  # on soles, both feet then stand on each stair
+SWING = {True: 2.9, False: 1.48}  # the least time, in sqrt(ledge / g); any longer, and it topples
 DUTY = {True: 0.58, False: 0.55}
 LIFT = {True: 0.11, False: 0.15}
 RISE = {True: 0.01, False: 0.04}  # of the body: a straighter shin is further from the stair
-LEAN = 0.2  # rad, of a trunk over soles, going up: it takes the hips and the shins back
 TRACK = 0.15  # of the standing width, added for soles: one passes the other leg's knee
 # Four feet stand uphill of their hips, going down and going up. Each then leaves a stair later, or
 # sooner, so its leg need not stretch so far, and its knee clears the edge.
-UPHILL = (0.22, 0.1)
+UPHILL = (0.22, 0.12)
 STEEP = 0.3  # a gradient at which they do so in full
 # With no map.
-GUESSED_LEDGE = 0.45
+GUESSED_LEDGE = 0.52
+GUESSED_SPEED = 0.15
 GUESSED_LIFT = 0.33
 UNEVEN = 0.24  # how far one foot is from the plane of the others, on what can't be a slope
 
@@ -77,7 +77,8 @@ class Stairs:
     @property
     def top_speed(self) -> float:
         """In m/s."""
-        return SPEED[self._robot.has_soles] * self._robot.speed_scale / (self.tallness**2 + 1e-9)
+        speed = GUESSED_SPEED if self._is_guess else SPEED[self._robot.has_soles]
+        return speed * self._robot.speed_scale / (self.tallness**2 + 1e-9)
 
     @property
     def swing(self) -> float:
@@ -91,12 +92,10 @@ class Stairs:
         return lift * self.tallness * self._robot.leg_length
 
     @property
-    def pose(self) -> Array:
-        """What is added to the body's x, y, z (m), roll, pitch and yaw (rad)."""
-        robot = self._robot
-        rise = 0.0 if self._is_guess else RISE[robot.has_soles] * robot.leg_length
-        lean = LEAN * robot.has_soles * max(self._uphill, 0.0)
-        return np.array([0.0, 0.0, self.tallness * rise, 0.0, self.tallness * lean, 0.0])
+    def rise(self) -> float:
+        """Of the body, in metres."""
+        rise = 0.0 if self._is_guess else RISE[self._robot.has_soles]
+        return rise * self.tallness * self._robot.leg_length
 
     def duty(self, level: float) -> float:
         """The duty factor of a gait that has this one on `level` ground."""
