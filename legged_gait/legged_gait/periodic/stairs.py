@@ -34,8 +34,9 @@ STEEP = 0.3  # a gradient at which they do so in full
 # With no map.
 GUESSED_LEDGE = 0.52
 GUESSED_SPEED = 0.15
-GUESSED_LIFT = 0.33
+GUESSED_LIFT = 0.35
 UNEVEN = 0.24  # how far one foot is from the plane of the others, on what can't be a slope
+CLUES = (1.3, 8.0)  # between two signs of stairs: one alone may be a stumble, or a stalled computer
 
 
 class Stairs:
@@ -46,7 +47,7 @@ class Stairs:
         self._expected = self._ledge = 0.0  # m: a fading peak, and that smoothed
         self._slope = self._uphill = 0.0  # from -1 to 1 along the heading, and that smoothed
         self._stood = np.full((len(robot.legs), 3), np.nan)
-        self._is_guess = False
+        self._is_guess, self._since_clue = False, math.inf
         self.tallness = 0.0
 
     def see(self, laid: Steps, ahead: Vector2) -> None:
@@ -62,13 +63,18 @@ class Stairs:
         length, standing = self._robot.leg_length, standing & feedback.contacts
         uneven, slope = _unevenness(self._stood, feedback.feet, standing, ahead)
         self._slope = clamp(slope / STEEP, -1.0, 1.0)
-        if is_calm and (uneven > UNEVEN * length or feedback.tripped):
+        if not (is_calm and (uneven > UNEVEN * length or feedback.tripped)):
+            return
+        if self._since_clue > CLUES[1] and self.tallness < 1:
+            self._since_clue = 0.0
+        elif self._since_clue > CLUES[0]:
             self._expected, self._is_guess = min(GUESSED_LEDGE * length, self._highest), True
 
     def advance(self, seconds: float) -> None:
         """Follow what was seen or felt, and forget it slowly."""
         robot = self._robot
         share = low_pass_share(seconds, RESPONSE * robot.time_scale)
+        self._since_clue += seconds / robot.time_scale
         self._expected *= math.exp(-seconds / (MEMORY * robot.time_scale))
         self._ledge += share * (self._expected - self._ledge)
         self._uphill += share * (self._slope - self._uphill)
