@@ -161,8 +161,9 @@ class PeriodicPlanner:
         """Soles can't feel their way: one that is half on a stair tips over."""
         governor, robot = self._governor, self._robot
         if feedback and len(robot.legs) > 2 and not (self._is_laid or robot.has_soles):
-            is_calm = governor.speed < CALM_SPEED and governor.error < SCRAMBLING
-            is_calm &= self._gait.name == self.selector.sturdiest.name and self._clock.running
+            is_calm = feedback.may_step and governor.speed < CALM_SPEED
+            is_calm &= governor.error < SCRAMBLING and self._clock.running
+            is_calm &= self._gait.name == self.selector.sturdiest.name
             governor.stairs.feel(feedback, ~self._clock.committed(), self._ahead, is_calm)
         governor.stairs.advance(elapsed)
         self._is_laid, self._elapsed = False, elapsed
