@@ -44,7 +44,7 @@ SEARCH_DEPTH = 0.04  # in L: how far under the foot its target is kept
 SEARCH_TIME = 1.0  # in sqrt(L / g)
 FOUND = 0.1  # firmness
 # With no map, a round foot that steps high expects a riser, and rises before it advances.
-HIGH_STEP = 1.02 * TRIP_LIFT  # times the usual lift: `gait` asks for more only on stairs
+HIGH_STEP = 1.3  # times the usual lift
 GUESSED_LEDGE = 0.15  # in L; and half of what the foot starts under the plane of the others
 
 

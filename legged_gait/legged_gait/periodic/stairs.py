@@ -34,9 +34,9 @@ STEEP = 0.3  # a gradient at which they do so in full
 # With no map.
 GUESSED_LEDGE = 0.52
 GUESSED_SPEED = 0.15
-GUESSED_LIFT = 0.35
+GUESSED_LIFT = 0.33
 UNEVEN = 0.24  # how far one foot is from the plane of the others, on what can't be a slope
-CLUES = (1.3, 8.0)  # between two signs of stairs: one alone may be a stumble, or a stalled computer
+CLUES = (1.3, 8.0)  # between two uneven stands: one alone may come from a stalled computer
 
 
 class Stairs:
@@ -67,7 +67,7 @@ class Stairs:
             return
         if self._since_clue > CLUES[1] and self.tallness < 1:
             self._since_clue = 0.0
-        elif self._since_clue > CLUES[0]:
+        if feedback.tripped or self._since_clue > CLUES[0]:
             self._expected, self._is_guess = min(GUESSED_LEDGE * length, self._highest), True
 
     def advance(self, seconds: float) -> None:
