@@ -177,8 +177,9 @@ def test_a_latched_map_outlasts_a_reset_unless_it_is_in_odom(sim):
     with mapper(sim, LATCHED) as topic:
         sim.until(lambda: {e.qos_profile.durability for e in readers(sim)} == {LATCHED.durability})
         for frame in ("rex/map", "rex/odom"):
-            topic.publish(step_map(frame))
-            sim.until(lambda: sim.status.message.endswith(frame))  # noqa: B023
+            topic.publish(step_map(frame, (60, 90)))  # a size that no earlier report can name
+            taken = f"90 by 60 cells of 0.04 m, in {frame}"
+            sim.until(lambda: sim.status.message == taken)  # noqa: B023
             sim.reset()
             assert sim.plans[-1].mapped == (frame == "rex/map")
 

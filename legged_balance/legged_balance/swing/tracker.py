@@ -17,7 +17,7 @@ from legged_balance.swing.handover import lift_heels, share_load
 from legged_balance.swing.state import Swings, all_standing
 from legged_gait.limits.legs import leg_limits
 from legged_gait.motion.sampling import step_at
-from legged_gait.periodic.stepping import TRIP_LIFT
+from legged_gait.periodic.stepping import CALM_SPEED, TRIP_LIFT
 from legged_gait.plan import GaitPlan, Steps
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
@@ -43,7 +43,8 @@ REFLEX_LIFT = 1.3 * TRIP_LIFT  # the swing is part gone, and its arch is on the 
 SEARCH_DEPTH = 0.04  # in L: how far under the foot its target is kept
 SEARCH_TIME = 1.0  # in sqrt(L / g)
 FOUND = 0.1  # firmness
-# With no map, a round foot that steps high expects a riser, and rises before it advances.
+# With no map, a round foot that steps high expects a riser, and rises before it advances. A fast
+# stride has no time for that.
 HIGH_STEP = 1.3  # times the usual lift
 GUESSED_LEDGE = 0.15  # in L; and half of what the foot starts under the plane of the others
 
@@ -55,8 +56,7 @@ class SwingTracker:
         self._robot, self._rule, self._servos, legs = robot, rule, servos, len(robot.legs)
         self.swings = all_standing(legs)
         self._scales = (float(robot.leg_length), robot.time_scale, robot.has_soles)
-        high = math.inf if robot.has_soles else HIGH_STEP * leg_limits(robot).lift
-        self._wariness = (float(high), GUESSED_LEDGE * robot.leg_length)
+        self._high_step = math.inf if robot.has_soles else float(HIGH_STEP * leg_limits(robot).lift)
         self._since_trip = math.inf
         self._raised, self._raised_for = np.zeros(legs, bool), 0.0  # by the reflex
 
@@ -91,7 +91,9 @@ class SwingTracker:
                 planned = steps.footholds[leg, now + 1, :2].copy()
                 step = Step(leg, lands - forecast.time, stance, planned, footholds[leg].copy())
                 footholds[leg] = checked_point(self._rule(step, state, plan), "the rule's foothold")
-        _aim(swings, footholds, steps, state.ground, plan.mapped, self._wariness)
+        is_slow = math.hypot(*plan.velocity[:2]) < CALM_SPEED * self._robot.speed_scale
+        wariness = (self._high_step if is_slow else math.inf, GUESSED_LEDGE * self._scales[0])
+        _aim(swings, footholds, steps, state.ground, plan.mapped, wariness)
         return swings
 
     def flatness(self, time: float) -> tuple[Flags, Flags]:

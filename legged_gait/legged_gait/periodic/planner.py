@@ -19,7 +19,7 @@ from legged_gait.motion.sampling import body_pose, path_at
 from legged_gait.motion.travel import Way, neutral_points, travel
 from legged_gait.periodic.body_path import body_path, knot_times, offset_after, resting_offset
 from legged_gait.periodic.speed import SpeedGovernor
-from legged_gait.periodic.stepping import SCRAMBLING, SteppingNeed
+from legged_gait.periodic.stepping import CALM_SPEED, SCRAMBLING, SteppingNeed
 from legged_gait.periodic.sway import follow_zmp, mean_shift, zmp_offsets
 from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
 from legged_gait.settings import GaitSettings
@@ -38,7 +38,6 @@ MOST_YAW_ERROR = 0.3  # rad; beyond it the plan gives way, so a held robot does 
 REGISTRATION = 0.5  # time constant of the slide toward the estimate
 LEAD_TURN = 0.02  # a turn this fast picks the lead
 RECOVERY_ERROR = 0.3  # a speed error that calls for the sturdiest gait
-CALM_SPEED = 0.35  # any faster, and feet scuff and land unevenly on a level floor too
 FIRM = (0.1, 0.2)  # room ahead: with less than the first, the body must go by a foothold
 WIDER = 0.6  # more room aside on stairs, where a biped has next to none ahead
 PULL, PULL_TIME = 0.3, 0.7  # of the speed, and in strides: how the stairs set the body's pace

@@ -25,6 +25,7 @@ LANDING = 0.3  # after the last step, before all feet count in the support
 SETTLING_STRIDES = 1.5  # in place, so that every foot ends at home
 TRIP_LIFT = 2.2  # times the usual lift
 SCRAMBLING = 0.3  # a speed error at which feet scuff anyway, and a higher swing would be too slow
+CALM_SPEED = 0.35  # any faster, and feet scuff and land unevenly on a level floor too
 TRIP_MEMORY = 10.0
 TRIP_FADE = 3.0
 
