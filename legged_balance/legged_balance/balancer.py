@@ -304,7 +304,8 @@ class Balancer:
         if behaviour == "play":
             return Intent(plan.in_stance(self.reading.time), swings.clear, *flat, None)
         if behaviour in ("stabilize", "brace"):
-            return Intent(~swings.airborne, swings.clear, *flat, self._limiter.rows)
+            up = self._swings.mean_normal if plan.mapped else None
+            return Intent(~swings.airborne, swings.clear, *flat, self._limiter.rows, up)
         return None
 
     def _describe(self) -> BalanceState:

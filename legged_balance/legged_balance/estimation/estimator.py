@@ -53,6 +53,7 @@ class Estimate(NamedTuple):
     contacts: Contacts
     forces: FootForces
     wrench: Array  # the world's force besides gravity, and its torque about the centre of mass
+    up: Vector3  # the ground's normal at the feet; on stairs, not that of their plane
     failed: bool = False  # the body's state was not finite, so the rest is of an earlier tick
 
 
@@ -87,7 +88,8 @@ class StateEstimator:
             self._second_look = np.inf
             if intent is None and first_impression(reading, self._robot)[1]:
                 self.restart(reading)
-        last, up, seconds = self.estimate, self._ground.normal, reading.elapsed
+        last, seconds = self.estimate, reading.elapsed
+        up = self._ground.normal if intent is None or intent.up is None else intent.up
         body = self._adopt(self._body.predict(reading))
         rates = self._lag.velocities(reading) if intent else reading.joint_velocities
         dynamics = self.model.evaluate(body, reading.joint_positions, rates, up)
@@ -113,7 +115,7 @@ class StateEstimator:
         )
         self._ground.update(state.feet, dynamics.feet, bearing, seconds)
         wrench = self._wrench(state, reading)
-        self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench)
+        self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench, up)
         return self.estimate
 
     def restart(self, reading: Reading, up: Vector3 | None = None) -> None:
@@ -144,7 +146,8 @@ class StateEstimator:
         self._has_momentum, self._lag = False, VelocityLag(robot, reading)
         state = self._state(body, rotation, dynamics)
         contacts, forces = self.detector.contacts, self.observer.unknown
-        self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, self._smoothed[1])
+        wrench = self._smoothed[1]
+        self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench, vertical)
         return body
 
     def _state(self, body: BodyState, rotation: Rotation, dynamics: Dynamics) -> RobotState:

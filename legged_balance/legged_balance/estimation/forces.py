@@ -45,6 +45,7 @@ class Intent(NamedTuple):
     flat: Flags  # those whose heel is not lifted
     settled: Flags  # and that are done with landing
     command: Array | None  # a row a field; None where its torques say nothing of the ground
+    up: Vector3 | None = None  # the ground's normal, where a map knows it better than the feet do
 
 
 class FootForces(NamedTuple):

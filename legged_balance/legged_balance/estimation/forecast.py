@@ -15,7 +15,6 @@ from legged_balance.sensing.validator import USUAL_TICK, Reading
 from legged_model.arrays import Array, Flags
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.planes import plane_normal
 from legged_model.numerics.rotations import from_vector
 from legged_model.numerics.small_matrices import add_scaled, product, put
 from legged_model.robot import Robot
@@ -84,8 +83,8 @@ class Forecaster:
             (reading.time, reading.elapsed, lead),
         )
         moved = _advance(now[:7], memory, self._sent, when)
-        body, up = BodyState(*moved[:4]), plane_normal(now.ground)
-        dynamics = self._model.evaluate(body, positions, velocities, up)
+        body = BodyState(*moved[:4])
+        dynamics = self._model.evaluate(body, positions, velocities, estimate.up)
         measured = (now.feet, estimate.dynamics.feet.rotations)
         points, soles = _place_feet(body.position, dynamics.feet[:2], measured, feet)
         state = RobotState(*moved, points, now.ground)

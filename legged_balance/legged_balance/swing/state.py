@@ -52,7 +52,7 @@ def all_standing(legs: int) -> Swings:
         target=np.zeros((legs, 3)),
         start_heading=np.zeros(legs),
         end_heading=np.zeros(legs),
-        end_normal=np.zeros((legs, 3)),
+        end_normal=np.tile([0.0, 0.0, 1.0], (legs, 1)),
         duration=np.ones(legs),
         lift=np.zeros(legs),
         ledge=np.zeros(legs),

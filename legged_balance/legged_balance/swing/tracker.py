@@ -19,7 +19,7 @@ from legged_gait.limits.legs import leg_limits
 from legged_gait.motion.sampling import step_at
 from legged_gait.periodic.stepping import CALM_SPEED, TRIP_LIFT
 from legged_gait.plan import GaitPlan, Steps
-from legged_model.arrays import Array, Flags
+from legged_model.arrays import Array, Flags, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.planes import height_at, plane_normal
 from legged_model.numerics.rotations import yaw_of
@@ -64,6 +64,12 @@ class SwingTracker:
     def tripped(self) -> bool:
         """Whether a swinging foot has just hit something."""
         return self._since_trip < TRIP_NOTICE
+
+    @property
+    def mean_normal(self) -> Vector3:
+        """Of the ground where the feet stand, or are about to."""
+        total: Vector3 = self.swings.end_normal.sum(axis=0)
+        return total / math.hypot(*total.tolist())
 
     def advance(
         self, reading: Reading, estimate: Estimate, forecast: Forecast, plan: GaitPlan

@@ -117,7 +117,7 @@ class PeriodicPlanner:
         recovering = governor.error > RECOVERY_ERROR and not playback
         gait = self.selector.choose(governor.speed**2, recovering, playback)
         may_move = self.selector.request != "stand" and (feedback is None or feedback.may_step)
-        governor.aim(command * may_move, gait, settings, playback)
+        governor.aim(governor.stairs.squared(command * may_move), gait, settings, playback)
         lift = governor.limits.lift * settings.step_height * self._need.high_stepping
         lift = max(lift, governor.stairs.lift * settings.step_height)
         self._schedule(gait, settings, lift, elapsed, feedback, playback)
@@ -133,7 +133,7 @@ class PeriodicPlanner:
         A foot that can't be moved to catch the body must be planned for, as in a static gait.
         """
         robot, governor, ahead = self._robot, self._governor, self._ahead
-        governor.stairs.see(laid, ahead)
+        governor.stairs.see(laid, ahead, (laid.headings - plan.steps.headings)[:, 1])
         self._is_laid = True
         if self._is_played or plan.static or not self._clock.running:
             return dataclasses.replace(plan, steps=laid)
@@ -160,7 +160,7 @@ class PeriodicPlanner:
         """Soles can't feel their way: one that is half on a stair tips over."""
         governor, robot = self._governor, self._robot
         if feedback and len(robot.legs) > 2 and not (self._is_laid or robot.has_soles):
-            is_calm = feedback.may_step and governor.speed < CALM_SPEED
+            is_calm = feedback.may_step and max(governor.speed, governor.goal_speed) < CALM_SPEED
             is_calm &= governor.error < SCRAMBLING and self._clock.running
             is_calm &= self._gait.name == self.selector.sturdiest.name
             governor.stairs.feel(feedback, ~self._clock.committed(), self._ahead, is_calm)

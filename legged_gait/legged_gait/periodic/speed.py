@@ -65,6 +65,11 @@ class SpeedGovernor:
         return self._foot_speed(self.velocity.tolist()) / self._robot.speed_scale
 
     @property
+    def goal_speed(self) -> float:
+        """The `speed` that it is making for."""
+        return self._foot_speed(self.goal.tolist()) / self._robot.speed_scale
+
+    @property
     def crouch(self) -> float:
         """How far the body is lowered for longer steps, in metres. A walk on soles needs none."""
         speed, error = min(self.speed, 1.0), min(self.error, 1.0)

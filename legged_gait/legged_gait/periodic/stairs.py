@@ -11,7 +11,7 @@ import numpy as np
 from legged_gait.limits.outline import outline
 from legged_gait.motion.ledges import highest_ledge
 from legged_gait.plan import Feedback, Steps
-from legged_model.arrays import GRAVITY, Array, Flags, Vector2
+from legged_model.arrays import GRAVITY, Array, Flags, Vector2, Vector3
 from legged_model.numerics.compiled import kernel
 from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.planes import fit_plane, height_at
@@ -31,6 +31,10 @@ TRACK = 0.15  # of the standing width, added for soles: one passes the other leg
 # sooner, so its leg need not stretch so far, and its knee clears the edge.
 UPHILL = (0.22, 0.12)
 STEEP = 0.3  # a gradient at which they do so in full
+# A robot that is not told to turn squares up to a flight, or it would walk off the side.
+FLIGHT = 1.5  # ledges between its highest foothold and its lowest
+STRAIGHT = 0.25  # rad within which the edges at all feet run the same way; rocks' do not
+SQUARING = 10.0
 # With no map.
 GUESSED_LEDGE = 0.52
 GUESSED_SPEED = 0.15
@@ -48,14 +52,21 @@ class Stairs:
         self._slope = self._uphill = 0.0  # from -1 to 1 along the heading, and that smoothed
         self._stood = np.full((len(robot.legs), 3), np.nan)
         self._is_guess, self._since_clue = False, math.inf
+        self._skew = 0.0  # rad from the heading to a flight's
         self.tallness = 0.0
 
-    def see(self, laid: Steps, ahead: Vector2) -> None:
-        """Take note of steps that are `laid` on a map. `ahead` is the heading's unit vector."""
+    def see(self, laid: Steps, ahead: Vector2, skews: Array) -> None:
+        """Take note of steps that are `laid` on a map. `ahead` is the heading's unit vector.
+
+        `skews` would turn each foot square to the edges near it, and are zero where there are none.
+        """
         chords = np.diff(laid.footholds[:, :3], axis=1)
         climb = float((chords[:, :, 2] * (chords[:, :, :2] @ ahead)).sum())
         self._slope = math.copysign(abs(climb) > 0.04 * self._robot.leg_length**2, climb)
         self._expected = max(self._expected, min(highest_ledge(laid), self._highest))
+        is_flight = self.tallness > 0.5 and np.ptp(laid.footholds[:, :, 2]) > FLIGHT * self._ledge
+        if is_flight and skews.all() and np.ptp(skews) < STRAIGHT:
+            self._skew = float(skews.mean())
         self._is_guess, self._stood[:] = False, np.nan
 
     def feel(self, feedback: Feedback, standing: Flags, ahead: Vector2, is_calm: bool) -> None:
@@ -76,9 +87,16 @@ class Stairs:
         share = low_pass_share(seconds, RESPONSE * robot.time_scale)
         self._since_clue += seconds / robot.time_scale
         self._expected *= math.exp(-seconds / (MEMORY * robot.time_scale))
+        self._skew -= share * self._skew
         self._ledge += share * (self._expected - self._ledge)
         self._uphill += share * (self._slope - self._uphill)
         self.tallness = min(self._ledge / (TALL[robot.has_soles] * robot.leg_length), 1.0)
+
+    def squared(self, command: Vector3) -> Vector3:
+        """The `command` (m/s, rad/s), with any turn that brings the robot square to a flight."""
+        if command[2] or not command.any() or abs(self._skew) < 1e-3:
+            return command
+        return np.array([*command[:2], self._skew / (SQUARING * self._robot.time_scale)])
 
     @property
     def top_speed(self) -> float:
