@@ -110,6 +110,8 @@ class GaitGenerator:
         walks blind.
         """
         check_known("frame", frame, ("map", "odom"))
+        if not isinstance(elevation, ElevationMap | None):
+            raise InputError(f"heights come in an ElevationMap, not in {type(elevation).__name__}")
         self._maps.set_elevation(elevation, frame == "odom")
         self._navigator.review_route()
 
@@ -194,7 +196,7 @@ class GaitGenerator:
             self._periodic.resume(self._plan)
             self._improviser = self._footing = None
         plan = self._periodic.update(time, command, self._pose_offset, self.settings, feedback)
-        world = self._maps.underfoot(plan, feedback)
+        world = self._maps.underfoot(plan, self._plan, feedback)
         if world is None:
             self._footing = None
             return plan

@@ -57,7 +57,7 @@ class GaitPlan:
     static: bool = False  # the path keeps the centre of mass over the feet, so follow it closely
     mapped: bool = False  # heights come from a terrain; if not, they are above flat ground at z = 0
     grade: str = "FLAT"  # FLAT, INCLINE, WALL or OVERHANG
-    status: str = ""  # what became of the goal, if there is one
+    status: str = ""  # of the goal, and why the robot is blocked or walks blind, if it does
 
     def in_stance(self, time: float) -> Flags:
         """For each leg, whether it is planned to be on the ground at `time`, in seconds."""

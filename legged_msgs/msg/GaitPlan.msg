@@ -14,4 +14,4 @@ float64[] swivel     # [leg], rad: the turn of each knee's plane from the stance
 bool is_static       # the path keeps the centre of mass over the feet
 bool mapped          # heights come from a terrain; if not, they are above flat ground at z = 0
 string grade         # FLAT, INCLINE, WALL or OVERHANG
-string status        # what became of the goal, if there is one
+string status        # of the goal, and why the robot is blocked or walks blind, if it does

@@ -37,7 +37,7 @@ class Run:
     final: Truth  # the real state at the end
     steps: int  # the number of touchdowns, of all feet together
     grades: tuple[str, ...]  # FLAT, INCLINE, WALL or OVERHANG, in the order first met
-    status: str  # what became of the goal: empty, or walking, reached or unreachable
+    status: str  # the last plan's: of the goal, and why the robot is blocked or walks blind
     controller: Any  # the controller, as the run left it
     got_up_at: float | None = None  # s: when the last `get_up` ended with the robot standing
 

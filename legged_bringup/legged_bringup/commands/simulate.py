@@ -14,6 +14,7 @@ from legged_balance.signals import Actuation
 from legged_bringup.commands.arguments import RobotName, XacroArguments, pairs
 from legged_bringup.inspection.diagnosis import failure
 from legged_gait.improvise.settings import ImproviseSettings
+from legged_gait.navigation.collision_avoidance import BLOCKED
 from legged_gait.settings import GaitSettings
 from legged_model import load_robot
 from legged_model.errors import InputError, check_known, unknown
@@ -230,10 +231,11 @@ def _describe(result: Run, scenario: Scenario, cause: str | None) -> str:
     ]
     if scenario.conditions.mjcf:
         lines.append(f"Model          {scenario.conditions.mjcf}")
-    if any(scenario.velocity[:2]) and not result.fell and math.isfinite(result.cost_of_transport):
+    travels = any(scenario.velocity[:2]) and not (result.fell or BLOCKED in result.status)
+    if travels and math.isfinite(result.cost_of_transport):
         lines.append(f"Energy         a cost of transport of {result.cost_of_transport:.2f}")
     if result.status:
-        lines.append(f"Goal           {result.status}")
+        lines.append(f"{'Status' if scenario.goal is None else 'Goal':15}{result.status}")
     if result.final.touched_wall:
         lines.append("It touched a wall.")
     if cause:

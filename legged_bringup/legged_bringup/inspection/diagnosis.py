@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from legged_bringup.inspection.symptoms import symptoms
-from legged_gait.limits.legs import leg_limits
+from legged_gait.limits.legs import leg_limits, speed_limits
+from legged_gait.navigation.collision_avoidance import BLOCKED
 from legged_gait.periodic.speed import ACCELERATION, SOLE_ACCELERATION, STATIC_ACCELERATION
 from legged_model.arrays import GRAVITY, Vector3
 from legged_model.parameters import declared
@@ -45,7 +46,9 @@ def failure(result: Run, scenario: Scenario) -> str | None:
     if not (result.fell or stop or _misses_speed(result, scenario, command)):
         return None
     follows = not (result.fell or stop) and result.controller.balance.may_step
-    if result.final.touched_wall:
+    if follows and BLOCKED in result.status:
+        causes = [f"it refused the ground ahead: {result.status.partition(BLOCKED)[2]}"]
+    elif result.final.touched_wall:
         causes = ["it walked into a wall. Give it a `--goal`, so that it finds a way round"]
     else:
         causes = (follows and _held_back(result, scenario, command)) or _upset(result, scenario)
@@ -65,6 +68,8 @@ def _upset(result: Run, scenario: Scenario) -> list[str]:
     if result.fell and pushes:
         size = math.hypot(*pushes[-1].delta_v)
         causes.append(f"the push of {size:.2g} m/s was more than it could catch")
+    if result.fell and not (scenario.mapped or result.terrain.is_flat):
+        causes.append("it had no map of uneven ground. Compare a run without `--blind`")
     if changed := [
         f"{name}={getattr(conditions, name)}"
         for name, each in declared(Conditions).items()
@@ -102,7 +107,7 @@ def _held_back(result: Run, scenario: Scenario, command: Vector3) -> list[str]:
     if planned > 1 - TOLERANCE / 2 or reached < planned - TOLERANCE:
         return []
     cut = "the command was cut to {:.2f} m/s forward, {:.2f} m/s left and {:.2f} rad/s".format(
-        *plan.velocity + 0.0
+        *plan.velocity.round(2) + 0.0
     )
     keys = ("max_forward_speed", "max_sideways_speed", "max_turn_rate")
     for key, asked in zip(keys, np.abs(command), strict=True):
@@ -110,8 +115,9 @@ def _held_back(result: Run, scenario: Scenario, command: Vector3) -> list[str]:
             return [f"{cut} by the setting `gait.{key}`"]
     if scenario.gait != "auto":
         return [f"{cut}, the most for these legs in the gait {scenario.gait}. Try `--gait auto`"]
-    if not result.terrain.is_flat:
-        return [f"{cut}, for the ground ahead"]
+    top = speed_limits(robot, scenario.actuation == "position")
+    if not result.terrain.is_flat and (np.abs(command) <= top).all():
+        return [f"{cut}. That is no fault: the robot slows for stairs, steps and obstacles"]
     if scenario.sim == "kinematic":
         return [f"{cut}, the most that is played back. Try `--sim mujoco`"]
     truth, joints = result.truth, robot.leg_joint_indices

@@ -17,7 +17,7 @@ from legged_model.terrain.queries import Index, nearest, ray, standing_height
 # A candidate costs its squared distance from the ideal place, in L, and these for each L of fault.
 UNEVEN_COST = 24.0  # in the innermost of the rings about a foot, and less in the others
 REACH_COST = 10.0
-GRAZE_COST = 1.0
+GRAZE_COST = (2.0, 1.0)  # see `_graze`: a shin that lands on an edge keeps its foot off the ground
 STEEP_COST = 2.0  # for each unit of the normal's z under what friction allows
 LOYALTY = 0.002  # what another place must gain to displace the last choice
 PROJECTIONS = 4  # of a point on to the nearest surface; one is exact on a single solid
@@ -107,19 +107,19 @@ def _unevenness(
 
 
 @jitable
-def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> float:
-    """The room that a shin lacks."""
-    graze = 0.0
+def _graze(index: Index, rules: FootholdRules, foot: Triple, shin: Vector3) -> tuple[float, float]:
+    """The room that a shin lacks, as it usually leans, and as it leans the other way."""
+    usual, counter, room = 0.0, 0.0, SHIN_ROOM * rules.length
     for sample in range(2, SHIN_SAMPLES + 1):
         x, y, z = point = moved(foot, sample / SHIN_SAMPLES, shin)
-        graze = max(graze, SHIN_ROOM * rules.length - nearest(index, *point)[0])
+        usual = max(usual, room - nearest(index, *point)[0])
         if rules.counter_lean:
             x, y = (
                 foot[0] + rules.counter_lean * (foot[0] - x),
                 foot[1] + rules.counter_lean * (foot[1] - y),
             )
-            graze = max(graze, SHIN_ROOM * rules.length - nearest(index, x, y, z)[0])
-    return graze
+            counter = max(counter, room - nearest(index, x, y, z)[0])
+    return usual, counter
 
 
 @jitable
@@ -134,7 +134,8 @@ def _fault(
     fault = REACH_COST * strain / rules.length
     fault += STEEP_COST * max(rules.least_normal_z - normal[2], 0.0)
     if fault < most:
-        fault += GRAZE_COST * _graze(index, rules, point, shin) / rules.length
+        usual, counter = _graze(index, rules, point, shin)
+        fault += max(GRAZE_COST[0] * usual, GRAZE_COST[1] * counter) / rules.length
     ahead, left = _tangents(normal, frame)
     for ring in range(RINGS, 0, -1):  # the nearer an edge is, the more rings meet it
         if fault >= most:
@@ -205,8 +206,8 @@ def room_around(
             uneven = _unevenness(index, point, ahead, left, length, width)
             for shift in (-trial, trial):
                 if not axis:
-                    graze = _graze(index, rules, moved(point, shift, ahead), leg.shin)
-                    uneven = max(uneven, graze)
+                    usual, counter = _graze(index, rules, moved(point, shift, ahead), leg.shin)
+                    uneven = max(uneven, usual, counter)
             if uneven > tolerance:
                 break
             room[axis] = trial

@@ -22,6 +22,7 @@ class Maps:
 
     def __init__(self, robot: Robot, localisation: Localisation) -> None:
         self._robot, self._localisation, self._rules = robot, localisation, foothold_rules(robot)
+        self._tolerance = CONTRADICTION[robot.has_soles] * robot.leg_length
         self._terrain: Ground | None = None
         self._tiled: Ground | None = None
         self._elevation: Ground | None = None
@@ -31,6 +32,7 @@ class Maps:
     def reset(self) -> None:
         """Forget what the feet have found."""
         self._stood = np.full((len(self._robot.legs), 3), np.nan)  # each foot's last place, in odom
+        self._aims = self._stood.copy()  # where the map had each foot's last swing end
         self._is_down = np.zeros(len(self._stood), bool)
         self._rise = 0.0  # m by which the map lies over the real ground
         self.status = ""
@@ -70,7 +72,9 @@ class Maps:
             world.ground.look_around(*world.placement.to_map(position)[:2].tolist())
         return world
 
-    def underfoot(self, plan: GaitPlan, feedback: Feedback | None) -> PlacedGround | None:
+    def underfoot(
+        self, plan: GaitPlan, last: GaitPlan | None, feedback: Feedback | None
+    ) -> PlacedGround | None:
         """The `world` to lay a flat `plan` on, or None if the robot is better off blind."""
         self.status, world = "", self.look_around(plan.path.positions[0])
         if world is None:
@@ -78,18 +82,23 @@ class Maps:
             return None
         ground, placement = world
         if feedback and feedback.steers_feet:
-            self._feel(plan, feedback)
+            self._feel(plan, last or plan, feedback)
             self._compare(world)
         footholds = placement.to_map(plan.steps.footholds[:, :2]).reshape(-1, 3)
         if not is_seen(ground.index, self._rules, footholds):
             self.status = "blind: the map has no heights under the feet"
         return None if self.status else self.world()
 
-    def _feel(self, plan: GaitPlan, feedback: Feedback) -> None:
+    def _feel(self, plan: GaitPlan, last: GaitPlan, feedback: Feedback) -> None:
+        swinging = ~last.in_stance(last.time)
+        self._aims[swinging] = last.steps.footholds[swinging, 1] if last.mapped else np.nan
         standing = plan.in_stance(plan.time) & feedback.contacts
         is_flat = plan.steps.liftoff[:, 0] - plan.time > SETTLED * plan.period
         taken = standing & (is_flat | ~self._is_down)
         self._stood[taken], self._is_down = feedback.feet[taken], standing
+        # A foot that drops through a step which isn't there swings back, off the map's error.
+        fell_through = taken & (self._aims[:, 2] - feedback.feet[:, 2] > self._tolerance)
+        self._stood[fell_through, :2] = self._aims[fell_through, :2]
 
     def _compare(self, world: PlacedGround) -> None:
         """An error that all feet share is the localiser's. One that they don't is the map's."""
@@ -100,5 +109,5 @@ class Maps:
         self._rise += float(errors[(len(errors) - 1) // 2] + errors[len(errors) // 2]) / 2
         odd = int(len(errors) > 2)  # among many, one foot may be on a brick
         spread = errors[-1 - odd] - errors[odd]
-        if spread > CONTRADICTION[self._robot.has_soles] * self._robot.leg_length:
+        if spread > self._tolerance:
             self.status = f"blind: the feet and the map disagree by {spread:.2f} m"

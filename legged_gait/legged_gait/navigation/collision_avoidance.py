@@ -13,6 +13,7 @@ from legged_model.numerics.small_matrices import add_scaled, clamp
 from legged_model.robot import Robot
 from legged_model.terrain import Ground
 
+BLOCKED = "blocked: "  # comes before the cause, in a plan's status
 ROUTE_TRUST = 0.7  # of the room beyond the outline, given up on a route, which has its own berth
 BRAKING = 0.06  # g: well under what the planner can do, since the body lags its plan
 APPROACH = 3.0  # sqrt(L / g): the time constant of the last of the approach
@@ -58,7 +59,7 @@ class CollisionAvoidance:
         excess = faces[:, :2] @ velocity - np.maximum(allowed, 0.0)
         if excess.max() > HINDRANCE * speed:
             worst = obstacles[int(faces[np.argmax(excess), 3])]
-            self.status = f"blocked: {describe(worst, shape)}"
+            self.status = BLOCKED + describe(worst, shape)
         velocity = _slide(velocity, faces, allowed)
         # Legs that are slow sideways must slow down as a whole, or the direction would change.
         velocity /= max(1.0, abs(velocity[1]) / (self._top[1] + 1e-12))

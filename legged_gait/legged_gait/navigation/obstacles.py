@@ -18,7 +18,9 @@ BEARINGS = 32
 STEEPEST_SLOPE, STEEPEST_FLIGHT = 35.0, 39.0  # degrees
 FACE, FLIGHT = math.tan(math.radians(STEEPEST_SLOPE)), math.tan(math.radians(STEEPEST_FLIGHT))
 SAMPLE = 0.3  # of the highest step, between heights along a bearing: less than any tread
-BEYOND = 3.0  # highest steps past the `sight`, since a slope shows only once it has risen so far
+# Highest steps past the `sight` to which a face is followed, and a flight: one that is only a
+# little too steep shows late.
+BEYOND = (3.0, 20.0)
 AHEAD = 0.5  # cosine: a drop further aside than this is not stepped down toes first
 REFINEMENTS = 6  # bisections that locate a drop
 
@@ -59,7 +61,7 @@ def _first(
     spacing = min(SAMPLE * step, index.cell) if index.tiles.size else SAMPLE * step
     spacing, along, is_known = max(spacing, SAMPLE * step / 2), 0.0, True
     face = top = bottom = (0.0, height)  # where the face, and the steepest ways down and up, begin
-    while along < sight + BEYOND * step:
+    while along < sight + BEYOND[int(min(top[0], bottom[0]) < sight)] * step:
         start = (x + along * u, y + along * v, height + step)
         later = standing_height(
             index, start[0] + spacing * u, start[1] + spacing * v, height, headroom

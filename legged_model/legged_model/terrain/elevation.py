@@ -13,7 +13,7 @@ FINEST_CELL = 0.005  # m
 
 @dataclass(frozen=True, eq=False)
 class ElevationMap:
-    """Measured heights on square cells, in metres. A cell that is not finite is unknown.
+    """Heights on square cells, in metres. A cell that is masked or not finite is unknown.
 
     Rows run along the frame's x, and columns along its y. A grid that makes no sense raises
     `InputError`.
@@ -25,8 +25,8 @@ class ElevationMap:
 
     def __post_init__(self) -> None:
         try:
-            heights, origin = (np.array(a, float, order="C") for a in (self.heights, self.origin))
-            cell = float(self.cell)
+            heights = np.array(np.ma.asarray(self.heights, float).filled(np.nan), order="C")
+            origin, cell = np.array(self.origin, float), float(self.cell)
         except (TypeError, ValueError) as error:
             raise InputError(f"elevation map: it must be made of numbers: {error}") from None
         if heights.ndim != 2 or min(heights.shape) < 2 or max(heights.shape) > MAX_SAMPLES:

@@ -1,6 +1,7 @@
 """The built-in terrains. Each is sized for the robot that will walk on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from legged_model.errors import InputError, unknown
@@ -9,10 +10,18 @@ from legged_model.terrain import Terrain
 from legged_model.terrain.files import IMAGE_SUFFIXES, YAML_SUFFIXES, read_terrain
 from legged_sim.scenes.cave import cave
 from legged_sim.scenes.country import field, rough
-from legged_sim.scenes.edges import edge_distance, slope_ahead, staircase, stairs_ahead, step_ahead
+from legged_sim.scenes.edges import (
+    building_stairs,
+    edge_distance,
+    slope_ahead,
+    staircase,
+    stairs_ahead,
+    step_ahead,
+)
 from legged_sim.scenes.maze import maze
 
 SLOPE = 15.0  # degrees
+BUILDING = (0.17, 0.28)  # m: the rise and the tread of stairs for people, whatever the robot
 
 _BUILDERS: dict[str, Callable[[Robot, int], Terrain]] = {
     "flat": lambda robot, seed: Terrain(),
@@ -22,6 +31,7 @@ _BUILDERS: dict[str, Callable[[Robot, int], Terrain]] = {
     "field": field,
     "maze": maze,
     "cave": cave,
+    "building": lambda robot, seed: replace(building_stairs(robot, *BUILDING), name="building"),
 }
 SCENES = tuple(_BUILDERS)  # the names of the built-in terrains
 
