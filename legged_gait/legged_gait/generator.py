@@ -170,7 +170,7 @@ class GaitGenerator:
 
     def _safe_command(self, time: float, feedback: Feedback | None) -> Vector3:
         plan, self._avoidance.status = self._plan, ""
-        if self._maps.world() is None and not self._navigator.has_goal:
+        if self._maps.is_empty and not self._navigator.has_goal:
             return self._command
         if plan is None:
             return np.zeros(3)

@@ -20,7 +20,7 @@ def test_the_quadruped_takes_the_stairs_of_a_building(rise, tread, mapper):
     assert climbs("quadruped", rise, tread, mapper, 0)[BOTH]
 
 
-@pytest.mark.parametrize(("real", "mapped"), [(0.0, 0.3), (0.3, 0.0), (-0.3, 0.0)])
+@pytest.mark.parametrize(("real", "mapped"), [(0.0, 0.3), (0.0, 0.65), (0.3, 0.0), (-0.3, 0.0)])
 def test_a_wrong_map_does_not_fell_it(real, mapped):
     robot = load_robot("quadruped")
     wrong = step_ahead(robot, mapped) if mapped else Terrain(spheres=[[0, 50, 0, 1]])
@@ -40,3 +40,11 @@ def test_a_wrong_map_does_not_fell_it(real, mapped):
     result = run(scenario, Misled)
     assert not result.fell and result.final.com[0] > edge_distance(robot) + 2 * robot.leg_length
     assert "blind: the feet and the map disagree" in statuses and result.controller.plan.mapped
+
+
+def test_on_a_flight_a_round_foot_is_known_to_stand_on_its_lowest_point():
+    result = run(Scenario("quadruped", velocity=(0.35, 0, 0), terrain="building", seconds=7))
+    truth, known = result.final, result.controller.balance
+    assert truth.body_rotation[2, 0] > 0.3
+    errors = (known.feet - known.body_position) - (truth.feet - truth.body_position)
+    assert abs(errors[truth.contacts, 0].mean()) < 0.004

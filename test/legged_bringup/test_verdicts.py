@@ -12,7 +12,8 @@ from legged_bringup.commands.simulate import simulate
 from legged_bringup.inspection.diagnosis import failure
 from legged_bringup.inspection.trial import trials, verdict
 from legged_model import InputError, load_robot
-from legged_sim.scenario import Push, run
+from legged_sim.scenario import Push, Scenario, run
+from legged_sim.scenes import step_ahead
 from support.edited import Edited, built_in, strolling
 
 SPUR = (
@@ -115,3 +116,13 @@ def test_a_saved_urdf_finds_its_meshes_from_another_folder(tmp_path):
     source = Edited("quadruped").add("link", "trunk", shape).save(tmp_path / "a/b")
     inspect(str(source), save_urdf=tmp_path / "moved.urdf")
     assert any(visual.mesh for visual in load_robot(tmp_path / "moved.urdf").visuals)
+
+
+def test_stairs_are_named_when_they_slow_a_robot_stop_it_or_fell_it_blind():
+    stairs = Scenario(built_in("quadruped"), velocity=(0.4, 0, 0), terrain="building", seconds=5)
+    assert "no fault: the robot slows for stairs" in cause_of(stairs)
+    wall = dataclasses.replace(stairs, terrain=step_ahead(stairs.robot, 1.0))
+    refused = cause_of(wall)
+    assert refused.startswith("It refused the ground ahead: a rise of")
+    cliff = dataclasses.replace(stairs, terrain=step_ahead(stairs.robot, -4), mapped=False)
+    assert "without `--blind`" in cause_of(cliff)

@@ -8,9 +8,13 @@ import pytest
 
 from legged_gait.generator import GaitGenerator
 from legged_gait.limits.outline import outline
+from legged_gait.motion.ledges import stagger
+from legged_gait.motion.sampling import body_pose
 from legged_gait.navigation.route import find_route
 from legged_gait.plan import Feedback
 from legged_model import load_robot
+from legged_model.errors import InputError
+from legged_model.numerics.rotations import yaw_of
 from legged_model.terrain import ElevationMap, Ground, Terrain
 from legged_sim.scenes import edge_distance, slope_ahead, step_ahead
 from legged_sim.scenes.edges import building_stairs
@@ -130,3 +134,35 @@ def test_a_terrain_with_noise_is_cleaned_as_a_map_is():
     steps = [plan.steps for plan in walk.plans]
     assert np.mean([each.normals[:, 1, 2] == 1 for each in steps]) > 0.9
     assert steps[-1].footholds[:, 0, 2] == pytest.approx(0.12, abs=0.005)
+
+
+def test_heights_that_are_no_elevation_map_are_refused():
+    with pytest.raises(InputError, match="ElevationMap, not in ndarray"):
+        GaitGenerator(QUADRUPED).set_elevation_map(X)
+
+
+def test_a_flight_that_is_only_just_too_steep_is_refused_without_a_break():
+    walk = driven_at(building_stairs(QUADRUPED, 0.2, 0.22), seconds=8)
+    assert all("more steeply" in plan.status for plan in walk.plans[-200:])
+    assert walk.positions[-1, 0] < edge_distance(QUADRUPED) - outline(QUADRUPED).radius
+
+
+def test_a_slope_is_no_stagger_and_a_flight_is():
+    def most(terrain):
+        return max(stagger(plan.steps) for plan in driven_at(terrain, seconds=6).plans[-50:])
+
+    assert most(slope_ahead(QUADRUPED, 20)) < 1e-3
+    assert most(building_stairs(QUADRUPED, 0.17, 0.28)) > 0.3
+
+
+@pytest.mark.parametrize("skew", [-0.26, 0.26])
+def test_it_squares_up_to_a_flight_but_not_to_one_step_or_against_a_turn(skew):
+    def heading(terrain, turn=0.0):
+        walk = Playback("quadruped", terrain, velocity=(0.4, 0, turn))
+        return yaw_of(body_pose(walk.play(9)[-1], walk.plan.time)[1])
+
+    flight = building_stairs(QUADRUPED, 0.17, 0.28, skew)
+    assert heading(flight) == pytest.approx(skew, abs=0.08)
+    assert heading(flight, turn=1e-4) == pytest.approx(0, abs=0.08)  # tilt shows as some yaw
+    step = Terrain(boxes=[[6, 0, 0, 10, 10, 0.34, 0, 0, skew]])
+    assert heading(step) == pytest.approx(0, abs=0.01)

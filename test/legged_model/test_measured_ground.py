@@ -92,3 +92,9 @@ def test_a_terrain_fills_an_unknown_height_from_beside_it():
 def test_a_map_that_makes_no_sense_is_refused(heights, origin, cell, cause):
     with pytest.raises(InputError, match=cause):
         ElevationMap(heights, origin, cell)
+
+
+def test_a_masked_cell_is_unknown_and_the_given_heights_are_left_alone():
+    given = np.ma.masked_equal([[0.0, -9999.0], [math.inf, 1.0]], -9999.0)
+    assert np.isnan(ElevationMap(given, (0, 0), 0.1).heights).tolist() == [[0, 1], [1, 0]]
+    assert given.data.tolist() == [[0.0, -9999.0], [math.inf, 1.0]]

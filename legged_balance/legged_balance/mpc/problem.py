@@ -76,7 +76,7 @@ def build_mpc_qp(
     contacts = horizon.forces // model.axes
     residuals = 11 * len(horizon.columns) + 2 * contacts
     qp = start_qp(horizon.size, residuals, contacts * len(reference.cone) + 6 * len(stances.leg))
-    _track_the_body(qp, reference, states, weights)
+    _track_the_body(qp, model, reference, states, weights)
     _keep_feet_neutral(qp, reference, states, weights)
     _share_the_weight(qp, model, reference, weights)
     _keep_aims_steady(qp, reference, weights)
@@ -93,7 +93,7 @@ def build_mpc_qp(
 
 @jitable
 def _track_the_body(
-    qp: QpBuilder, reference: Reference, states: Prediction, weights: MpcWeights
+    qp: QpBuilder, model: MpcModel, reference: Reference, states: Prediction, weights: MpcWeights
 ) -> None:
     """∫ height (c_z - c̄_z)² + |θ - θ̄|² + |v - v̄|² + spin |ω - ω̄|² dt, by the trapezoid rule.
 
@@ -101,7 +101,7 @@ def _track_the_body(
     point, c + v + h in x: the angular momentum takes out what is only a swinging leg's.
     """
     body, spans = reference.body, reference.horizon.spans
-    squaring = SQUARING if reference.stairs and len(reference.cone) > 4 else 1.0
+    squaring = SQUARING if reference.stairs and model.axes == 6 else 1.0
     attitude = (weights.tilt, weights.tilt, squaring * weights.yaw)
     velocity = (weights.speed, weights.speed, weights.climb)
     for knot in range(1, len(spans) + 1):

@@ -10,7 +10,7 @@ from legged_balance.mpc.horizon import Horizon, cut_horizon
 from legged_balance.mpc.model import MpcModel
 from legged_balance.mpc.vault import lower_onto_legs
 from legged_balance.swing.state import Swings
-from legged_gait.motion.ledges import swing_normal
+from legged_gait.motion.ledges import ledge_and_chord, stagger
 from legged_gait.motion.sampling import path_at
 from legged_gait.plan import BodyPath, Steps
 from legged_model.arrays import Array, Rotation, Vector3
@@ -24,11 +24,10 @@ from legged_model.numerics.rotations import (
     yaw_rotation,
 )
 from legged_model.numerics.small_matrices import apply, apply_transposed, product, put
-from legged_model.numerics.triples import between, dot
 
 LONGEST = 2.8  # of the horizon: a slow gait's whole stride would tell the pendulum nothing more
 LONGEST_ON_TWO = 3.9  # on a map, where a biped's steps are slow, and it must see the one after next
-LEVEL = 0.1  # between footholds; on any more, the plan itself keeps the legs in reach
+LEVEL = 0.1  # of `stagger`; on any more, the plan itself keeps the legs in reach
 ERROR_FADE = 1.0  # the nominal motion loses its velocity error over this time
 
 
@@ -103,7 +102,7 @@ def make_reference(model: MpcModel, now: Situation) -> Reference:
     put(load, apply_transposed(axes, now.load[:3]))
     put(load[3:], apply_transposed(axes, now.load[3:]))
     body, feet = _body_reference(model, now, horizon), _foot_reference(model, now, horizon)
-    stairs = now.mapped and float(np.ptp(steps.footholds[:, :3, 2])) > LEVEL * model.length
+    stairs = now.mapped and stagger(steps) > LEVEL * model.length
     if model.vault and not stairs:
         footholds = feet.points.copy()
         for stance in range(len(footholds)):
@@ -208,9 +207,9 @@ def _foot_reference(model: MpcModel, now: Situation, horizon: Horizon) -> FootRe
             feet.commitment[stance] = (progress / (1.02 - progress)) ** 2 / len(state.feet)
         feet.lifts[stance] = steps.lift[leg, hold - 1] / model.length
         if now.mapped and stances.column[stance] >= 0:
-            chord = between(steps.footholds[leg, hold - 1], steps.footholds[leg, hold])
-            feet.ledges[stance, 0] = dot(chord, swing_normal(steps, leg, hold - 1)) / model.length
-            feet.ledges[stance, 1] = math.sqrt(dot(chord, chord)) / model.length
+            ledge, chord = ledge_and_chord(steps, leg, hold - 1)
+            feet.ledges[stance, 0] = ledge / model.length
+            feet.ledges[stance, 1] = chord / model.length
         put(feet.freedom[stance], steps.freedom[leg, hold] / model.length + 1e-6)
         normal = steps.normals[leg, hold].copy() if now.mapped else plane_normal(state.ground)
         turn = turn - heading if model.axes == 6 or now.mapped else 0.0

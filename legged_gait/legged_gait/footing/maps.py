@@ -61,6 +61,11 @@ class Maps:
         return PlacedGround(ground, Placement(plan.yaw, plan.offset + np.array([0, 0, self._rise])))
 
     @property
+    def is_empty(self) -> bool:
+        """Whether there is no map of either kind."""
+        return self._elevation is None and self._terrain is None
+
+    @property
     def map_on_ground(self) -> Placement:
         """Where the map frame lies in the ground's own."""
         return self._localisation.map_in_odom if self._in_odom else Placement()

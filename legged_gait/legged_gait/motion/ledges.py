@@ -5,6 +5,8 @@ A swing's *ledge* is the height between its ends that the slope of the ground do
 
 import math
 
+import numpy as np
+
 from legged_gait.plan import Steps
 from legged_model.arrays import Vector3
 from legged_model.numerics.compiled import jitable, kernel
@@ -14,10 +16,8 @@ from legged_model.numerics.triples import Triple, between, direction_and_length,
 # Shares of the swing's time, at a full ledge.
 WAIT = (0.17, 0.27)  # for which the foot only rises at first, or only sinks at last
 CLIMB = 0.55  # in which it gains or loses the height
-FULL = (
-    0.1,
-    0.35,
-)  # shares of the chord: under the first there is no ledge, at the second a full one
+# Shares of the chord: under the first there is no ledge, and at the second a full one.
+FULL = (0.1, 0.35)
 
 
 @jitable
@@ -54,12 +54,28 @@ def swing_normal(steps: Steps, leg: int, step: int) -> Triple:
     return direction_and_length(moved(normals[step], 1.0, normals[step + 1]))[0]
 
 
+@jitable
+def ledge_and_chord(steps: Steps, leg: int, step: int) -> tuple[float, float]:
+    """Of a planned swing, in metres. The ledge is negative going down."""
+    chord = between(steps.footholds[leg, step], steps.footholds[leg, step + 1])
+    return dot(chord, swing_normal(steps, leg, step)), math.sqrt(dot(chord, chord))
+
+
 @kernel
 def highest_ledge(steps: Steps) -> float:
     """Up or down, in metres, of all the steps that are planned."""
     highest = 0.0
-    for leg, footholds in enumerate(steps.footholds):
-        for step in range(len(footholds) - 1):
-            chord = between(footholds[step], footholds[step + 1])
-            highest = max(highest, abs(dot(chord, swing_normal(steps, leg, step))))
+    for leg, lifts in enumerate(steps.lift):
+        for step in range(len(lifts)):
+            highest = max(highest, abs(ledge_and_chord(steps, leg, step)[0]))
     return highest
+
+
+@jitable
+def stagger(steps: Steps) -> float:
+    """The spread in height of the nearest footholds that their slope leaves over, in metres."""
+    footholds, normals = steps.footholds[:, :3], steps.normals[:, :3]
+    heights = footholds[:, :, 2].copy()
+    for axis in range(2):
+        heights += footholds[:, :, axis] * (normals[:, :, axis].sum() / normals[:, :, 2].sum())
+    return float(np.ptp(heights))

@@ -16,18 +16,18 @@ from legged_gait.gaits.clock import GaitClock
 from legged_gait.gaits.selection import GaitSelector
 from legged_gait.gaits.tables import Gait, gait_table
 from legged_gait.motion.sampling import body_pose, path_at
-from legged_gait.motion.travel import Way, neutral_points, travel
+from legged_gait.motion.travel import Way, travel
 from legged_gait.periodic.body_path import body_path, knot_times, offset_after, resting_offset
+from legged_gait.periodic.footholds import Footholds
 from legged_gait.periodic.speed import SpeedGovernor
 from legged_gait.periodic.stepping import CALM_SPEED, SCRAMBLING, SteppingNeed
 from legged_gait.periodic.sway import follow_zmp, mean_shift, zmp_offsets
-from legged_gait.plan import STEPS_AHEAD, BodyPath, Feedback, GaitPlan, Steps
+from legged_gait.plan import BodyPath, Feedback, GaitPlan, Steps
 from legged_gait.settings import GaitSettings
-from legged_model.arrays import GRAVITY, Array, Flags, Vector2, Vector3
-from legged_model.numerics.compiled import kernel
+from legged_model.arrays import GRAVITY, Array, Vector2, Vector3
 from legged_model.numerics.filters import low_pass_share
-from legged_model.numerics.rotations import turned, wrap_angle, yaw_of, yaw_rotation
-from legged_model.numerics.small_matrices import clamp, put
+from legged_model.numerics.rotations import turned, wrap_angle, yaw_of
+from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 PREPARATION = 1.0  # before a calm first step, to shift the weight
@@ -72,11 +72,7 @@ class PeriodicPlanner:
         self._need = SteppingNeed(robot)
         self._offset = resting_offset(robot, robot.com_height)
         self._gait = self.selector.sturdiest
-        self._footholds = np.zeros((legs, STEPS_AHEAD + 1, 3))
-        homes = self._homes @ yaw_rotation(self._pose[2])[:2, :2].T
-        self._footholds[:, :, :2] = (self._pose[:2] + homes)[:, None]
-        self._headings = np.full((legs, STEPS_AHEAD + 1), self._pose[2])
-        self._lift = np.zeros((legs, STEPS_AHEAD))
+        self._footholds = Footholds(self._homes, self._pose)
         self._sway = np.zeros(2)
         self._path: BodyPath | None = None
         self._sway_path = np.zeros((0, 2))
@@ -88,10 +84,7 @@ class PeriodicPlanner:
         self.reset(np.array([position[0], position[1], yaw_of(rotation)]))
         self._clock.resume(plan)
         self._governor.velocity = plan.velocity.copy()
-        self._footholds[:, :, :2] = plan.steps.footholds[:, :, :2]
-        whole_turns = np.round((plan.steps.headings[0, 0] - self._pose[2]) / math.tau)
-        self._headings = plan.steps.headings - math.tau * whole_turns
-        self._lift = plan.steps.lift.copy()
+        self._footholds.resume(plan.steps, self._pose[2])
         self._path, self._sway_path = plan.path, np.zeros((len(plan.path.times), 2))
         if not plan.mapped:
             roll, pitch, _ = pin.rpy.matrixToRpy(rotation)
@@ -177,10 +170,7 @@ class PeriodicPlanner:
             self._pose = travel(self._pose, start, goal, governor.acceleration, interval).poses[1]
             governor.advance(elapsed)
         self._offset = offset_after(self._offset, elapsed)
-        landed = self._clock.advance(time)
-        if landed.any():
-            for values in (self._footholds, self._headings, self._lift):
-                values[landed, :-1] = values[landed, 1:]
+        self._footholds.land(self._clock.advance(time))
         if path:
             if self._sway_path.any():
                 self._sway = np.array([np.interp(time, path.times, a) for a in self._sway_path.T])
@@ -208,12 +198,7 @@ class PeriodicPlanner:
         )
 
     def _slide(self, shift: Array, turn: float) -> None:
-        footholds = self._footholds[:, :, :2]
-        if turn:
-            centre = self._pose[:2]
-            footholds[:] = centre + (footholds - centre) @ yaw_rotation(turn)[:2, :2].T
-            self._headings += turn
-        footholds += shift
+        self._footholds.slide(self._pose[:2], shift, turn)
         self._pose += (shift[0], shift[1], turn)
 
     def _schedule(
@@ -255,8 +240,9 @@ class PeriodicPlanner:
         if not (playback or self._need.settling):
             homes[:, 1] *= governor.limits.track
         self._walking_homes = homes = governor.stairs.homes(homes)
-        neutrals, headings = neutral_points(way, homes, self._midstance(time))
-        steps = self._steps(neutrals, headings, lift, settings.leg_reach)
+        room = np.array(FREEDOM) * (settings.leg_reach * robot.leg_length)
+        room[1] *= 1 + WIDER * governor.stairs.tallness * (len(homes) == 2)
+        steps = self._footholds.steps(clock, way, homes, lift, room)
         static = self._gait.static and clock.running
         if static:  # the sway is planned over these very footholds, so they suit the path best
             steps.neutrals[:] = steps.footholds
@@ -282,39 +268,3 @@ class PeriodicPlanner:
         self._sway_path, sway_rate = follow_zmp(self._way.times, zmp, self._sway, omega)
         self._path = body_path(self._way, self._sway_path, sway_rate, self._offset)
         return self._path
-
-    def _midstance(self, time: float) -> Array:
-        clock = self._clock
-        if not clock.running:
-            return np.full(self._headings.shape, time)
-        half_stance = clock.duty * clock.period / 2
-        return np.concatenate(
-            (clock.liftoff[:, :1] - half_stance, clock.touchdown + half_stance), axis=1
-        )
-
-    def _steps(self, neutrals: Array, headings: Array, lift: float, reach: float) -> Steps:
-        """Take the neutral points as footholds, but for those stood on or already aimed at."""
-        clock = self._clock
-        normals = np.zeros_like(neutrals)
-        normals[:, :, 2] = 1.0
-        freedom = np.full((*headings.shape, 2), FREEDOM) * (reach * self._robot.leg_length)
-        freedom[:, :, 1] *= 1 + WIDER * self._governor.stairs.tallness * (len(freedom) == 2)
-        kept = (clock.liftoff, clock.touchdown, self._lift, self._footholds)
-        steps = Steps(*kept, neutrals, normals, self._headings, freedom)
-        _choose_footholds(steps, headings, clock.committed(), lift, clock.running)
-        return Steps(*map(np.array, steps))
-
-
-@kernel
-def _choose_footholds(
-    steps: Steps, neutral_headings: Array, committed: Flags, lift: float, running: bool
-) -> None:
-    _, _, lifts, footholds, neutrals, _, headings, _ = steps
-    for leg in range(len(footholds)):
-        aimed = committed[leg] and lifts[leg, 0] > 0
-        for hold in range(2 if aimed else 1, STEPS_AHEAD + 1):
-            put(footholds[leg, hold], neutrals[leg, hold] if running else footholds[leg, hold - 1])
-            headings[leg, hold] = (
-                neutral_headings[leg, hold] if running else headings[leg, hold - 1]
-            )
-            lifts[leg, hold - 1] = lift if running else 0.0

@@ -25,7 +25,7 @@ class ElevationMap:
 
     def __post_init__(self) -> None:
         try:
-            heights = np.array(np.ma.asarray(self.heights, float).filled(np.nan), order="C")
+            heights: Array = np.array(np.ma.asarray(self.heights, float).filled(np.nan), order="C")
             origin, cell = np.array(self.origin, float), float(self.cell)
         except (TypeError, ValueError) as error:
             raise InputError(f"elevation map: it must be made of numbers: {error}") from None
