@@ -40,6 +40,7 @@ class Run:
     status: str  # the last plan's: of the goal, and why the robot is blocked or walks blind
     controller: Any  # the controller, as the run left it
     got_up_at: float | None = None  # s: when the last `get_up` ended with the robot standing
+    planned_velocity: tuple[float, ...] = (0.0, 0.0, 0.0)  # the plans' mean over the second half
 
     @property
     def fell(self) -> bool:
@@ -104,6 +105,7 @@ class Recorder:
         self._truths: list[Truth] = []
         self._states: list[Any] = []
         self._gaits: list[str] = []
+        self._planned: list[Vector3] = []
         self._grades: dict[str, None] = {}
         self._status = self._mode = ""
         self._got_up_at: float | None = None
@@ -128,6 +130,7 @@ class Recorder:
         if self._ticks % self._every == 0:
             self._truths.append(truth)
             self._gaits.append(plan.gait if plan else "")
+            self._planned.append(plan.velocity if plan else np.zeros(3))
             if self._with_balance:
                 self._states.append(controller.balance)
         self._ticks += 1
@@ -146,6 +149,7 @@ class Recorder:
             status=self._status,
             controller=controller,
             got_up_at=self._got_up_at,
+            planned_velocity=tuple(np.mean(self._planned[len(self._planned) // 2 :], 0).tolist()),
         )
 
 

@@ -126,3 +126,11 @@ def test_stairs_are_named_when_they_slow_a_robot_stop_it_or_fell_it_blind():
     assert refused.startswith("It refused the ground ahead: a rise of")
     cliff = dataclasses.replace(stairs, terrain=step_ahead(stairs.robot, -4), mapped=False)
     assert "without `--blind`" in cause_of(cliff)
+
+
+@pytest.mark.slow
+def test_stairs_are_named_though_the_robot_is_back_at_speed_beyond_them():
+    stairs = Scenario(built_in("quadruped"), velocity=(0.4, 0, 0), terrain="stairs", seconds=38)
+    result = run(stairs)
+    assert result.controller.plan.velocity[0] == pytest.approx(0.4)
+    assert "no fault: the robot slows for stairs" in failure(result, stairs)

@@ -222,7 +222,7 @@ def _describe(result: Run, scenario: Scenario, cause: str | None) -> str:
     outcome += f" {result.final.time:.2f} s and took {result.steps} steps"
     if scenario.conditions.dropped != "none":
         outcome = _getting_up(result)
-    forward, left, turn = result.mean_velocity
+    forward, left, turn = result.mean_velocity.round(2) + 0.0  # no -0.00
     lines = [
         f"{result.robot.name} {outcome}.",
         "Position       x {:.2f}  y {:.2f}  z {:.2f} m".format(*result.position),

@@ -101,13 +101,13 @@ def _misses_speed(result: Run, scenario: Scenario, command: Vector3) -> bool:
 
 def _held_back(result: Run, scenario: Scenario, command: Vector3) -> list[str]:
     """The gait generator may never have tried for the speed."""
-    robot, plan = result.robot, result.controller.plan
-    planned = speed_share(result, command, plan.velocity)
+    robot, velocity = result.robot, np.array(result.planned_velocity)
+    planned = speed_share(result, command, velocity)
     reached = speed_share(result, command, result.mean_velocity)
     if planned > 1 - TOLERANCE / 2 or reached < planned - TOLERANCE:
         return []
     cut = "the command was cut to {:.2f} m/s forward, {:.2f} m/s left and {:.2f} rad/s".format(
-        *plan.velocity.round(2) + 0.0
+        *velocity.round(2) + 0.0
     )
     keys = ("max_forward_speed", "max_sideways_speed", "max_turn_rate")
     for key, asked in zip(keys, np.abs(command), strict=True):
