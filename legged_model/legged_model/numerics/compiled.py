@@ -30,12 +30,25 @@ numba = _import_numba()
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+def borrowing(function: Function) -> Function:
+    """Compile it, and what it calls, without counting references, which costs most of a query.
+
+    It goes under `kernel` or `jitable`, on a function that neither makes nor returns an array.
+    """
+    vars(function)["numba_options"] = {"_nrt": False}
+    return function
+
+
+def _options(function: Callable[..., object]) -> dict[str, Any]:
+    return {**OPTIONS, **vars(function).get("numba_options", {})}
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` for Python to call. Division by zero gives inf or NaN, as in NumPy."""
     folder, usual = cache_folder(), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
-        return cast(Function, numba.njit(function, cache=folder is not None, **OPTIONS))
+        return cast(Function, numba.njit(function, cache=folder is not None, **_options(function)))
     finally:
         numba.config.CACHE_DIR = usual  # a user's own kernels keep theirs
 
@@ -46,7 +59,9 @@ def jitable(function: Function, inline: bool = False) -> Function:
     It gets no entry from Python, which takes longer to compile than most functions do. numba's
     `register_jitable` would compile it again for each kind of caller.
     """
-    compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=inline, **OPTIONS)
+    compiled = numba.njit(
+        function, no_cpython_wrapper=True, forceinline=inline, **_options(function)
+    )
     vars(function).update(_numba_type_=numba.typeof(compiled), compiled=compiled)
     return function
 

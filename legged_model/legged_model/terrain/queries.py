@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from legged_model.arrays import Array, Indices
-from legged_model.numerics.compiled import inlined, jitable, kernel
+from legged_model.numerics.compiled import borrowing, inlined, jitable, kernel
 from legged_model.numerics.small_matrices import clamp
 from legged_model.numerics.triples import Triple, between, direction_and_length, dot, moved
 from legged_model.terrain.solids import BOX, SPHERE
@@ -48,6 +48,7 @@ def _in_first_tile(index: Index, x: float, y: float) -> tuple[float, float]:
 
 
 @kernel
+@borrowing
 def bucket_at(index: Index, x: float, y: float) -> tuple[int, int]:
     """The range of `members` that are near a point of the first tile."""
     u, v = (x - index.bucket_x0) / index.bucket_size, (y - index.bucket_y0) / index.bucket_size
@@ -92,6 +93,7 @@ def _riser_distance(index: Index, x: float, y: float, z: float, best: Surface) -
 
 
 @inlined
+@borrowing
 def height_function(index: Index, x: float, y: float) -> Surface:
     """The height and the normal of the ground without its obstacles."""
     x, y = _in_first_tile(index, x, y)
@@ -167,6 +169,7 @@ def _solid_distance(solids: Array, k: int, point: Triple) -> Surface:
 
 
 @jitable
+@borrowing
 def nearest(index: Index, x: float, y: float, z: float) -> Surface:
     """The signed distance to the nearest surface, and the direction away from it.
 
@@ -231,6 +234,7 @@ def _solid_entry(solids: Array, k: int, start: Triple, direction: Triple) -> flo
 
 
 @kernel
+@borrowing
 def height_below(index: Index, x: float, y: float, z: float) -> float:
     """The height of the first surface under a point; z itself if the point is in a solid."""
     x, y = _in_first_tile(index, x, y)
@@ -243,6 +247,7 @@ def height_below(index: Index, x: float, y: float, z: float) -> float:
 
 
 @jitable
+@borrowing
 def standing_height(index: Index, x: float, y: float, z: float, headroom: float) -> float:
     """The height of the surface under a point, or of the first above it that has headroom."""
     height = height_below(index, x, y, z)
@@ -264,6 +269,7 @@ def _is_underground(index: Index, start: Triple, direction: Triple, along: float
 
 
 @kernel
+@borrowing
 def ray(index: Index, start: Triple, heading: Triple, limit: float) -> float:
     """How far along a unit `heading` the first surface is; infinite if beyond `limit`."""
     is_gridded = index.heights.size or index.tiles.size
