@@ -140,6 +140,7 @@ class Robot:
     max_kd: Array = field(default_factory=lambda: np.array(np.inf))  # N m s/rad: the same
     wiring: Wiring = field(default_factory=Wiring)  # for drivers: `bus`, `imu`, ids and channels
     external: tuple[str, ...] = ()  # the names of joints that are left to another controller
+    stated_motor_constants: Array = field(default_factory=lambda: np.array(np.nan))  # or NaN
 
     @cached_property
     def weight(self) -> float:
@@ -190,6 +191,18 @@ class Robot:
     def is_external(self) -> Flags:
         """For each joint, whether it is among `external`."""
         return np.array([name in self.external for name in self.joint_names])
+
+    @cached_property
+    def motor_constants(self) -> Array:
+        """For each joint, the torque at which its motor's winding loses one watt, in N m/√W.
+
+        Unless the settings state it, it is that of a DC motor that stalls at the joint's effort
+        limit and runs free at its velocity limit: sqrt(effort / velocity).
+        """
+        stated = self.stated_motor_constants
+        return np.where(
+            np.isnan(stated), np.sqrt(self.limits.effort / self.limits.velocity), stated
+        )
 
     def to_servo_angles(self, joint_angles: Array) -> Array:
         """What the servos must be told in order to reach the URDF's joint angles, in radians."""

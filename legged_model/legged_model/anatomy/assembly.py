@@ -116,6 +116,7 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         max_kp=per_joint("max_kp", MOST_GAINS[0] * leeway),
         max_kd=per_joint("max_kd", MOST_GAINS[1] * leeway),
         wiring=overrides.wiring,
+        stated_motor_constants=per_joint("motor_constant", math.nan),
     )
 
 
