@@ -85,6 +85,18 @@ class JointLimits:
     endless: Flags  # it turns and has no hard stops, so `lower` and `upper` are only estimates
 
 
+@dataclass(frozen=True, eq=False)
+class Springs:
+    """The linear spring that acts on each joint beside its motor."""
+
+    stiffness: Array  # N m/rad, or N/m; zero for a joint with no spring
+    reference: Array  # rad, or m: the position at which it is slack
+
+    def torques(self, positions: Array) -> Array:
+        """What the springs do to joints at these positions, in N m."""
+        return self.stiffness * (self.reference - positions)
+
+
 @dataclass(frozen=True)
 class Preferences:
     """What a settings file asks of the gait, in SI units. None leaves it to the gait generator."""
@@ -141,6 +153,7 @@ class Robot:
     wiring: Wiring = field(default_factory=Wiring)  # for drivers: `bus`, `imu`, ids and channels
     external: tuple[str, ...] = ()  # the names of joints that are left to another controller
     stated_motor_constants: Array = field(default_factory=lambda: np.array(np.nan))  # or NaN
+    springs: Springs | None = None  # None if no joint has one
 
     @cached_property
     def weight(self) -> float:
@@ -203,6 +216,10 @@ class Robot:
         return np.where(
             np.isnan(stated), np.sqrt(self.limits.effort / self.limits.velocity), stated
         )
+
+    def against_springs(self, positions: Array) -> Array:
+        """The torques, in N m, with which the motors hold their springs at these positions."""
+        return -self.springs.torques(positions) if self.springs else np.zeros(len(positions))
 
     def to_servo_angles(self, joint_angles: Array) -> Array:
         """What the servos must be told in order to reach the URDF's joint angles, in radians."""

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from legged_gait.plan import GaitPlan
-from legged_model.arrays import GRAVITY, Vector3
+from legged_model.arrays import Vector3
+from legged_model.effort import Effort
 from legged_model.numerics.rotations import yaw_of
 from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 from legged_sim.common.interface import Truth
 
 REACHED = "reached"  # how a plan's status begins once the robot is at its goal
-LEAST_WAY = 0.1  # of L: a robot that goes less far only sways
 LEAST_SWING = 0.25  # sqrt(L / g): a foot that lands again sooner only bounced
 
 
@@ -63,15 +63,31 @@ class Run:
         return self.velocity_between(self.final.time / 2, self.final.time)
 
     @property
+    def effort(self) -> Effort | None:
+        """What the motors did in the second half of the run. None without MuJoCo.
+
+        The peak torques are those of the whole run. All is summed at each step of the physics.
+        """
+        truth, final = self.truth, self.final
+        if math.isnan(final.work):
+            return None
+        half = min(int(np.searchsorted(truth.time, final.time / 2)), len(truth.time) - 1)
+        seconds = float(final.time - truth.time[half])
+        return Effort(
+            robot=self.robot,
+            seconds=seconds,
+            distance=math.hypot(*self.mean_velocity[:2]) * seconds,
+            mass=final.mass,
+            work=float(final.work - truth.work[half]),
+            peak_torques=final.peak_torques,
+            rms_torques=np.sqrt((final.squared_torques - truth.squared_torques[half]) / seconds),
+        )
+
+    @property
     def cost_of_transport(self) -> float:
         """Σ |τ q̇| / (m g v) over the second half of the run. NaN without MuJoCo, or on the spot."""
-        truth, final = self.truth, self.final
-        half = min(int(np.searchsorted(truth.time, final.time / 2)), len(truth.time) - 1)
-        distance = math.hypot(*self.mean_velocity[:2]) * (final.time - truth.time[half])
-        if distance < LEAST_WAY * self.robot.leg_length:
-            return math.nan
-        work = float(final.work - truth.work[half])
-        return float(work / (final.mass * GRAVITY * distance))
+        effort = self.effort
+        return effort.cost_of_transport if effort else math.nan
 
     @property
     def heading(self) -> float:

@@ -76,7 +76,7 @@ class Dynamics(NamedTuple):
     """The terms of M a + bias = joint torques + Σ Jᵀ (contact wrench), in SI units."""
 
     mass_matrix: Array
-    bias: Array  # gravity and Coriolis
+    bias: Array  # gravity and Coriolis, less what springs give
     com: Vector3  # from the body's origin
     momentum: Array  # linear, then angular about the centre of mass
     velocity: Array  # generalized
@@ -120,7 +120,7 @@ class RigidBodyModel:
         self._configuration, data = configuration(robot.stance), self._data
         # Views of Pinocchio's own memory, which take as long to ask for as to fill.
         self._twists, self._terms = (data.J.T, data.dJ.T), (data.M, data.nle, data.com[0])
-        self._rotors = self._model.armature[6:]
+        self._rotors, self._springs = self._model.armature[6:], robot.springs
 
     def set_rotors(self, inertias: Array) -> None:
         """What each joint has to accelerate besides the links, in kg m²."""
@@ -138,6 +138,8 @@ class RigidBodyModel:
         )
         feet = _feet(self._robot, placements, *self._twists, velocity, up)
         (mass_matrix, bias, com), momentum = self._terms, data.hg.vector.copy()
+        if self._springs:
+            bias[6:] -= self._springs.torques(positions)
         return Dynamics(
             mass_matrix.copy("C"), bias.copy(), com.copy(), momentum, velocity, Feet(*feet)
         )

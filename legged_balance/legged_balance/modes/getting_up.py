@@ -127,12 +127,15 @@ class GettingUp:
                 low_pass_share(seconds, TORQUE_LAG * self._robot.time_scale) * self._feeds_forward
             )
             self._torques = self._torques + share * (motion.torques - self._torques)
-            return JointCommand(motion.positions, motion.velocities, self._torques, *self._gains)
+            torques = self._torques + self._robot.against_springs(motion.positions)
+            return JointCommand(motion.positions, motion.velocities, torques, *self._gains)
         if self._held is None and self._servos:
             self._held = reading.joint_positions
         if self._held is None:
             return JointCommand(reading.joint_positions, zeros, zeros, zeros, self._robot.kd)
-        return JointCommand(self._held, zeros, zeros, *self._gains)
+        return JointCommand(
+            self._held, zeros, self._robot.against_springs(self._held), *self._gains
+        )
 
     def feel(self, reading: Reading, behaviour: Behaviour) -> None:
         """Once a tick, so that it knows how a robot lies before it is asked to get up."""

@@ -79,7 +79,9 @@ class Playback:
         if upper is not None:
             positions = np.where(upper.owned, upper.motion[0], positions)
         targets = self.sag.targets(positions, plan, time, seconds)
-        return JointCommand(targets, self._zeros, self._zeros, robot.kp, robot.kd)
+        return JointCommand(
+            targets, self._zeros, robot.against_springs(positions), robot.kp, robot.kd
+        )
 
     def _level(self, error: Vector3, seconds: float, stepping: bool) -> None:
         """`error` is of up, in body axes."""

@@ -112,7 +112,8 @@ class Postures:
         """None at rest with no idea where the joints are, but that a stop damps torque joints."""
         robot, zeros, positions = self._robot, self._zeros, reading.joint_positions
         if behaviour == "brace":
-            return _with(upper, JointCommand(robot.stance, zeros, zeros, *self._landing_gains))
+            torque = robot.against_springs(robot.stance)
+            return _with(upper, JointCommand(robot.stance, zeros, torque, *self._landing_gains))
         if self._move:
             positions = self._move.advance(reading.elapsed) + self._lean.of_joints(upper)
             return _with(upper, self._hold(positions, reading, estimate))
@@ -130,7 +131,9 @@ class Postures:
         return self._hold(self._held, reading, estimate)
 
     def _hold(self, positions: Array, reading: Reading, estimate: Estimate) -> JointCommand:
-        robot, torque = self._robot, self._zeros
+        robot = self._robot
+        # What a servo holds at rest is its last command, which has the spring in it already.
+        torque = robot.against_springs(positions) if self._move else self._zeros
         if self._squats and robot.has_soles and reading.has_imu and not self._servos:
             torque = self._squat.torque(estimate, reading.elapsed)
         return JointCommand(positions, self._zeros, torque, *self._gains)

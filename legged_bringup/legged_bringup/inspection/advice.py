@@ -39,6 +39,7 @@ def _torques(robot: Robot, forces: Array) -> Array:
     """`forces` is one for each foot, in units of the robot's weight."""
     data = posed(robot)
     torques = data.nle.copy()  # at rest, that is gravity's alone
+    torques[6:] += robot.against_springs(robot.stance)
     for leg, force in zip(robot.legs, forces, strict=True):
         torques -= robot.weight * force @ foot_jacobian(robot, data, leg)[:3]
     return np.array(np.abs(torques[6:]))

@@ -24,7 +24,7 @@ from legged_model.description.publishing import published_urdf
 from legged_model.description.rigid_bodies import build_model
 from legged_model.description.tree import Description
 from legged_model.errors import InputError, listed
-from legged_model.robot import JointLimits, Leg, Robot, implies_hobby_servos
+from legged_model.robot import JointLimits, Leg, Robot, Springs, implies_hobby_servos
 from legged_model.settings.overrides import Overrides
 from legged_model.settings.srdf import standing_pose
 
@@ -117,7 +117,19 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         max_kd=per_joint("max_kd", MOST_GAINS[1] * leeway),
         wiring=overrides.wiring,
         stated_motor_constants=per_joint("motor_constant", math.nan),
+        springs=_springs(skeleton, overrides),
     )
+
+
+def _springs(skeleton: Skeleton, overrides: Overrides) -> Springs | None:
+    """The settings win over the description."""
+
+    def values(key: str) -> Array:
+        stated = [(overrides.of_joint(joint.name, key), joint) for joint in skeleton.joints]
+        return np.array([getattr(j, key) if value is None else value for value, j in stated], float)
+
+    springs = Springs(values("spring_stiffness"), values("spring_reference"))
+    return springs if springs.stiffness.any() else None
 
 
 def _external(names: list[str], legs: tuple[Leg, ...], overrides: Overrides) -> tuple[str, ...]:

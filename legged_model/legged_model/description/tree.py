@@ -42,6 +42,8 @@ class Joint:
     mimics: str | None
     stops: tuple[float, float] | None = None  # the hard ones, where soft limits narrow `bounds`
     rotor: float = 0.0  # kg m² that its motor adds; zero if unknown
+    spring_stiffness: float = 0.0  # N m/rad, of a spring beside the motor
+    spring_reference: float = 0.0  # rad: where that spring is slack
 
     @property
     def moves(self) -> bool:

@@ -202,6 +202,8 @@ def read_joint(element: Element) -> Joint:
         mimics=None if mimic is None else mimic.get("joint"),
         stops=stops if element.find("safety_controller") is not None else None,
         rotor=max(read_number(dynamics, "armature", owner), 0.0),
+        spring_stiffness=max(read_number(dynamics, "spring_stiffness", owner), 0.0),
+        spring_reference=read_number(dynamics, "spring_reference", owner),
     )
 
 

@@ -60,8 +60,8 @@ def read(path: Path) -> dict[str, Any]:
     warnings = []
     if writer.rigid:
         warnings.append(f"{listed('joint', writer.rigid)}: no actuator drives it; made rigid")
-    if sprung := [name for name in writer.moving if model.joint(name).stiffness.any()]:
-        warnings.append(f"{listed('joint', sprung)}: its spring is left out")
+    if sprung := [model.tendon(i).name or str(i) for i in np.flatnonzero(model.tendon_stiffness)]:
+        warnings.append(f"{listed('tendon', sprung)}: its spring is left out; put it on a joint")
     posed = [] if key is None else writer.moving
     return {
         "urdf": xml_text(writer.robot),
@@ -179,7 +179,11 @@ class _Writer:
         limits |= dict(zip(("lower", "upper"), joint.range)) if joint.limited[0] else {}
         losses = {"damping": motors.damping, "friction": motors.friction, "armature": motors.rotor}
         SubElement(element, "limit", {key: numbers_text(value) for key, value in limits.items()})
-        SubElement(element, "dynamics", {k: numbers_text(v[number]) for k, v in losses.items()})
+        dynamics = {key: values[number] for key, values in losses.items()}
+        if joint.stiffness[0] > 0:  # under SDF's names, as URDF has none
+            dynamics["spring_stiffness"] = joint.stiffness[0]
+            dynamics["spring_reference"] = joint.qpos_spring[0]
+        SubElement(element, "dynamics", {k: numbers_text(v) for k, v in dynamics.items()})
 
     def _join(self, name: str, parent: str, child: str, pose: pin.SE3) -> Element:
         element = SubElement(self.robot, "joint", name=name, type="fixed")

@@ -49,6 +49,8 @@ class _Joint(ServoKeys):
     max_kp: Annotated[float, POSITIVE, number("N m/rad")] | None = None
     max_kd: Annotated[float, POSITIVE, number("N m s/rad")] | None = None
     motor_constant: Annotated[float, POSITIVE, number("N m/√W")] | None = None
+    spring_stiffness: Annotated[float, NOT_NEGATIVE, number("N m/rad")] | None = None
+    spring_reference: Angle | None = None
     trim: Annotated[float, Field(ge=-2 * np.pi, le=2 * np.pi), number("rad")] | None = None
     direction: Annotated[float, number()] | None = None
 

@@ -39,7 +39,7 @@ def settings_text(robot: Robot, overrides: Overrides, folder: Path) -> str:
         "stance:",
         *(f"  {_entry(n, q)}" for n, q in zip(robot.joint_names, _rounded(robot.stance))),
         "\n# By joint, or '*' for all: lower, upper, effort, velocity, kp, kd, max_kp, max_kd,"
-        "\n# trim, direction, external.",
+        "\n# trim, direction, external, motor_constant, spring_stiffness, spring_reference.",
         "# Servo angle = direction * joint angle + trim. The lines commented out are in use now.",
         "joints:",
         *(f"  {line}" for line in _joint_lines(robot, overrides)),

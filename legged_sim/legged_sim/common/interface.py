@@ -20,6 +20,10 @@ from legged_sim.conditions import Conditions
 UPRIGHT = math.cos(math.radians(60))  # a robot that tilts further has fallen
 
 
+def _unknown() -> Array:
+    return np.empty(0)
+
+
 class Setup(NamedTuple):
     """What an engine is asked to simulate."""
 
@@ -57,9 +61,12 @@ class Truth:
     center_of_pressure: Vector3  # m, in MuJoCo while something bears weight; otherwise NaN
     fallen: bool  # it is tilted past 60°, is under half its height, or lies on its trunk
     touched_wall: bool  # whether it has touched a wall at any time since the start
-    joint_torques: Array = field(default_factory=lambda: np.empty(0))  # N m, in MuJoCo
+    joint_torques: Array = field(default_factory=_unknown)  # N m, in MuJoCo
     work: float = math.nan  # J, in MuJoCo: the integral of Σ |torque × joint speed| so far
     mass: float = math.nan  # kg, in MuJoCo: with any payload
+    joint_velocities: Array = field(default_factory=_unknown)  # rad/s, in MuJoCo
+    squared_torques: Array = field(default_factory=_unknown)  # in MuJoCo: each ∫ torque² dt so far
+    peak_torques: Array = field(default_factory=_unknown)  # N m, in MuJoCo: each greatest so far
 
     def map_to_odom(self, position: Vector3, rotation: Rotation) -> pin.SE3:
         """The transform T_map_odom that a perfect localiser would give.

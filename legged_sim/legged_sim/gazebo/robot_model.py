@@ -105,6 +105,10 @@ class GazeboModel:
     def _add_joint(self, element: Element, joint: int) -> None:
         robot, model, i = self._robot, self.model, joint - TRUNK - 1
         limits, (slide, turn) = robot.limits, self._motions[i].reshape(2, 3)
+        dynamics = {"damping": model.damping[6 + i], "friction": model.friction[6 + i]}
+        if robot.springs:
+            dynamics["spring_stiffness"] = robot.springs.stiffness[i]
+            dynamics["spring_reference"] = robot.springs.reference[i] - robot.stance[i]
         axis = {
             "xyz": slide + turn,
             "limit": {
@@ -113,7 +117,7 @@ class GazeboModel:
                 "effort": limits.effort[i],
                 "velocity": limits.velocity[i],
             },
-            "dynamics": {"damping": model.damping[6 + i], "friction": model.friction[6 + i]},
+            "dynamics": dynamics,
         }
         links = {"parent": _link_name(model.parents[joint]), "child": _link_name(joint)}
         kind = "revolute" if turn.any() else "prismatic"

@@ -17,7 +17,8 @@ FADE = 0.2  # the share of the velocity limit over which driving torque falls to
 STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effort limit
 # Rows of the table, which has a column a joint. The first five are the command.
 POSITION, VELOCITY, EFFORT, KP, KD = range(5)
-MOST_EFFORT, MOST_VELOCITY, TARGET, FEED_FORWARD, HELD, REPORTED_VELOCITY, WORK = range(5, 12)
+MOST_EFFORT, MOST_VELOCITY, TARGET, FEED_FORWARD, HELD, REPORTED_VELOCITY = range(5, 11)
+WORK, SQUARED_TORQUE, PEAK_TORQUE = range(11, 14)  # since the start
 # What all joints share, as a plain tuple, which numba takes faster than a named one: the timestep;
 # the share of the way that the torque's lag and the velocity's cover in a step; a servo's slew in
 # a step, and its stall torque or 0; the torque of a joint with no limit; whether PD is sampled.
@@ -50,7 +51,7 @@ class Drives:
         joints, step, servo = model.actuator_trnid[:, 0], model.opt.timestep, self._servo
         self.angles = model.jnt_qposadr[joints].astype(np.int64)  # the motors', in `qpos`
         dofs = model.jnt_dofadr[joints].astype(np.int64)
-        self._table = np.zeros((WORK + 1, len(joints)))
+        self._table = np.zeros((PEAK_TORQUE + 1, len(joints)))
         limits = np.inf if servo else drive_limits(robot, conditions.as_written)
         self._table[MOST_EFFORT : MOST_VELOCITY + 1] = limits
         lags = (conditions.torque_lag, conditions.velocity_lag)
@@ -80,6 +81,11 @@ class Drives:
     def work(self) -> float:
         """The integral of Σ |τ dq| since the start, in joules."""
         return float(self._table[WORK].sum())
+
+    @property
+    def torque_totals(self) -> Array:
+        """Rows: the integral of each joint's τ² since the start, and its greatest |τ|."""
+        return self._table[SQUARED_TORQUE:].copy()
 
     def start(self, command: JointCommand) -> None:
         """At rest, with this command."""
@@ -143,3 +149,5 @@ def _measure(law: Law, table: Array, qvel: Array, torques: Array, dofs: Indices)
         own = table[:, joint]
         own[REPORTED_VELOCITY] += velocity_share * (qvel[dof] - own[REPORTED_VELOCITY])
         own[WORK] += abs(torques[dof] * qvel[dof]) * timestep
+        own[SQUARED_TORQUE] += torques[dof] ** 2 * timestep
+        own[PEAK_TORQUE] = max(own[PEAK_TORQUE], abs(torques[dof]))

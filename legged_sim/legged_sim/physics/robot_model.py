@@ -44,6 +44,8 @@ def robot_spec(robot: Robot, conditions: Conditions, random: np.random.Generator
             explicitinertial=True,
         )
     _add_drives(spec, robot, conditions)
+    if not (mjcf and as_written):
+        _add_springs(spec, robot)
     return spec
 
 
@@ -104,6 +106,17 @@ def _add_drives(spec: mujoco.MjSpec, robot: Robot, conditions: Conditions) -> No
             gap.limited, gap.range = mujoco.mjtLimited.mjLIMITED_TRUE, [-play, play]
             gap.armature = gap.frictionloss = gap.ref = 0.0
             gap.damping, gap.stiffness = 0 * gap.damping, 0 * gap.stiffness
+
+
+def _add_springs(spec: mujoco.MjSpec, robot: Robot) -> None:
+    """A maker's model keeps a spring of its own where the robot is not known to have one."""
+    if not (springs := robot.springs):
+        return
+    for index in np.flatnonzero(springs.stiffness).tolist():
+        joint, reference = spec.joint(robot.joint_names[index]), springs.reference[index]
+        in_degrees = spec.compiler.degree and joint.type == mujoco.mjtJoint.mjJNT_HINGE
+        joint.stiffness = np.eye(np.size(joint.stiffness))[0].squeeze() * springs.stiffness[index]
+        joint.springref = np.degrees(reference) if in_degrees else reference
 
 
 def _add_sensors(spec: mujoco.MjSpec, robot: Robot, at_stance: mujoco.MjData) -> None:

@@ -121,6 +121,7 @@ class MujocoSimulator(DynamicSimulator):
         height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
         standing = is_standing(self._robot, rotation[2, 2], height)
         diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
+        squared_torques, peak_torques = self._drives.torque_totals
         return Truth(
             time=self._ticks * self._tick,
             **trunk_truth(self._robot, position, rotation, velocity, spin),
@@ -136,6 +137,9 @@ class MujocoSimulator(DynamicSimulator):
             joint_torques=data.qfrc_actuator[self._dofs],
             work=self._drives.work,
             mass=float(self._mass),
+            joint_velocities=data.qvel[self._dofs],
+            squared_torques=squared_torques,
+            peak_torques=peak_torques,
         )
 
     def _drop(self, start: Vector3) -> None:
