@@ -24,6 +24,7 @@
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
@@ -39,8 +40,10 @@
   <export>
     <build_type>ament_python</build_type>
     <!-- `ros2 run legged_setup install` adds those that apt lacks or has too old. -->
+    <pip_depend version_gte="12">av</pip_depend>
     <pip_depend version_gte="3.6">matplotlib</pip_depend>
     <pip_depend version_gte="1.26">numpy</pip_depend>
+    <pip_depend version_gte="10">pillow</pip_depend>
     <pip_depend version_gte="6">pyyaml</pip_depend>
     <pip_depend version_gte="13">rich</pip_depend>
     <pip_depend version_gte="0.17.21">ruamel.yaml</pip_depend>

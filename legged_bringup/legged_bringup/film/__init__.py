@@ -1,0 +1,1 @@
+"""A film of a run, made with no screen and no GPU."""

@@ -1,0 +1,1 @@
+"""Many runs as a table and a plot."""
