@@ -106,7 +106,9 @@ class Balancer:
         )
 
         # 2. Estimate.
-        estimate = self._estimator.update(reading, self._intent)
+        rolls = supervisor.mode == "getting_up" and not self.getting_up.is_on_its_feet
+        is_down = rolls or self._monitor.health.fallen
+        estimate = self._estimator.update(reading, self._intent, is_down)
         if self._watching:
             return None
 

@@ -6,6 +6,7 @@ angular velocity in body axes, then the joints'.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -125,6 +126,11 @@ class RigidBodyModel:
     def set_rotors(self, inertias: Array) -> None:
         """What each joint has to accelerate besides the links, in kg m²."""
         self._rotors[:] = inertias
+
+    @property
+    def placements(self) -> Sequence[pin.SE3]:
+        """Each joint's frame, as the last `evaluate` left it."""
+        return list(self._data.oMi)
 
     def evaluate(
         self, body: BodyState, positions: Array, velocities: Array, up: Vector3

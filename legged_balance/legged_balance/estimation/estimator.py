@@ -11,6 +11,7 @@ from legged_balance.estimation.dynamics import BodyState, Dynamics, RigidBodyMod
 from legged_balance.estimation.forces import FootForces, ForceObserver, Intent
 from legged_balance.estimation.ground import GroundEstimator
 from legged_balance.estimation.inertial import KalmanEstimator
+from legged_balance.estimation.lying import Lying
 from legged_balance.estimation.rest import SECOND_LOOK, first_impression
 from legged_balance.estimation.velocity_lag import VelocityLag
 from legged_balance.sensing.validator import USUAL_TICK, Reading
@@ -67,7 +68,7 @@ class StateEstimator:
     ) -> None:
         self._robot, self._body, self._servos = robot, body or KalmanEstimator(robot), servos
         self._adopt = _copied if body else BodyState._make
-        self.model = RigidBodyModel(robot)
+        self.model, self._lying = RigidBodyModel(robot), Lying(robot)
         self._sensors: tuple[bool, bool] | None = None  # whether it has joints, and an IMU
         self._second_look = np.inf  # when to ask again whether it was found in motion
         self._start(first, np.zeros(3), 0.0, None)
@@ -77,8 +78,8 @@ class StateEstimator:
         """The one in use, built in or not."""
         return self._body
 
-    def update(self, reading: Reading, intent: Intent | None) -> Estimate:
-        """`intent` is None while we do not drive the legs."""
+    def update(self, reading: Reading, intent: Intent | None, is_down: bool = False) -> Estimate:
+        """`intent` is None while we do not drive the legs. One that `is_down` is off its feet."""
         if not reading.elapsed:
             return self.estimate
         if (reading.has_joints, reading.has_imu) != self._sensors:
@@ -100,20 +101,20 @@ class StateEstimator:
         contacts = self.detector.update(reading, body, dynamics.feet, support, intent)
         velocity, trust = odometry_velocity(contacts.trust, dynamics.feet.velocities)
         legs = LegOdometry(velocity, trust, contacts, dynamics, self._ground.plane)
-        corrected = self._adopt(self._body.correct(legs))
+        lies = is_down or contacts.toppled
+        if lies and isinstance(self._body, KalmanEstimator):
+            height = self._lying.height(body.position, self.model.placements)
+            corrected = self._body.lie(legs, height)
+            self._ground.lay(self._lying.ground)
+        else:
+            corrected, lies = self._adopt(self._body.correct(legs)), False
         state = self._state(corrected, body.rotation, dynamics)
         if not (all_within(state.com, FARTHEST) and all_within(state.com_velocity, FARTHEST)):
             self._sensors, self.estimate = None, last._replace(failed=True)
             return self.estimate
-        if reading.stalled and last.contacts.touching.any():  # the feet that stood have not sunk
-            self._ground.rise((state.feet - last.state.feet)[last.contacts.touching, 2].mean())
-        elif intent:  # or the ground under a swinging foot would seem higher than it is
-            self._ground.rise(corrected.position.item(2) - body.position.item(2))
-        planted = contacts.firmness * contacts.touching
-        bearing = (
-            (planted * intent.flat, planted * intent.settled) if intent else (planted, planted)
-        )
-        self._ground.update(state.feet, dynamics.feet, bearing, seconds)
+        if not lies:
+            rise = corrected.position.item(2) - body.position.item(2)
+            self._follow_ground(reading, state, dynamics, contacts, intent, rise)
         wrench = self._wrench(state, reading)
         self.estimate = Estimate(reading.time, state, dynamics, contacts, forces, wrench, up)
         return self.estimate
@@ -129,6 +130,28 @@ class StateEstimator:
         self._body.reset(self._start(reading, place, yaw_of(state.rotation), up), reading)
         self._sensors = (reading.has_joints, reading.has_imu)
 
+    def _follow_ground(
+        self,
+        reading: Reading,
+        state: RobotState,
+        dynamics: Dynamics,
+        contacts: Contacts,
+        intent: Intent | None,
+        rise: float,
+    ) -> None:
+        """The correction has just raised the body by `rise` metres."""
+        last = self.estimate
+        if reading.stalled and last.contacts.touching.any():  # the feet that stood have not sunk
+            self._ground.rise((state.feet - last.state.feet)[last.contacts.touching, 2].mean())
+        elif intent:  # or the ground under a swinging foot would seem higher than it is
+            self._ground.rise(rise)
+        planted = contacts.firmness * contacts.touching
+        bearing = (
+            (planted * intent.flat, planted * intent.settled) if intent else (planted, planted)
+        )
+        self._ground.update(state.feet, dynamics.feet, bearing, reading.elapsed)
+        self._lying.remember(reading.time, self._ground.plane)
+
     def _start(
         self, reading: Reading, place: Vector3, heading: float, up: Vector3 | None
     ) -> BodyState:
@@ -141,6 +164,7 @@ class StateEstimator:
         dynamics = self.model.evaluate(body, reading.joint_positions, 0 * robot.stance, vertical)
         body.position[2] -= dynamics.feet.points[:, 2].mean()
         self._ground = GroundEstimator(robot, body.position + dynamics.feet.points)
+        self._lying.begin(self._ground.plane)
         self.observer, self.detector = ForceObserver(robot, self._servos), ContactDetector(robot)
         self._smoothed = np.tile([0, 0, robot.weight, 0, 0, 0.0], (2, 1))
         self._has_momentum, self._lag = False, VelocityLag(robot, reading)

@@ -28,6 +28,11 @@ class GroundEstimator:
         """The body's height was corrected by so much, and the ground under it goes along."""
         self._footholds[:, 2] += metres
 
+    def lay(self, plane: Array) -> None:
+        """The ground is known to be this, wherever the feet were."""
+        self.plane[:], self.normal = plane, plane_normal(plane)
+        self._footholds[:, 2] = plane[2] + (self._footholds[:, :2] - plane[:2]) @ plane[3:]
+
     def update(
         self, points: Array, feet: Feet, bearing: tuple[Array, Array], seconds: float
     ) -> None:

@@ -35,6 +35,10 @@ STALL_SPEED = 0.3  # in sqrt(g L)
 LEG_ODOMETRY_NOISE = 0.04  # in sqrt(g L), for one firm foot and one usual tick
 ADRIFT = 1.0  # s with no firm foot, after which the robot is taken to be held or lying still
 ADRIFT_TRUST = 0.01
+# A fallen robot is taken to be still, and less surely the faster it rolls.
+LYING_TRUST = 0.1
+LYING_SPIN = 0.03  # rad in sqrt(L / g)
+LYING_RESPONSE = 0.1  # in sqrt(L / g): of its height
 
 
 class KalmanEstimator:
@@ -124,6 +128,18 @@ class KalmanEstimator:
         else:
             self._resting_feet, course = None, belief.velocity if watched else None
             belief.position[2] -= self._floor.excess(legs.ground, course, seconds)
+        return self._body()
+
+    def lie(self, legs: LegOdometry, height: float) -> BodyState:
+        """In place of `correct`, for a fallen body. On the ground, it would be at z = `height`."""
+        belief, robot, seconds = self._belief, self._robot, self._reading.elapsed
+        self._legs, self._resting_feet = legs, None
+        self._planted.release()
+        variance = (LEG_ODOMETRY_NOISE * robot.speed_scale) ** 2 * USUAL_TICK / seconds
+        rolling = norm(self._spin) * robot.time_scale / LYING_SPIN
+        kalman.correct(belief, np.zeros(3), variance * (1 / LYING_TRUST + rolling**4))
+        share = low_pass_share(seconds, LYING_RESPONSE * robot.time_scale)
+        belief.position[2] += share * (height - self._predicted.position[2])
         return self._body()
 
     def _doubt_gyro(self, doubts: bool) -> None:
