@@ -32,6 +32,7 @@ from legged_balance.whole_body.force_qp import (
 from legged_balance.whole_body.gains import Gains, tracking_gains
 from legged_balance.whole_body.impedance import Motion, joint_targets
 from legged_balance.whole_body.knees import Knees, keep_knees_bent, knee_stops
+from legged_balance.whole_body.tendons import Tendons
 from legged_gait.limits.legs import leg_limits
 from legged_model.arrays import GRAVITY, Array
 from legged_model.numerics.compiled import inlined, jitable, kernel
@@ -88,7 +89,7 @@ class WholeBodyController:
 
     def __init__(self, robot: Robot, servos: bool) -> None:
         self.load = np.zeros(6)  # see `disturbance`
-        self._swing = arm_swing(robot)
+        self._swing, self._tendons = arm_swing(robot), Tendons(robot)
         self._own = _Own(
             robot=robot_arrays(robot),
             gains=tracking_gains(robot),
@@ -108,6 +109,7 @@ class WholeBodyController:
         """Start again from the measurement next time: something else drives the joints."""
         for reference in (*self._own.admittance, self._own.torque, self._own.ways):
             reference[:] = np.nan
+        self._tendons.release()
 
     def command(
         self,
@@ -120,7 +122,11 @@ class WholeBodyController:
         upper: UpperPose | None = None,
     ) -> tuple[JointCommand, Effect]:
         """Joints that the legs' work leaves free are drawn to `posture`, or moved by `upper`."""
-        own, motion = self._own, np.zeros((3, len(posture)))
+        own, motion, dynamics = self._own, np.zeros((3, len(posture))), forecast.dynamics
+        if self._tendons.slots:
+            dynamics, posture = self._tendons.share(
+                dynamics, forecast.joint_positions, posture, swings
+            )
         motion[0], own.arms[:] = posture, self._swing
         if upper is not None:
             np.copyto(motion, upper.motion, where=upper.owned)
@@ -132,7 +138,7 @@ class WholeBodyController:
             positions=forecast.joint_positions,
             posture=motion,
             state=forecast.state,
-            dynamics=forecast.dynamics,
+            dynamics=dynamics,
             wrench=estimate.wrench,
             felt=foot_wrench(estimate) if estimate.forces.exact else np.empty(0),
             swings=swings,
