@@ -5,13 +5,14 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from legged_balance import Controller
 from legged_balance.parts import BodyState, TrueState
-from legged_balance.signals import Actuation
+from legged_balance.signals import Actuation, Sensors
 from legged_gait.generator import PLAN_PERIOD
 from legged_model import load_robot
 from legged_model.errors import InputError
@@ -76,6 +77,7 @@ class Scenario:
     trace_balance: bool = False  # whether the `Run` keeps each `BalanceState`
     world: str = ""  # with Gazebo, an SDF file in place of the terrain
     true_state: bool = False  # the controller is told the body's state, in place of estimating it
+    gaits_file: str | Path | None = None  # a YAML file of more gaits, which `gait` may name
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:
@@ -104,10 +106,12 @@ def run(
     scenario: Scenario,
     controller_factory: Callable[..., Any] = Controller,
     until: Callable[[Truth], bool] | None = None,
+    on_tick: Callable[[Truth, Sensors | None], None] | None = None,
 ) -> Run:
     """Run to the end, a fall, the goal, or the first moment at which `until` holds.
 
     A controller other than `Controller` needs only `set_gait`, `set_velocity` and `step`.
+    `on_tick` is given the truth and the sensors of each tick; a tick that is missed has no sensors.
     """
     robot = _load_once(scenario.robot) if isinstance(scenario.robot, str) else scenario.robot
     terrain = scenario.terrain
@@ -127,6 +131,8 @@ def run(
         controller_factory = functools.partial(controller_factory, estimator=true_state(simulator))
     if scenario.conditions.dropped != "none":
         controller_factory = functools.partial(controller_factory, start="passive")
+    if scenario.gaits_file:
+        controller_factory = functools.partial(controller_factory, gaits_file=scenario.gaits_file)
     controller = _make_controller(scenario, robot, controller_factory)
     first = Command(0.0, scenario.velocity, scenario.gait, scenario.goal)
     given: list[Command | Push] = [first, *scenario.commands, *scenario.pushes]
@@ -154,7 +160,10 @@ def run(
             _deliver(events.popleft(), controller, simulator)
         if mapper and tick % mapper_ticks == 0:
             controller.generator.set_elevation_map(mapper.measure(truth.body_position))
-        command = controller.step(simulator.sense()) if simulator.controller_runs else None
+        sensors = simulator.sense() if simulator.controller_runs else None
+        command = controller.step(sensors) if sensors else None
+        if on_tick:
+            on_tick(truth, sensors)
         if localised and tick % localiser_ticks == 0:
             state = controller.balance
             T_map_odom = truth.map_to_odom(state.body_position, state.body_rotation)

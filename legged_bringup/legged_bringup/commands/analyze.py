@@ -15,13 +15,13 @@ from rich.progress import Progress
 
 from legged_balance.balancer import Balancer
 from legged_balance.state import BalanceState
+from legged_bringup.commands.arguments import check_outputs
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
 from legged_logs.output.series import SERIES_START, SeriesWriter
 from legged_logs.output.summary import REPORT_START, summary, summary_text
 from legged_logs.reading import open_log
 from legged_logs.reading.log import Log
-from legged_model.errors import InputError
 from legged_model.files.writing import output_file
 
 QUIET_TIME = 5.0  # s between lines of progress, where there is no terminal for a bar
@@ -46,8 +46,7 @@ def analyze(
         endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
         names = (Path(f"{log.resolve().stem}-report{ending}.html") for ending in endings)
         report = next(itertools.filterfalse(os.path.lexists, names))
-    if report and csv and report.resolve() == csv.resolve():
-        raise InputError(f"--report and --csv are both {csv}; give two names")
+    check_outputs(report=(report, ()), csv=(csv, ()))
     with ExitStack() as stack:
         source = stack.enter_context(open_log(log, robot, imu_topic, joints_topic))
         page = report and stack.enter_context(output_file(report, REPORT_START))

@@ -44,6 +44,11 @@ class Fall:
     states: Sequence[BalanceState]  # up to the fall
 
     @property
+    def began(self) -> float:
+        """The time of the first sign."""
+        return self.clues[0].time if self.clues else self.time
+
+    @property
     def cause(self) -> str:
         """The first thing that went wrong."""
         causes = (clue.text for clue in self.clues if clue.is_cause)

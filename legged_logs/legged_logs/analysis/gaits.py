@@ -1,7 +1,7 @@
 """Names the gait, by holding each stride against the robot's gait table."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,26 +16,48 @@ TIE = 0.005  # the same pattern, so the duty factor decides
 LATE = 1.25  # strides since a leg's last step, after which it is not keeping time
 PAUSE = 8.0  # sqrt(L / g) with every foot down, which ends a stretch
 RUNNING = 0.5  # a duty factor under this is a run, by definition
+BLOCK = 500  # strides whose speeds are compared with each other
+OUTLIER, STEADY = 4.5, 0.1  # a usual speed is within so many median deviations, or this share
 
 
-@dataclass(eq=False)
-class Stretch:
-    """A time of one gait. Its figures are means over its strides."""
+class Stride(NamedTuple):
+    """From one landing of a foot to its next."""
 
-    gait: str
-    start: float
-    end: float
+    period: float  # s
+    speed: float  # m/s
+    power: float  # W, of the motors; NaN if their torques are not known
     duty_factors: Array
-    period: float = 0.0
-    speed: float = 0.0
-    samples: int = 0  # one for each step
 
-    def add(self, end: float, duty_factors: Array, period: float, speed: float) -> None:
-        """One more stride, which ends at `end`. Times are in s, and `speed` in m/s."""
+
+class Stretch:
+    """A time of one gait. Times are in seconds."""
+
+    def __init__(self, gait: str, start: float) -> None:
+        self.gait, self.start, self.end = gait, start, start
+        self.samples = 0  # one for each step
+        self._block: list[list[float]] = []
+        self._totals: Array | float = 0.0  # of earlier blocks
+
+    def add(self, end: float, stride: Stride) -> None:
+        """One more stride, which ends at `end`."""
+        if len(self._block) == BLOCK:
+            self._totals, self._block = self._sums(), []
         self.end, self.samples = end, self.samples + 1
-        self.duty_factors += (duty_factors - self.duty_factors) / self.samples
-        self.period += (period - self.period) / self.samples
-        self.speed += (speed - self.speed) / self.samples
+        self._block.append([1.0, *stride[:3], *stride.duty_factors])
+
+    @property
+    def mean(self) -> Stride:
+        """Of the strides at a usual speed: those after a push, or from rest, are left out."""
+        sums = self._sums()
+        _, period, speed, power, *duties = (sums / sums[0]).tolist()
+        return Stride(period, speed, power, np.array(duties))
+
+    def _sums(self) -> Array:
+        rows = np.array(self._block)
+        speeds = rows[:, 2]
+        off = np.abs(speeds - np.median(speeds))
+        usual = off <= max(OUTLIER * np.median(off), STEADY * np.median(speeds))
+        return np.asarray(self._totals + rows[usual].sum(axis=0))
 
 
 class GaitFinder:
@@ -43,18 +65,21 @@ class GaitFinder:
 
     def __init__(self, robot: Robot) -> None:
         self._robot, self._table = robot, list(gait_table(robot).values())
-        self._last: dict[int, tuple[Step, Vector3]] = {}  # of each leg, with the centre of mass
+        self._last: dict[int, tuple[Step, Vector3, float]] = {}  # of each leg: what `add` was given
         self._stretch: Stretch | None = None
         self._candidate: Stretch | None = None
 
-    def add(self, step: Step, com: Vector3) -> Stretch | None:
-        """The stretch that the step belongs to, once that has lasted a stride."""
+    def add(self, step: Step, com: Vector3, work: float) -> Stretch | None:
+        """The stretch that the step belongs to, once that has lasted a stride.
+
+        `com` is the centre of mass (m), and `work` the motors' so far (J), as the foot lands.
+        """
         robot, legs = self._robot, len(self._robot.legs)
-        idle = step.lifted - max((each.landed for each, _ in self._last.values()), default=0.0)
+        idle = step.lifted - max((each.landed for each, *_ in self._last.values()), default=0.0)
         if idle > PAUSE * robot.time_scale:
             self._last, self._stretch, self._candidate = {}, None, None
         before = self._last.get(step.leg)
-        self._last[step.leg] = (step, com)
+        self._last[step.leg] = (step, com, work)
         if before is None:
             return None
         period = step.landed - before[0].landed
@@ -69,9 +94,9 @@ class GaitFinder:
         if stretch is None or stretch.gait != name:
             if self._candidate is None or self._candidate.gait != name:
                 start = stretch.end if stretch else min(each.lifted for each in (*steps, before[0]))
-                self._candidate = Stretch(name, start, start, np.zeros(legs))
+                self._candidate = Stretch(name, start)
             stretch = self._candidate
-        stretch.add(step.landed, duties, period, speed)
+        stretch.add(step.landed, Stride(period, speed, (work - before[2]) / period, duties))
         # One step that is miscounted spoils a whole stride, so it takes two to end a gait.
         interrupts = name == IRREGULAR and self._stretch not in (None, stretch)
         if stretch.samples < legs * (1 + interrupts):

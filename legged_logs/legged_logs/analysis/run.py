@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from legged_balance.balancer import Balancer
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.gaps import Gap, GapFinder
-from legged_logs.reading.log import Entry, Log, Remark, Restart
+from legged_logs.reading.log import Entry, Log, Logged, Remark, Restart
 from legged_logs.reading.plausibility import Plausibility
 from legged_model.errors import InputError
 
@@ -33,6 +33,11 @@ def analyze_log(log: Log, on_tick: Callable[[Balancer], None] | None = None) -> 
             if balancer.open_loop:
                 continue
             findings.counts["readings"] += 1
+            if isinstance(entry, Logged) and entry.joint_torques is not None:
+                joints = balancer.reading
+                findings.add_torques(
+                    time, joints.elapsed, entry.joint_torques, joints.joint_velocities.copy()
+                )
             if time >= due:
                 findings.add(dataclasses.replace(balancer.state, time=time))
                 due = time + FINEST * robot.time_scale

@@ -15,7 +15,7 @@ from legged_logs.analysis.falls import Fall, tilt
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.footfalls import Step
 from legged_logs.analysis.tallies import margins
-from legged_logs.output.summary import printable
+from legged_logs.output.text import printable
 from legged_model.arrays import Array
 from legged_model.numerics.rotations import yaw_of, yaw_rotation
 from legged_model.robot import Robot

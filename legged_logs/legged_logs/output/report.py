@@ -10,15 +10,16 @@ import matplotlib.style
 from legged_logs.analysis.falls import Fall
 from legged_logs.analysis.findings import MOST_STEPS, Findings
 from legged_logs.output import charts
+from legged_logs.output.effort import JOINT_TITLES, energy, joint_rows
 from legged_logs.output.summary import (
     LOW,
     MARGIN_TITLES,
     REPORT_START,
     gap_lines,
-    printable,
     summary,
     verdict,
 )
+from legged_logs.output.text import printable
 from legged_model.robot import Robot
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -37,7 +38,7 @@ def report(findings: Findings, log_name: str) -> str:
     with matplotlib.style.context(["default", charts.STYLE]):
         parts = [_fall(findings.robot, fall) for fall in findings.falls]
         parts += [_gait(findings, facts), _balance(findings), _margins(findings, facts)]
-        parts += [_path(findings), _slips(facts), _notes(findings, facts)]
+        parts += [_effort(facts), _path(findings), _slips(facts), _notes(findings, facts)]
         sections = "\n".join(filter(None, parts))
     title = _text(f"{facts['robot']}: {log_name}")
     return f"""{REPORT_START}, version {facts["version"]} -->
@@ -68,6 +69,8 @@ def _tiles(facts: dict[str, Any]) -> str:
         "Duty factor": f"{sum(duties) / len(duties):.2f}" if duties else "–",
         "Slips": facts["slip_count"],
     }
+    if facts["joints"]:
+        tiles["Cost of transport"] = _cost(facts)
     return "".join(f'<div class="tile">{k}<b>{_text(v)}</b></div>' for k, v in tiles.items())
 
 
@@ -90,11 +93,12 @@ def _gait(findings: Findings, facts: dict[str, Any]) -> str:
     end = steps[-1].landed if len(steps) == MOST_STEPS else findings.duration
     pictures = [charts.footfalls(findings, steps, 0.0, end)]
     words = "A bar is a foot on the ground, and a cross is a slip."
-    if longest and end > MOST_BARS * longest.period:
-        start = max(longest.start, longest.end - 2 * CLOSE_UP_STRIDES * longest.period)
+    if longest and end > MOST_BARS * facts["stride_period"]:
+        start = max(longest.start, longest.end - 2 * CLOSE_UP_STRIDES * facts["stride_period"])
         pictures.append(charts.footfalls(findings, findings.close_up_steps, start, longest.end))
         words += " The second diagram is the end of the longest stretch."
-    titles = ("Time (s)", "Gait", "Stride (s)", "Speed (m/s)", "Froude", "Duty factors, top down")
+    titles = ["Time (s)", "Gait", "Stride (s)", "Speed (m/s)", "Froude", "Duty factors, top down"]
+    titles += ["Cost of transport"] if facts["joints"] else []
     rows = [
         (
             f"{each['start']:.1f} to {each['end']:.1f}",
@@ -102,7 +106,8 @@ def _gait(findings: Findings, facts: dict[str, Any]) -> str:
             *(f"{each[name]:.2f}" for name in ("stride_period", "speed")),
             f"{each['froude']:.3f}",
             ", ".join(f"{duty:.2f}" for duty in each["duty_factors"].values()),
-        )
+            _cost(each),
+        )[: len(titles)]
         for each in facts["stretches"]
     ]
     return _section("Footfalls and gait", words, *pictures, _table(titles, rows))
@@ -112,7 +117,8 @@ def _balance(findings: Findings) -> str:
     states = stride = findings.overview.states
     when = "through the log"
     if longest := findings.longest:
-        ages = [((longest.end - each.time) / longest.period, each) for each in findings.close_up]
+        period = longest.mean.period
+        ages = [((longest.end - each.time) / period, each) for each in findings.close_up]
         states = [each for age, each in ages if age <= CLOSE_UP_STRIDES] or states
         stride = [each for age, each in ages if age <= 5 / 6] or stride
         when = f"at the end of the longest stretch ({longest.gait})"
@@ -140,6 +146,21 @@ def _margins(findings: Findings, facts: dict[str, Any]) -> str:
         charts.timeline(findings),
         _table(("While up", "Median (m)", f"{LOW:.0%} of the time under (m)"), rows),
     )
+
+
+def _effort(facts: dict[str, Any]) -> str:
+    if not (rows := joint_rows(facts)):
+        return ""
+    words = (
+        f"The robot had {energy(facts)}. A cost of transport is the motors' work for each unit of "
+        "weight and of distance, in the longest stretch. The rest is of all the time that it was "
+        "up, and shares are of each joint's limit."
+    )
+    return _section("Effort", words, _table(JOINT_TITLES, rows))
+
+
+def _cost(figures: dict[str, Any]) -> str:
+    return "–" if figures["cost_of_transport"] is None else f"{figures['cost_of_transport']:.2f}"
 
 
 def _path(findings: Findings) -> str:

@@ -7,7 +7,7 @@ import pinocchio as pin
 
 from legged_balance.state import BalanceState
 from legged_logs.analysis.tallies import MARGINS
-from legged_logs.output.summary import printable
+from legged_logs.output.text import cell_text
 from legged_model.robot import Robot
 
 COLUMNS = (
@@ -26,11 +26,10 @@ class SeriesWriter:
 
     def __init__(self, file: TextIO, robot: Robot) -> None:
         self._file = file
-        # A fixed word comes first, so that no name from a URDF can start a spreadsheet's formula.
-        names = [printable(leg.name).replace(";", "_") for leg in robot.legs]
+        names = [leg.name for leg in robot.legs]
         feet = [f"foot_{name}_{axis}" for name in names for axis in "xyz"]
         titles = [*COLUMNS, *(f"contact_{name}" for name in names), *feet]
-        csv.writer(file, lineterminator="\n").writerow(titles)
+        csv.writer(file, lineterminator="\n").writerow(map(cell_text, titles))
 
     def add(self, state: BalanceState) -> None:
         """Write one row, in SI units and in `odom`."""

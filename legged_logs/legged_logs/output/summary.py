@@ -1,16 +1,20 @@
 """The findings as JSON, and as a few lines of text."""
 
 import dataclasses
+import math
 from typing import Any
 
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.gaits import IRREGULAR, Stretch
 from legged_logs.analysis.gaps import Gap
 from legged_logs.analysis.tallies import MARGINS
+from legged_logs.output.effort import effort_facts, effort_lines
+from legged_logs.output.text import printable
 
 VERSION = 1
 REPORT_START = "<!doctype html>\n<!-- legged analyze"  # by which an old report is known
 GAPS_SHOWN = 5
+LEAST_STRIDE = 0.03  # L: a robot with a shorter one steps on the spot, and transports nothing
 LOW = 0.05  # the share of the time that a margin is under its "low" value
 MARGIN_TITLES = dict(zip(MARGINS, ("Centre of mass", "ZMP", "Capture point")))
 
@@ -19,8 +23,8 @@ def summary(findings: Findings) -> dict[str, Any]:
     """What `--json` prints. The gait's figures are those of its longest stretch."""
     robot, longest, quantile = findings.robot, findings.longest, findings.margins.quantile
     no_gait = {
-        "gait": IRREGULAR if findings.steps else "stand",
-        **dict.fromkeys(("duty_factors", "stride_period"), None),
+        "gait": IRREGULAR if findings.counts["steps"] else "stand",
+        **dict.fromkeys(("duty_factors", "stride_period", "cost_of_transport"), None),
         **dict.fromkeys(("speed", "froude"), 0.0),
     }
     result = {
@@ -31,6 +35,7 @@ def summary(findings: Findings) -> dict[str, Any]:
         "readings": findings.counts["readings"],
         "steps": findings.counts["steps"],
         "distance": findings.odometer.distance,
+        **effort_facts(findings.motors.effort(findings.odometer.distance)),
         **(_figures(findings, longest) if longest else no_gait),
         "stretches": [
             {"start": each.start, "end": each.end, **_figures(findings, each)}
@@ -93,6 +98,7 @@ def summary_text(facts: dict[str, Any]) -> str:
         if margin["median"] is not None:
             figures = f"median {margin['median']:+.3f} m, low {margin['low']:+.3f} m"
             rows.append(("Margin", f"{MARGIN_TITLES[name]}: {figures}"))
+    rows += effort_lines(facts)
     rows += [("Slips", str(facts["slip_count"] or "none")), ("Outcome", verdict(facts))]
     for fall in facts["falls"][:1]:
         rows += [("", f"{clue['time']:8.2f} s  {clue['text']}") for clue in fall["clues"]]
@@ -101,19 +107,17 @@ def summary_text(facts: dict[str, Any]) -> str:
     return "\n".join(f"{title:9}{printable(text)}" for title, text in rows)
 
 
-def printable(text: str) -> str:
-    """With no control character, which a terminal would obey and SVG forbids."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
 def _figures(findings: Findings, stretch: Stretch) -> dict[str, Any]:
-    robot = findings.robot
+    robot, stride = findings.robot, stretch.mean
+    travels = stride.speed * stride.period > LEAST_STRIDE * robot.leg_length
+    cost = stride.power / (robot.weight * stride.speed) if travels else math.nan
     return {
         "gait": stretch.gait,
-        "duty_factors": dict(zip((leg.name for leg in robot.legs), stretch.duty_factors.tolist())),
-        "stride_period": stretch.period,
-        "speed": stretch.speed,
-        "froude": (stretch.speed / robot.speed_scale) ** 2,
+        "duty_factors": dict(zip((leg.name for leg in robot.legs), stride.duty_factors.tolist())),
+        "stride_period": stride.period,
+        "speed": stride.speed,
+        "froude": (stride.speed / robot.speed_scale) ** 2,
+        "cost_of_transport": cost if cost > 0 else None,
     }
 
 

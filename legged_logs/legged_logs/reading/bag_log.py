@@ -7,7 +7,7 @@ import numpy as np
 
 from legged_balance.sensing.merger import SensorMerger
 from legged_logs.reading.bag import Bag
-from legged_logs.reading.log import SHORTEST_TICK, Entry, Remark, Restart
+from legged_logs.reading.log import SHORTEST_TICK, Entry, Remark, Restart, Torques
 from legged_model.arrays import Vector3
 from legged_model.errors import InputError, listed
 from legged_model.kinematics.imu_frame import place_imu
@@ -43,7 +43,7 @@ class BagLog:
         bag, merger = self._bag, SensorMerger(self.robot, SHORTEST_TICK)
         topics = (self._imu, self._joints, self._contacts, self._states, self._diagnostics)
         start, duration = bag.reader.start_time, max(bag.reader.duration, 1)
-        unheard, origin = set(self.robot.joint_names), None
+        unheard, origin, torques = set(self.robot.joint_names), None, Torques(self.robot)
         for connection, received, data in bag.packed(topics):
             self.progress = min((received - start) / duration, 1.0)
             topic, message = connection.topic, bag.unpack(connection, data)
@@ -54,8 +54,9 @@ class BagLog:
                 merger.add_imu(time, gyro, force)
             elif topic == self._joints:
                 if sensors := merger.take(hurry=True):  # its half from the IMU never came
-                    yield sensors
+                    yield torques.beside(sensors)
                 merger.add_joints(time, message.name, message.position, message.velocity)
+                torques.add(message.name, message.effort)
                 unheard.difference_update(message.name)
             elif topic == self._contacts:
                 merger.add_contacts(message.name, message.contacts.tolist())
@@ -66,7 +67,7 @@ class BagLog:
                     yield Restart()
                 origin = _seconds(message.origin_stamp)
             if merger.hears_imu and (sensors := merger.take()):
-                yield sensors
+                yield torques.beside(sensors)
         self._check_joints(unheard)
 
     def _check_joints(self, unheard: set[str]) -> None:

@@ -14,6 +14,7 @@ SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "μs": 
 ANGLES = {"rad": 1.0, "deg": DEGREE, "°": DEGREE}
 RATES = {f"{name}/s": factor for name, factor in ANGLES.items()}
 ACCELERATIONS = {"m/s^2": 1.0, "m/s²": 1.0, "m/s2": 1.0, "g": GRAVITY}
+TORQUES = {**dict.fromkeys(("nm", "n·m", "n.m", "n*m", "n-m", "n"), 1.0), "mnm": 1e-3}
 TIME_NAMES = ("time", "timestamp", "stamp", "t")
 IMU_NAMES = (("gyro", "angular_velocity", RATES), ("accel", "linear_acceleration", ACCELERATIONS))
 UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
@@ -30,11 +31,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    """`columns` are the time, the gyro, the accelerometer, positions, velocities, then contacts."""
+    """`columns` are the time, gyro, accelerometer, positions, velocities, torques, contacts."""
 
     columns: tuple[Column, ...]
     joints: tuple[str, ...]
     moving: tuple[str, ...]  # those of `joints` that have a velocity
+    loaded: tuple[str, ...]  # and those that have a torque
     has_contacts: bool
 
 
@@ -51,7 +53,7 @@ def is_header(cells: Sequence[str]) -> bool:
 def with_units(titles: Sequence[str], cells: Sequence[str]) -> list[str] | None:
     """The titles with the units of the row beneath them, if that is a row of units."""
     units = [cell.strip(" ()[]") for cell in cells] + [""] * len(titles)
-    known = SECONDS | ANGLES | RATES | ACCELERATIONS
+    known = SECONDS | ANGLES | RATES | ACCELERATIONS | TORQUES
     if not any(
         unit.casefold() in known or cell[:1] in ("(", "[") for unit, cell in zip(units, cells)
     ):
@@ -81,11 +83,13 @@ def find_layout(titles: Sequence[str], robot: Robot) -> Layout:
         shown = listed("column", missing[:6]) + (" and more" if len(missing) > 6 else "")
         raise InputError(f"it lacks the {shown}; check the header, and that --robot is its robot")
     velocities = {n: c for n in positions if (c := column([f"{n}.velocity"], RATES))}
+    torques = {n: c for n in positions if (c := column([f"{n}.torque", f"{n}.effort"], TORQUES))}
     contacts = [column((f"{leg.foot}.contact", f"{leg.name}.contact"), {}) for leg in robot.legs]
     has_contacts = all(contacts)
-    columns = [*needed.values(), *positions.values(), *velocities.values()]
+    columns = [*needed.values(), *positions.values(), *velocities.values(), *torques.values()]
     columns += contacts if has_contacts else []
-    return Layout(tuple(filter(None, columns)), tuple(positions), tuple(velocities), has_contacts)
+    joints = (tuple(positions), tuple(velocities), tuple(torques))
+    return Layout(tuple(filter(None, columns)), *joints, has_contacts)
 
 
 def _column(place: int, title: str, units: dict[str, float]) -> Column:

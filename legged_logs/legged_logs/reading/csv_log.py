@@ -13,7 +13,7 @@ import numpy as np
 from legged_balance.sensing.merger import LATEST, SensorMerger
 from legged_balance.signals import Sensors
 from legged_logs.reading.csv_columns import Column, Layout, find_layout, is_header, with_units
-from legged_logs.reading.log import SHORTEST_TICK
+from legged_logs.reading.log import SHORTEST_TICK, Torques
 from legged_logs.reading.plausibility import SLOWEST_TICK
 from legged_model import load_robot
 from legged_model.arrays import Array
@@ -74,7 +74,7 @@ class CsvLog:
     def _merge(self, rows: Iterable[Array], layout: Layout) -> Iterator[Sensors]:
         merger, joints = SensorMerger(self.robot, SHORTEST_TICK), len(layout.joints)
         moving = [layout.joints.index(name) for name in layout.moving]
-        latest = -math.inf
+        latest, torques = -math.inf, Torques(self.robot)
         for row in rows:
             time, positions, rest = float(row[0]), row[7 : 7 + joints], row[7 + joints :]
             if not math.isfinite(time):
@@ -87,15 +87,17 @@ class CsvLog:
                 )
             latest = max(latest, time)
             velocities = np.full(joints, math.nan)
-            velocities[moving], contacts = rest[: len(moving)], rest[len(moving) :]
+            velocities[moving], rest = rest[: len(moving)], rest[len(moving) :]
+            loads, contacts = rest[: len(layout.loaded)], rest[len(layout.loaded) :]
             if layout.has_contacts and np.isfinite(contacts).all():
                 merger.add_contacts((), (contacts > 0.5).tolist())
             if np.isfinite(row[1:7]).all():
                 merger.add_imu(time, row[1:4], row[4:7])
             if np.isfinite(positions).any():
                 merger.add_joints(time, layout.joints, positions.tolist(), velocities.tolist())
+                torques.add(layout.loaded, loads.tolist())
             if sensors := merger.take(hurry=True):
-                yield sensors
+                yield torques.beside(sensors)
             elif time - merger.time > SLOWEST_TICK / 2 and np.isnan(row[1:]).all():
                 yield merger.take_at(time)  # time passes in empty rows too
 
