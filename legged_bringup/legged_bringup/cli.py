@@ -21,6 +21,7 @@ COMMANDS = {
     "new": "Describe a dog, a hexapod or a biped from a few measurements.",
     "inspect": "Show what was understood of a robot.",
     "simulate": "Make one repeatable run, without ROS.",
+    "sweep": "Make many runs, on every core, and tabulate and plot them.",
     "analyze": "Explain a bag or a CSV file: gait, margins, slips and falls.",
     "replay": "Play a bag in the cockpit or RViz.",
     "bench": "Measure every figure that the manual states.",

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from legged_balance.balancer import Balancer
 from legged_balance.state import BalanceState
 from legged_bringup.commands.arguments import check_outputs
+from legged_bringup.progress import progress
 from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.run import analyze_log
 from legged_logs.output.series import SERIES_START, SeriesWriter
@@ -23,8 +22,6 @@ from legged_logs.output.summary import REPORT_START, summary, summary_text
 from legged_logs.reading import open_log
 from legged_logs.reading.log import Log
 from legged_model.files.writing import output_file
-
-QUIET_TIME = 5.0  # s between lines of progress, where there is no terminal for a bar
 
 
 def analyze(
@@ -68,18 +65,11 @@ def analyze(
 
 
 def _with_progress(log: Log, on_state: Callable[[BalanceState], None] | None) -> Findings:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task, said_at = bar.add_task("Analyzing", total=1.0), bar.get_time()
+    with progress("analyzing") as show:
 
         def follow(balancer: Balancer) -> None:
-            nonlocal said_at
             if on_state:
                 on_state(balancer.state)
-            if console.is_terminal:
-                bar.update(task, completed=log.progress)
-            elif bar.get_time() > said_at + QUIET_TIME:
-                said_at = bar.get_time()
-                print(f"analyzing: {log.progress:.0%}", file=sys.stderr)
+            show(log.progress)
 
         return analyze_log(log, follow)

@@ -5,11 +5,10 @@ from pathlib import Path
 import av
 import numpy as np
 from PIL import Image
-from rich.console import Console
-from rich.progress import track
 from scipy.ndimage import uniform_filter1d
 
 from legged_bringup.film.camera import HEIGHT, WIDTH, Camera
+from legged_bringup.progress import progress
 from legged_sim.results import Run
 
 RATE = 25  # frames a second, which a GIF keeps exactly
@@ -23,7 +22,7 @@ CODECS = {  # with the format of their pixels, and their options
 
 def film_run(run: Run, path: Path) -> None:
     """In real time. The file's suffix chooses the format."""
-    time, camera, console = run.truth.time, Camera(run), Console(stderr=True)
+    time, camera = run.truth.time, Camera(run)
     samples = np.searchsorted(time, np.arange(0, run.final.time, 1 / RATE) - 1e-9)
     samples = samples.clip(max=len(time) - 1)
     frames = 1 + round(STEADYING * run.robot.time_scale * RATE)
@@ -33,9 +32,10 @@ def film_run(run: Run, path: Path) -> None:
     with path.open("wb") as file, av.open(file, "w", path.suffix.lower()[1:]) as container:
         stream = container.add_stream(codec, RATE, options=options)
         stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, pixels
-        shots, hidden = list(zip(samples, centres)), not console.is_terminal
-        for shot in track(shots, "Filming", console=console, transient=True, disable=hidden):
-            container.mux(stream.encode(_frame(camera.picture(*shot), pixels)))
+        with progress("filming") as show:
+            for sample, centre in zip(samples, centres):
+                container.mux(stream.encode(_frame(camera.picture(sample, centre), pixels)))
+                show(sample / len(time))
         container.mux(stream.encode())
 
 
