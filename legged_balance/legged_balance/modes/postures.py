@@ -54,6 +54,9 @@ class Postures:
             self._descent = way_to_rest(robot)
             self.rest = self._descent[-1]
         self._squat, self._zeros = Squat(robot), np.zeros(len(robot.stance))
+        # Springs keep limp legs half stretched, and the robot would topple from them.
+        springs = robot.springs
+        self._is_sprung = bool(springs and springs.stiffness[robot.leg_joint_indices].any())
         self._landing_gains = tracking_gains(robot)
         needs_stiffness = servos or plays_kinematically(robot, servos)
         self._gains = Gains(robot.kp, robot.kd) if needs_stiffness else holding_gains(robot)
@@ -98,8 +101,10 @@ class Postures:
         elif behaviour == "lying_down":
             self._move = Move(np.vstack((start, self._descent[nearest:])))
         elif behaviour in RESTING:
-            has_squatted = self._squats and (before, behaviour) == ("lying_down", "passive")
-            self._held = commanded if self._servos or has_squatted else None
+            has_lain_down = (before, behaviour) == ("lying_down", "passive")
+            has_squatted = self._squats and has_lain_down
+            holds = self._servos or has_squatted or (self._is_sprung and has_lain_down)
+            self._held = commanded if holds else None
             self._held_lean = lean if has_squatted else None
 
     def command(
@@ -133,7 +138,7 @@ class Postures:
     def _hold(self, positions: Array, reading: Reading, estimate: Estimate) -> JointCommand:
         robot = self._robot
         # What a servo holds at rest is its last command, which has the spring in it already.
-        torque = robot.against_springs(positions) if self._move else self._zeros
+        torque = robot.against_springs(positions) if self._move or not self._servos else self._zeros
         if self._squats and robot.has_soles and reading.has_imu and not self._servos:
             torque = self._squat.torque(estimate, reading.elapsed)
         return JointCommand(positions, self._zeros, torque, *self._gains)

@@ -14,33 +14,27 @@ import numpy as np
 from legged_balance.estimation.dynamics import SINGULARITY_DAMPING, Dynamics
 from legged_balance.swing.state import Swings
 from legged_model.arrays import Array
+from legged_model.kinematics.tendons import tendon_slot
 from legged_model.numerics.small_matrices import clamp
 from legged_model.robot import Robot
 
 HELD = 0.05
-HANDOVER = 0.2  # of a swing, at each end
+HANDOVER = 0.2  # of a swing, at each end: about where the leg is longest, so no joint's speed jumps
 NEAR_STOP = 0.2  # rad from the sprung joint's limit, over which the knee takes over from it
-
-
-def tendon_slots(robot: Robot) -> dict[int, int]:
-    """For each leg that can bounce, the place among its joints of the lowest one with a spring."""
-    if not robot.springs or robot.has_soles:  # a sole's ankle is not spare: it keeps the sole flat
-        return {}
-    return {
-        number: slot
-        for number, leg in enumerate(robot.legs)
-        for slot, joint in enumerate(leg.joint_indices)
-        if len(leg.joints) > 3 and slot > leg.knee and robot.springs.stiffness[joint]
-    }
+# The weights on the foot that the spring's torque may stand for. Outside them the motor would do
+# the bending, as in a leg that stretches to climb, so the knee takes over within `MARGIN`.
+USEFUL = (0.0, 1.5)
+MARGIN = 0.2
 
 
 class Tendons:
-    """It remembers how each leg landed."""
+    """It remembers how each leg landed. `slots` is empty for a robot with no such leg."""
 
     def __init__(self, robot: Robot) -> None:
-        self._robot, self.slots = robot, tendon_slots(robot)
-        self._landed = robot.stance.copy()
+        slots = enumerate(tendon_slot(robot, leg) for leg in robot.legs)
+        self._robot, self.slots = robot, {leg: slot for leg, slot in slots if slot is not None}
         self._damping = HELD * (SINGULARITY_DAMPING * robot.leg_length) ** 2 * np.eye(3)
+        self.release()
 
     def release(self) -> None:
         """Something else drives the joints."""
@@ -49,25 +43,25 @@ class Tendons:
     def share(
         self, dynamics: Dynamics, positions: Array, posture: Array, swings: Swings
     ) -> tuple[Dynamics, Array]:
-        """`dynamics` with the weighted inverses, and `posture` with standing legs as they landed."""
-        feet, limits, posture = dynamics.feet, self._robot.limits, posture.copy()
-        inverses = feet.inverses.copy()
+        """`dynamics` with the weighted inverses, and `posture` with each leg as it landed."""
+        robot, feet, posture = self._robot, dynamics.feet, posture.copy()
+        inverses, held = feet.inverses.copy(), robot.against_springs(positions)
+        rooms = np.minimum(robot.limits.upper - positions, positions - robot.limits.lower)
         for number, slot in self.slots.items():
-            leg = self._robot.legs[number]
-            joints, weights = leg.joint_indices, np.ones(len(leg.joints))
-            joint, progress = joints[slot], swings.progress[number] * swings.swinging[number]
-            room = min(
-                limits.upper[joint] - positions[joint], positions[joint] - limits.lower[joint]
+            joints, knee = robot.legs[number].joint_indices, robot.legs[number].knee
+            jacobian = feet.jacobians[number][:, 6 + joints]
+            progress = swings.progress[number] * swings.swinging[number]
+            borne = held[joints[slot]] / (robot.weight * jacobian[2, slot] or 1.0)
+            reasons = (
+                min(progress, 1 - progress) / HANDOVER,
+                1 - rooms[joints[slot]] / NEAR_STOP,
+                max(USEFUL[0] - borne, borne - USEFUL[1]) / MARGIN,
             )
-            # How far the knee has taken over from the spring, from 0 to 1.
-            knee = clamp(
-                max(min(progress, 1 - progress) / HANDOVER, 1 - room / NEAR_STOP), 0.0, 1.0
-            )
-            weights[leg.knee], weights[slot] = HELD ** (1 - knee), HELD**knee
-            if knee > 0.5:
+            taken_over, weights = clamp(max(reasons), 0.0, 1.0), np.ones(len(joints))
+            weights[knee], weights[slot] = HELD ** (1 - taken_over), HELD**taken_over
+            if taken_over > 0.5:
                 self._landed[joints] = positions[joints]
             posture[joints[:slot]] = self._landed[joints[:slot]]
-            jacobian = feet.jacobians[number][:, 6 + joints]
             weighted = jacobian * weights
             gram = weighted @ jacobian.T + self._damping
             inverses[number, : len(joints)] = np.linalg.solve(gram, weighted).T

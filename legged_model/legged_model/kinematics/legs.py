@@ -11,12 +11,14 @@ import numpy as np
 from legged_model.arrays import Array, Flags, Indices, Vector3
 from legged_model.kinematics.forward import posed
 from legged_model.kinematics.inverse import TASKS, FootTarget, LegChain, pose_leg, refine, two_bone
+from legged_model.kinematics.tendons import tendon_slot
 from legged_model.numerics.compiled import jitable, kernel
 from legged_model.numerics.small_matrices import clamp, cross, norm, put
 from legged_model.robot import Leg, Robot
 
 STRAIGHT_MARGIN = 0.05  # rad short of a straight knee, past which it could fold the wrong way
 FURTHEST_TARGET = 3.0  # reaches; a target further out is drawn in along its direction
+TENDON_SHARE = 0.1  # of a spare joint's effort that a pose may spend on bending its spring
 # Squared weights against a foot's position. A leg that cannot do everything gives up the lightest.
 SOLE_WEIGHT = 0.1
 SHORT_LEG_SOLE_WEIGHT = 1e-4  # under six joints
@@ -114,6 +116,11 @@ def _bounds(robot: Robot, leg: Leg) -> Array:
     bounds[0, leg.knee] = max(bounds[0, leg.knee], leg.knee_range[0] + STRAIGHT_MARGIN)
     bounds[1, leg.knee] = min(bounds[1, leg.knee], leg.knee_range[1] - STRAIGHT_MARGIN)
     bounds -= robot.stance[joints]
+    if robot.springs and (slot := tendon_slot(robot, leg)) is not None:
+        give = (
+            TENDON_SHARE * robot.limits.effort[joints[slot]] / robot.springs.stiffness[joints[slot]]
+        )
+        bounds[:, slot] = bounds[:, slot].clip(-give, give)
     return np.array([np.minimum(bounds[0], 0.0), np.maximum(bounds[1], 0.0)])
 
 
