@@ -189,6 +189,7 @@ class PeriodicPlanner:
         self._governor.observe(shortfall, elapsed, self._clock.running, not feedback.steers_feet)
         if not feedback.steers_feet:
             return
+        self._governor.climb.follow(feedback.com_velocity, elapsed)
         yaw_error = wrap_angle(feedback.yaw - self._pose[2] - pose_yaw)
         tolerated = MOST_YAW_ERROR if feedback.may_step else 0.0
         share = low_pass_share(elapsed, REGISTRATION * self._robot.time_scale)

@@ -11,6 +11,7 @@ from legged_gait.gaits.tables import FAST, Gait
 from legged_gait.limits.legs import BACKWARD_SHARE, leg_limits, speed_limits
 from legged_gait.limits.playback import playback_speed
 from legged_gait.motion.travel import ramp
+from legged_gait.periodic.climb import Climb
 from legged_gait.periodic.stairs import Stairs
 from legged_gait.settings import GaitSettings
 from legged_model.arrays import GRAVITY, Vector3
@@ -51,7 +52,7 @@ class SpeedGovernor:
 
     def __init__(self, robot: Robot, servos: bool = False) -> None:
         self._robot, self._servos = robot, servos
-        self.limits, self.stairs = leg_limits(robot), Stairs(robot)
+        self.limits, self.stairs, self.climb = leg_limits(robot), Stairs(robot), Climb(robot)
         self.velocity = np.zeros(3)  # forward, left, yaw rate
         self.goal = np.zeros(3)  # the command, within the limits
         self.acceleration = np.zeros(3)
@@ -150,6 +151,8 @@ class SpeedGovernor:
         period /= settings.gait_rate * min(1 + HURRY * self.error, MOST_HURRY)
         stroke = self.limits.stroke * settings.step_length
         period = min(period, stroke / (duty * speed * robot.speed_scale + 1e-9))
+        # On stairs, the treads set the stride.
+        period *= 1 + (self.climb.stride_share - 1) * (1 - self.stairs.tallness)
         lunge = min(abs(self._lasting[0]) / (LUNGE_ERROR * robot.speed_scale), 1.0)
         swing = max(
             SHORTEST_SWING * robot.time_scale * (1 - duty),
