@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legged_balance.support import capture_point, stability_margin
-from legged_model.arrays import GRAVITY, Vector2
+from legged_balance.support import capture_point, stability_margin, support_polygon
+from legged_model.arrays import GRAVITY, Array, Vector2
 from legged_model.errors import InputError
 from legged_model.parameters import Settings, parameter
 
@@ -81,6 +81,12 @@ class PendulumWalker:
             *(self._stance, self._other, foothold, self._strategy, self._steps),
         )
 
+    @property
+    def support_polygon(self) -> Array:
+        """Its corners, anticlockwise: round both soles, or the one that stands during a step."""
+        feet = (self._stance, self._other) if self._swing_time is None else (self._stance,)
+        return support_polygon(self._soles(*feet))
+
     def push(self, forward: float, left: float) -> None:
         """An instant change of velocity, in m/s."""
         if not (math.isfinite(forward) and math.isfinite(left)):
@@ -139,9 +145,11 @@ class PendulumWalker:
                 self._swap_feet()
 
     def _is_supported(self, point: Vector2) -> bool:
+        return stability_margin(point, self._soles(self._stance, self._other)) >= 0
+
+    def _soles(self, *feet: Vector2) -> Array:
         corners = self._half_sole * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
-        soles = np.vstack((self._stance + corners, self._other + corners))
-        return stability_margin(point, soles) >= 0
+        return np.vstack([foot + corners for foot in feet])
 
     def _swing(self, elapsed: float) -> None:
         settings, capture = self.settings, self._capture_point

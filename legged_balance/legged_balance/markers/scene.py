@@ -45,9 +45,9 @@ class BalanceScene:
         footholds, swings = _planned(state, plan)
         rows: list[tuple[str, Kind, Array | list[Vector3], Color, float]] = [
             ("com", "spheres", [state.com], COM, 1.4 * DOT),
-            ("com_projection", "spheres", [state.com_projection], COM, 0.7 * DOT),
+            ("com_projection", "spheres", [state.com_projection], COM, 0.55 * DOT),
             ("plumb_line", "segments", [state.com, state.com_projection], COM, LINE),
-            ("zmp", "spheres", [state.zmp] if state.zmp_valid else [], ZMP, DOT),
+            ("zmp", "spheres", [state.zmp] if state.zmp_valid else [], ZMP, 1.4 * DOT),
             ("zmp_trail", "strip", zmp_trail, ZMP, LINE),
             ("capture_point", "spheres", [state.capture_point], CAPTURE_POINT, DOT),
             ("capture_point_trail", "strip", capture_trail, CAPTURE_POINT, LINE),
