@@ -10,6 +10,7 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>legged_balance</exec_depend>
   <exec_depend>legged_gait</exec_depend>
+  <exec_depend>legged_logs</exec_depend>
   <exec_depend>legged_model</exec_depend>
   <exec_depend>legged_msgs</exec_depend>
   <exec_depend>legged_ros</exec_depend>
@@ -20,6 +21,7 @@
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>

@@ -1,75 +1,28 @@
 """The page in a real browser, on one simulated quadruped."""
 
-import re
-import shutil
-
 import numpy as np
 import pytest
+import yaml
+from cockpit_browser import DESKTOP, NEEDS, ON_ITS_SIDE, PHONE, Cockpit, Network, chromium
 
 from legged_bringup.graph import build_graph, parse_arguments
 from legged_model import load_robot
 from support.graph import Simulation
 
-playwright = pytest.importorskip("playwright.sync_api")
+from geometry_msgs.msg import PoseStamped, Twist, Vector3  # isort: skip (`support.graph` skips)
 
-from geometry_msgs.msg import PoseStamped, Twist, Vector3  # noqa: E402
+from legged_msgs.srv import Push  # isort: skip
+from legged_ros.conversions import xyz_of  # isort: skip
 
-from legged_msgs.srv import Push  # noqa: E402
-from legged_ros.conversions import xyz_of  # noqa: E402
+pytestmark = NEEDS
 
-pytestmark = [
-    pytest.mark.ros,
-    pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium"),
-]
-
-DESKTOP, PHONE = {"width": 880, "height": 520}, {"width": 390, "height": 700}
 # A name that would be markup, were it not kept as text.
 NAME = "<b id=bold>Rex</b> & co"
-
-
-class Cockpit:
-    def __init__(self, sim, browser):
-        self.sim, self.errors, self.addresses = sim, [], []
-        found = sim.until(lambda: re.search(r"at (http\S+)\n", sim.graph.output), "an address")
-        self.url = found[1]
-        self.page = page = browser.new_context(viewport=DESKTOP, has_touch=True).new_page()
-        page.set_default_timeout(180_000)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        page.on("request", lambda request: self.addresses.append(request.url))
-        page.on("websocket", lambda socket: self.addresses.append(socket.url))
-        sim.set_parameter("simulator", "real_time_factor", 0.0)  # leave the cores to the shaders
-        page.goto(self.url + "?light")
-        page.wait_for_selector("#scene.ready")
-        page.wait_for_selector("[data-gait=trot]")
-        page.wait_for_selector("#state[data-state=paused]")
-        self.click("[data-pace='1']")
-
-    def text(self, selector):
-        return self.page.text_content(selector)
-
-    def click(self, selector):
-        self.page.click(selector, force=True)  # waiting for still frames is slow in software
-
-    def until(self, condition, what):
-        """Asking the page is slow, so the probe catches up between two questions."""
-
-        def caught_up():
-            self.sim.run(0.05)
-            return condition()
-
-        return self.sim.until(caught_up, what)
-
-    def walk(self, distance):
-        """With W. A page that stalls for seconds loses its stage, so press again if it has."""
-        start = self.sim.position
-
-        def has_gone():
-            if self.page.get_attribute("[data-stage=stop]", "aria-pressed") == "true":
-                self.page.keyboard.press("w")
-            return self.sim.position[0] > start[0] + distance
-
-        self.until(has_gone, "the robot to walk")
+STALL = "(ms) => { const end = performance.now() + ms; while (performance.now() < end); }"
+HIDE = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""  # a browser with no screen has no way to hide a page
 
 
 @pytest.fixture(scope="module")
@@ -80,18 +33,23 @@ def shared(tmp_path_factory):
     nodes = "nodes:=simulator,gait,balance,markers,cockpit"
     with (
         Simulation(f"robot:={file}", "viewer:=web", "port:=0", nodes) as sim,
-        playwright.sync_playwright() as driver,
+        chromium() as browser,
     ):
-        options = {"args": ["--enable-unsafe-swiftshader"]}
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), **options)
-        yield Cockpit(sim, browser)
-        browser.close()
+        cockpit = Cockpit(sim, sim.graph, browser)
+        sim.set_parameter("simulator", "real_time_factor", 0.0)  # leave the cores to the shaders
+        sim.set_parameter("gait", "cmd_vel_timeout", 3600.0)  # only the cockpit can stop it
+        cockpit.open()
+        cockpit.page.wait_for_selector("[data-gait=trot]")
+        cockpit.page.wait_for_selector("#state[data-state=paused]")
+        cockpit.click("[data-pace='1']")
+        yield cockpit
 
 
 @pytest.fixture
 def cockpit(shared):
+    shared.page.set_viewport_size(DESKTOP)
     shared.click("[data-tab=drive]")
-    shared.page.keyboard.press("Space")
+    shared.page.keyboard.press("Escape")
     shared.sim.set_parameter("gait", "gait", "auto")
     shared.sim.reset()
     with shared.sim.own_subscriptions():
@@ -101,12 +59,13 @@ def cockpit(shared):
     assert [each for each in shared.addresses if not each.startswith(own)] == []
 
 
-def test_it_shows_the_robot_and_keeps_its_name_as_text(cockpit):
+def test_it_draws_the_robot_and_its_polygon_and_keeps_its_name_as_text(cockpit):
     assert cockpit.text("#name") == NAME
     assert cockpit.page.locator("#bold").count() == 0
     cockpit.until(lambda: cockpit.text("#state") == "standing", "the state")
-    drawn = "Object.keys(__viserMutable.nodeRefFromName).join(' ')"
-    cockpit.until(lambda: "com_spheres" in cockpit.page.frames[1].evaluate(drawn), "the markers")
+    seen = cockpit.sees(robot=500, polygon=1500, zmp=1)
+    assert seen["robot"][:, 0].mean() < seen["polygon"][:, 0].mean()  # it stands above it
+    assert seen["robot"][:, 1].mean() == pytest.approx(seen["polygon"][:, 1].mean(), abs=30)
     margin = 100 * cockpit.sim.states[-1].static_margin
     assert float(cockpit.text("#margin0")) == pytest.approx(margin, abs=1.5)
 
@@ -124,7 +83,7 @@ def test_a_key_moves_the_robot_and_footfalls_sound(cockpit):
     cockpit.click("#sound")
     assert int(cockpit.text("#steps")) > 0
     cockpit.page.keyboard.press("s")
-    cockpit.until(lambda: abs(cockpit.sim.run(0.3)[0]) < 0.05, "the robot to stop")
+    cockpit.until_still()
 
 
 def test_a_gait_button_changes_the_footfalls(cockpit):
@@ -156,6 +115,7 @@ def test_a_push_moves_the_capture_point(cockpit):
 
 def test_a_slider_changes_the_ride_height_and_the_saved_file_starts_a_graph(cockpit, tmp_path):
     before = cockpit.sim.position[2]
+    cockpit.click("[data-gait=stand]")
     cockpit.click("[data-tab=tune]")
     cockpit.page.fill("[name=ride_height]", "0.8")
     cockpit.until(lambda: cockpit.sim.position[2] < 0.87 * before, "the body to sink")
@@ -164,45 +124,163 @@ def test_a_slider_changes_the_ride_height_and_the_saved_file_starts_a_graph(cock
     download.value.save_as(file := tmp_path / "saved.yaml")
     graph = build_graph(parse_arguments({"params_file": str(file), "namespace": "a"}), tmp_path)
     assert next(n for n in graph.nodes if n.name == "gait").parameters["ride_height"] == 0.8
-    assert "real_time_factor" not in file.read_text()
+    tuned = {"ride_height": 0.8, "cmd_vel_timeout": 3600.0}
+    assert yaml.safe_load(file.read_text()) == {"/**/gait": {"ros__parameters": tuned}}
     cockpit.sim.set_parameter("gait", "ride_height", 1.0)
     cockpit.until(lambda: cockpit.page.input_value("[name=ride_height]") == "1", "the slider")
 
 
-def test_holding_the_pointer_on_the_ground_sets_a_goal_there(cockpit):
-    goals = cockpit.sim.listen(PoseStamped, "goal_pose")
+def test_a_value_is_typed_and_reset_and_a_bad_one_is_told_why(cockpit):
+    page, row = cockpit.page, "[data-control='gait/ride_height']"
+    commands = cockpit.sim.listen(Twist, "cmd_vel")
+
+    def enter(text):
+        page.fill(f"{row} [type=text]", "")
+        page.keyboard.type(text + "\n")
+
+    before = cockpit.sim.position[2]
+    cockpit.click("[data-tab=tune]")
+    assert "0.7 to 1.15, default 1" in cockpit.text(row)
+    for text, rule in (("2", "must be from 0.7 to 1.15"), ("wide", "must be a number")):
+        enter(text)
+        assert rule in cockpit.text(f"{row} .error")
+        assert page.input_value(f"{row} [type=text]") == "1"
+    enter("0,8")
+    cockpit.until(lambda: cockpit.sim.position[2] < 0.87 * before, "the body to sink")
+    assert page.is_hidden(f"{row} .error")
+    cockpit.click(f"{row} .restore")
+    cockpit.until(lambda: cockpit.sim.position[2] > 0.97 * before, "the body to rise")
+    assert not any(each.linear.x or each.linear.y for each in commands)  # "wide" drove nothing
+
+
+def test_space_on_a_checkbox_is_the_checkboxes_until_a_key_drives(cockpit):
+    page, box = cockpit.page, "[name=stabilizer]"
+    commands = cockpit.sim.listen(Twist, "cmd_vel")
+    cockpit.click("[data-tab=tune]")
+    cockpit.sim.run(0.5)
+    commands.clear()
+    page.focus(box)
+    for expected in (False, True):
+        page.keyboard.press("Space")
+        assert page.is_checked(box) == expected
+    cockpit.sim.run(0.5)
+    assert not commands  # a halt would have published zeros
+    cockpit.walk(0.1)
+    page.keyboard.press("Space")
+    cockpit.until_still()
+    assert page.is_checked(box)
+
+
+def test_it_says_why_the_robot_does_not_move_and_pushes_do_not_pile_up(cockpit):
+    cockpit.click("[data-gait=stand]")
+    cockpit.page.keyboard.press("w")
+    assert cockpit.told("The gait is stand") == ["Use auto"]
+    cockpit.take_advice("Use auto")
+    cockpit.walk(0.1)
+    cockpit.page.keyboard.press("Space")
+    cockpit.until_still()
+    cockpit.click("[data-pace='0']")
+    cockpit.page.wait_for_selector("#state[data-state=paused]")
+    for _ in range(5):
+        cockpit.click("[data-push='0,1']")
+    assert cockpit.told("paused, so the robot was not pushed", "#note") == ["Run"]
+    cockpit.sim.states.clear()
+    cockpit.click("[data-pace='1']")
+    cockpit.sim.run(0.5)
+    assert max(each.com_velocity.y for each in cockpit.sim.states) < 0.2
+
+
+def set_goal_ahead(cockpit, goals):
+    is_above = "__viserMutable.camera.position.clone().normalize().y > 0.99"
     cockpit.click("[data-view=top]")
+    cockpit.until(lambda: cockpit.page.frames[1].evaluate(is_above), "the view from above")
     box = cockpit.page.locator("#scene").bounding_box()
     cockpit.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 0.2 * box["height"])
-    cockpit.page.wait_for_timeout(1000)  # for the view to be drawn
     cockpit.page.mouse.down()
     cockpit.until(lambda: goals, "a goal")
     cockpit.page.mouse.up()
-    x, y, z = xyz_of(goals[0].pose.position)
-    assert x > 0.5 and abs(y) < 0.1 and abs(z) < 0.01  # up the page is along the map's x
     cockpit.click("[data-view=follow]")
 
 
-def test_the_emergency_stop_latches_until_it_is_cleared(cockpit):
-    cockpit.click("#emergency")
-    cockpit.until(lambda: "emergency stop" in cockpit.text("#problem"), "the cause")
-    cockpit.sim.run(0.05)  # the page may have heard of it before the probe
-    assert cockpit.sim.states[-1].mode == "stopped"
-    cockpit.page.dispatch_event("[data-call=reset]", "click")
-    cockpit.sim.until(lambda: cockpit.sim.states[-1].mode == "passive", "the stop to clear")
+def test_holding_the_pointer_on_the_ground_sets_a_goal_there(cockpit):
+    goals = cockpit.sim.listen(PoseStamped, "goal_pose")
+    set_goal_ahead(cockpit, goals)
+    x, y, z = xyz_of(goals[0].pose.position)
+    assert x > 0.5 and abs(y) < 0.1 and abs(z) < 0.01  # up the page is along the map's x
 
 
 @pytest.mark.slow
-def test_after_a_fall_it_offers_to_get_up(cockpit):
-    assert cockpit.page.is_hidden("#get-up")
-    assert cockpit.sim.call("push", Push, delta_v=Vector3(y=7.0)).success
-    cockpit.until(lambda: cockpit.page.is_visible("#get-up"), "the offer")
-    cockpit.sim.run(2.0)
+def test_a_stall_interrupts_a_goal_and_the_page_says_why_and_offers_to_go_on(cockpit):
+    goals, sim = cockpit.sim.listen(PoseStamped, "goal_pose"), cockpit.sim
+    sim.set_parameter("gait", "speed", 0.1)  # so that it is still on its way
+    sim.set_parameter("gait", "max_froude", 0.001)
+    set_goal_ahead(cockpit, goals)
+    cockpit.page.evaluate(STALL, 2000)
+    assert cockpit.told("stopped, because the page that drove it") == ["Go on", "Dismiss"]
+    cockpit.until(lambda: cockpit.page.is_hidden("#goal"), "the goal to be given up")
+    sim.set_parameter("gait", "speed", 1.0)
+    sim.set_parameter("gait", "max_froude", 4.0)
+
+    def has_arrived():
+        if "Go on" in cockpit.text("#problem"):  # a slow computer may stall again
+            cockpit.take_advice("Go on")
+        return "reached" in cockpit.text("#goal")
+
+    cockpit.until(has_arrived, "it to arrive")
+    assert sim.position[:2] == pytest.approx(xyz_of(goals[-1].pose.position)[:2], abs=0.15)
+
+
+def test_after_the_emergency_stop_one_message_leads_back_onto_the_feet(cockpit):
+    cockpit.click("#emergency")
+    assert cockpit.told("stopped: emergency stop") == ["Clear stop", "Reset"]
+    assert cockpit.page.inner_text("#notices").count("stopped") == 1
+    cockpit.sim.run(1.0)
     assert cockpit.sim.states[-1].mode == "stopped"
-    cockpit.click("#get-up")
-    cockpit.until(lambda: cockpit.text("#state") == "getting up", "it to begin")
-    assert cockpit.page.is_hidden("#get-up")
+    cockpit.take_advice("Clear stop")
+    assert cockpit.told("passive") == ["Stand up", "Reset"]
+    assert "stand_up" not in cockpit.text("#notices")
+    cockpit.take_advice("Stand up")
     cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
+    assert cockpit.page.is_hidden("#problem")
+
+
+@pytest.mark.slow
+def test_after_a_fall_it_is_drawn_down_shows_no_false_reading_and_gets_up(cockpit):
+    cockpit.click("[data-view=side]")
+    standing = cockpit.sees(robot=500, polygon=200)
+    assert cockpit.sim.call("push", Push, delta_v=Vector3(y=7.0)).success
+    assert cockpit.told("The robot has fallen.") == ["Get up", "Reset"]
+    cockpit.sim.run(3.0)
+    assert [cockpit.text(each) for each in ("#height", "#speed")] == ["not valid"] * 2
+    assert cockpit.text("#margin0") == "–"
+    cockpit.click("[data-view=top]")
+    cockpit.until(lambda: len(cockpit.sees(robot=30)["polygon"]) < 200, "no polygon")
+    cockpit.click("[data-view=side]")
+    cockpit.page.set_viewport_size(PHONE)
+    assert cockpit.hidden_controls() == []
+    cockpit.page.set_viewport_size(DESKTOP)
+    cockpit.take_advice("Get up")
+    cockpit.until(lambda: cockpit.text("#state") == "getting up", "it to begin")
+    cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
+    assert cockpit.page.is_hidden("#problem") and cockpit.text("#height").endswith(" m")
+    cockpit.sees(robot=len(standing["robot"]) // 2, polygon=200)
+    cockpit.click("[data-view=follow]")
+
+
+@pytest.mark.slow
+def test_on_the_stairs_the_polygon_and_the_points_are_in_sight(cockpit):
+    sim = cockpit.sim
+    cockpit.click("[data-terrain=stairs]")
+    cockpit.page.wait_for_selector("[data-terrain=stairs][aria-pressed=true]")
+    sim.run(0.5)
+    level = sim.position[2]
+    while sim.position[2] < level + 0.08:
+        sim.run(0.1, (0.3, 0.0, 0.0))
+    sim.run(2.0, (0.0, 0.0, 0.0))
+    assert np.ptp([foot.z for foot in sim.states[-1].feet]) > 0.02
+    cockpit.sees(polygon=1500, zmp=2)
+    cockpit.click("[data-terrain=flat]")
+    cockpit.page.wait_for_selector("[data-terrain=flat][aria-pressed=true]")
 
 
 def test_a_button_switches_the_terrain(cockpit):
@@ -230,37 +308,116 @@ def test_the_studies_scrub_and_fall(cockpit):
     page.fill("[name=push]", "3")
     cockpit.click("[data-shove='1,0']")
     page.wait_for_selector("#pendulum[data-strategy=fallen]")
+    cockpit.click("[data-action=walk]")
+    page.wait_for_selector("#pendulum[data-strategy=ankle]")
     assert cockpit.sim.is_up
 
 
-def test_the_joystick_works_at_phone_size(cockpit):
-    page, commands = cockpit.page, cockpit.sim.listen(Twist, "cmd_vel")
+def test_on_a_phone_the_first_finger_drives_and_no_other_sets_a_goal(cockpit):
+    page, sim = cockpit.page, cockpit.sim
+    commands, goals = sim.listen(Twist, "cmd_vel"), sim.listen(PoseStamped, "goal_pose")
     page.set_viewport_size(PHONE)
-    page.wait_for_selector("#joystick")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-    box, finger = page.locator("#joystick").bounding_box(), page.context.new_cdp_session(page)
-    point = {"x": box["x"] + 0.4 * box["width"], "y": box["y"] + 0.25 * box["height"]}
-    is_down = False
+    page.evaluate("scrollTo(0, 0)")
+    box = page.locator("#joystick").bounding_box()
 
-    def has_gone():
-        nonlocal is_down
-        if page.evaluate("!document.querySelector('#joystick i').style.translate"):
-            if is_down:  # the page has stalled, and let go of the stick
-                finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-            finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
-            is_down = True
-        return cockpit.sim.position[0] > 0.3
+    def finger(number, across, down):
+        return number, box["x"] + across * box["width"], box["y"] + down * box["height"]
 
-    cockpit.until(has_gone, "the robot to walk")
+    cockpit.touch("Start", finger(0, 0.5, -12 / box["height"]))
+    sim.run(1.0)
+    cockpit.touch("End")
+    first, second, on_the_ground = finger(0, 0.4, 0.25), finger(1, 0.5, 0.9), finger(1, -1.5, -0.4)
+
+    def knob():
+        return page.evaluate("document.querySelector('#joystick i').style.translate")
+
+    cockpit.touch("Start", first)
+    held = cockpit.until(knob, "the stick to move")
+    for other in (second, on_the_ground):
+        cockpit.touch("Start", first, other)
+        sim.run(0.7)
+        cockpit.touch("End", other)
+        sim.run(0.2)
+        assert knob() == held
+    cockpit.until(lambda: sim.position[0] > 0.3, "the robot to walk")
     assert max(each.angular.z for each in commands) > 0.1
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    cockpit.until(lambda: np.hypot(*cockpit.sim.run(0.3)[:2]) < 0.05, "the robot to stop")
-    page.set_viewport_size(DESKTOP)
+    cockpit.touch("End")
+    cockpit.until_still()
+    assert not goals and min(each.linear.x for each in commands) >= 0
+
+
+@pytest.mark.parametrize("size", [PHONE, ON_ITS_SIDE], ids=["upright", "on its side"])
+def test_on_a_phone_every_control_is_in_reach_with_the_scene_in_sight(cockpit, size):
+    page = cockpit.page
+    page.set_viewport_size(size)
+    for tab in ("drive", "tune", "effort"):
+        page.dispatch_event(f"[data-tab={tab}]", "click")
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+        assert cockpit.hidden_controls() == []
+    page.dispatch_event("[data-tab=drive]", "click")
+    page.evaluate("scrollTo(0, 0)")
+    x, y = size["width"] - 6, size["height"] - 10
+    cockpit.touch("Start", (0, x, y))
+    for step in range(1, 8):
+        cockpit.touch("Move", (0, x, y - 20 * step))
+    cockpit.touch("End")
+    cockpit.until(lambda: page.evaluate("scrollY") > 80, "a swipe to scroll")
+    scene = page.locator("#scene").bounding_box()
+    assert 0 < scene["y"] < scene["y"] + scene["height"] <= size["height"] + 1
+
+
+def test_a_page_that_is_hidden_or_hangs_stops_the_robot(cockpit):
+    page, sim = cockpit.page, cockpit.sim
+    cockpit.walk(0.2)
+    page.evaluate(HIDE, True)
+    cockpit.until_still()
+    page.evaluate(HIDE, False)
+    cockpit.told("the page that drove it was hidden")
+    assert np.hypot(*sim.run(0.5)[:2]) < 0.05
+    cockpit.walk(0.2)
+    page.evaluate(f"setTimeout({STALL}, 0, 4500)")
+    cockpit.told("the page that drove it stalled")
+    cockpit.until_still()
+
+
+@pytest.mark.slow
+def test_the_camera_starts_outside_the_robot_whichever_way_it_faces(cockpit):
+    page, sim = cockpit.page, cockpit.sim
+    page.add_init_script("""window.nearest = Infinity;
+        setInterval(() => {
+            const camera = window.__viserMutable?.camera;
+            if (camera) nearest = Math.min(nearest, camera.position.length() || Infinity);
+        }, 1);""")
+    sim.run(3.0, (0.0, 0.0, 1.0))
+    sim.run(0.5, (0.0, 0.0, 0.0))
+    for come_again in (page.reload, lambda: (page.goto(cockpit.url + "icon.svg"), page.go_back())):
+        come_again()
+        page.wait_for_selector("#scene.ready")
+        cockpit.sees(robot=500, polygon=1500)
+        assert page.frames[1].evaluate("nearest") > 1.0
+    cockpit.errors[:] = [each for each in cockpit.errors if "404" not in each]  # the icon's icon
+
+
+@pytest.mark.slow
+def test_losing_the_connection_stops_the_robot_and_the_page_says_so(cockpit):
+    with Network(cockpit.url) as network:
+        cockpit.open(network.url)
+        cockpit.walk(0.2)
+        network.is_up.clear()
+        cockpit.until_still()
+        cockpit.told("The connection is lost")
+        assert cockpit.text("#speed") == "–" and cockpit.page.is_disabled("#emergency")
+        cockpit.sim.run(3.0)
+        network.is_up.set()
+        cockpit.told("The robot stopped, because")
+        assert np.hypot(*cockpit.sim.run(1.0)[:2]) < 0.05  # nothing that was on its way drives it
+        cockpit.open()
+    cockpit.addresses.clear()
+    cockpit.errors[:] = [each for each in cockpit.errors if "WebSocket" not in each]
 
 
 def test_closing_the_page_stops_the_robot(cockpit):
     """The last test: the page is gone after it."""
-    cockpit.sim.set_parameter("gait", "cmd_vel_timeout", 3600.0)  # only the cockpit can stop it
     cockpit.walk(0.3)
     cockpit.page.close()
     cockpit.sim.run(2.0)

@@ -32,6 +32,8 @@ def replay_graph(
     )
     graph = build_graph(enclosed, folder)
     shared = {"use_sim_time": True, "frame_prefix": shown.frame_prefix}
+    if shown.viewer == "web":  # the cockpit reads the bag too, for what came before any moment
+        shared |= {name: getattr(options, name) for name in ("bag", "imu_topic", "joints_topic")}
     viewers = [
         dataclasses.replace(node, parameters={**node.parameters, **shared}, essential=True)
         for node in viewer(dataclasses.replace(graph.context, arguments=shown))

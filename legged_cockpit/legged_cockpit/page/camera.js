@@ -1,12 +1,11 @@
 // The views of the scene. The node keeps the robot at the scene's origin.
 
+import { FLOOR, TERRAIN, arrangeLayers, meshesOf } from "./layers.js";
 import { on } from "./link.js";
-import { color } from "./pen.js";
 import { loadViewer } from "./viewer.js";
 import { byId, clamp, onChoice, press } from "./widgets.js";
 
 const FIELD_OF_VIEW = 38; // degrees
-const FOG = [1.0, 4.5]; // where it starts and ends, in distances to the robot
 // The bearing is from the robot's heading, the tilt from straight down, the distance in its sizes.
 const VIEWS = {
   follow: { bearing: -2.1, tilt: 1.2, distance: 5.2, turns: true },
@@ -14,14 +13,11 @@ const VIEWS = {
   top: { bearing: Math.PI, tilt: 0.001, distance: 9, turns: false },
 };
 const CRANE = { step: 0.1, room: 0.2, highest: 0.1, speed: 0.05, lookMs: 250 }; // rad; the speed is for a frame
-const TERRAIN = "/map/terrain";
-const FLOOR = "/map/floor/plane";
-const CENTRE_OF_MASS = "/map/odom/carried/com_spheres";
 
 /** Gives viser's window, and `rayAt(x, y)` and `lock(locked)` for the pointer. */
 export async function startCamera(robot) {
+  const viewer = await loadViewer();
   const frame = byId("scene");
-  const viewer = await loadViewer(frame);
   const { camera, cameraControl: orbit, nodeRefFromName: nodes } = viewer;
   const size = Math.max(robot.span + 0.45 * robot.length, 0.95 * robot.height);
   const north = mapAxes(viewer).north;
@@ -47,14 +43,23 @@ export async function startCamera(robot) {
   on("frame", (message) => {
     if (view.turns) orbit.rotate(message.heading - heading, 0, true);
     heading = message.heading;
-    // The camera comes nearer rather than go through these. From above, walls hide nothing.
-    orbit.colliderMeshes = view.turns ? [...meshesOf(nodes[TERRAIN]), ...meshesOf(nodes[FLOOR])] : [];
     if (view.turns) crane.rise();
-    dress(viewer, Math.max(orbit.distance, VIEWS.follow.distance * size));
   });
+  const beforeRender = viewer.scene.onBeforeRender;
+  viewer.scene.onBeforeRender = () => {
+    beforeRender();
+    arrangeLayers(viewer, Math.max(orbit.distance, VIEWS.follow.distance * size));
+  };
+  viewer.scene.onAfterRender = () => {
+    // The camera comes nearer rather than go through these. From above, walls hide nothing.
+    // Until a mesh has been drawn it has no place: the floor would stand upright through the robot.
+    orbit.colliderMeshes = view.turns ? [...meshesOf(nodes[TERRAIN]), ...meshesOf(nodes[FLOOR])] : [];
+    if (camera.position.distanceTo(orbit.getPosition(camera.position.clone(), false)) < size) frame.classList.add("ready");
+  };
   onChoice("view", look);
   look("follow");
-  frame.classList.add("ready");
+  // A phone that is turned has another shape, and the robot must still fit it.
+  matchMedia("(orientation: portrait)").onchange = () => look(Object.keys(VIEWS).find((name) => VIEWS[name] === view));
 
   return {
     window: frame.contentWindow,
@@ -76,10 +81,11 @@ function craneFor({ scene, camera, cameraControl: orbit, nodeRefFromName: nodes 
   function liftNeeded() {
     const { radius, phi, theta } = orbit.getSpherical();
     const target = orbit.getTarget(camera.position.clone());
+    const walls = meshesOf(nodes[TERRAIN]).filter((each) => orbit.colliderMeshes.includes(each));
     probe.far = radius;
     const isClear = (tilt) => {
       probe.set(target, target.clone().setFromSphericalCoords(1, tilt + CRANE.room, theta));
-      return !probe.intersectObjects(meshesOf(nodes[TERRAIN]), false).length;
+      return !probe.intersectObjects(walls, false).length;
     };
     if (isClear(phi + lift)) return 0;
     for (let tilt = phi + lift; tilt > CRANE.highest; tilt -= CRANE.step) {
@@ -100,27 +106,10 @@ function craneFor({ scene, camera, cameraControl: orbit, nodeRefFromName: nodes 
   };
 }
 
-/** What viser's own interface cannot say. */
-function dress({ scene, nodeRefFromName: nodes }, distance) {
-  for (const mesh of meshesOf(nodes[CENTRE_OF_MASS])) {
-    [mesh.material.depthTest, mesh.renderOrder] = [false, 1]; // it is inside the trunk
-  }
-  for (const mesh of meshesOf(nodes[FLOOR])) {
-    [mesh.material.depthWrite, mesh.renderOrder] = [false, -1]; // it must not cut the markers
-  }
-  if (!scene.fog) return;
-  [scene.fog.near, scene.fog.far] = FOG.map((each) => each * distance);
-  scene.fog.color.setStyle(color("sky"));
-}
-
 /** `north` is the camera's azimuth when it stands on the map's x axis. */
 function mapAxes({ camera, nodeRefFromName: nodes }) {
   const rotation = nodes[""].quaternion;
   const x = camera.position.clone().set(1, 0, 0).applyQuaternion(rotation);
   const toMap = (vector) => vector.clone().applyQuaternion(rotation.clone().invert()).toArray();
   return { north: Math.atan2(x.x, x.z), toMap };
-}
-
-function meshesOf(node) {
-  return node?.getObjectsByProperty("isMesh", true) ?? [];
 }

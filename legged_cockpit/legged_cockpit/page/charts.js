@@ -5,25 +5,23 @@ import { penFor } from "./pen.js";
 import { IS_LIGHT } from "./viewer.js";
 import { byId, clamp } from "./widgets.js";
 
-const PLOT_SECONDS = 6;
 const FOOTFALL_SECONDS = 4;
 const REDRAW_MS = IS_LIGHT ? 250 : 66;
+const LONGEST_GAP = 0.25; // s between two samples that a line may join
 const GUTTER = 30; // px, for the labels
 const [TIME, CONTACTS, STATIC, ZMP, CAPTURE, SPEED, COMMAND] = [0, 1, 2, 3, 4, 5, 6];
 
 export function startCharts(robot) {
   let samples = [];
-  let support = null;
+  let [support, isDown] = [null, false];
   let drawnAt = 0;
   let asked = false;
 
+  on("plots", (message) => (samples = message.samples));
   on("frame", (frame) => {
-    for (const sample of frame.samples ?? []) {
-      if (sample[TIME] < samples.at(-1)?.[TIME]) samples = [];
-      samples.push(sample);
-    }
-    while (samples.length && samples[0][TIME] < samples.at(-1)[TIME] - PLOT_SECONDS) samples.shift();
-    support = frame.support;
+    samples.push(...frame.samples);
+    while (samples.length && samples[0][TIME] < samples.at(-1)[TIME] - robot.plot_seconds) samples.shift();
+    [support, isDown] = [frame.support, frame.is_down];
     if (asked || performance.now() - drawnAt < REDRAW_MS) return;
     asked = true;
     requestAnimationFrame(draw);
@@ -31,12 +29,14 @@ export function startCharts(robot) {
 
   function draw() {
     [asked, drawnAt] = [false, performance.now()];
-    if (support) drawSupport(penFor(byId("support")), robot, support);
+    const pen = penFor(byId("support"));
+    if (support) drawSupport(pen, robot, support);
+    else if (isDown) pen.text("It is not on its feet.", [pen.width / 2, pen.height / 2], { align: "center", size: 11 });
     drawFootfalls(penFor(byId("footfalls")), robot.legs, samples);
     const margins = { com: STATIC, zmp: ZMP, capture: CAPTURE };
-    plot(penFor(byId("margins")), samples, margins, 100, 10 * robot.length, true);
+    plot(penFor(byId("margins")), samples, robot.plot_seconds, margins, 100, 10 * robot.length, true);
     const speeds = { plan: COMMAND, accent: SPEED };
-    plot(penFor(byId("speeds")), samples, speeds, 1, 0.2 * robot.speed_scale, false);
+    plot(penFor(byId("speeds")), samples, robot.plot_seconds, speeds, 1, 0.2 * robot.speed_scale, false);
   }
 }
 
@@ -73,22 +73,20 @@ function drawFootfalls(pen, legs, samples) {
     const name = legs[leg].short.startsWith("L") ? "support" : "capture";
     pen.text(legs[leg].short, [0, top + thickness / 2]);
     pen.box([GUTTER, top], [pen.width - GUTTER, thickness], "raised", 0.6);
-    let landed = null;
-    samples.forEach((sample, index) => {
-      const isDown = (sample[CONTACTS] >> leg) & 1;
-      if (isDown) landed ??= Math.max(x(sample), GUTTER);
-      if (landed === null || (isDown && index < samples.length - 1)) return;
-      if (x(sample) > landed) pen.box([landed, top], [x(sample) - landed, thickness], name, 0.9);
-      landed = null;
-    });
+    // A bar lasts until the first sample with the foot up.
+    const isDown = (index) => (samples[index]?.[CONTACTS] >> leg) & 1;
+    for (const stance of stretches(samples, (_, index) => isDown(index) || (isDown(index - 1) && "last"))) {
+      const [from, to] = [Math.max(x(stance[0]), GUTTER), x(stance.at(-1))];
+      if (to > from) pen.box([from, top], [to - from, thickness], name, 0.9);
+    }
   });
 }
 
-function plot(pen, samples, columns, unit, least, signed) {
-  const values = Object.values(columns).flatMap((column) => samples.map((each) => each[column]));
+function plot(pen, samples, seconds, columns, unit, least, signed) {
+  const values = Object.values(columns).flatMap((column) => samples.map((each) => each[column] ?? 0));
   const top = roundUp(Math.max(least, unit * Math.max(...values)));
   const bottom = signed ? -roundUp(Math.max(least, -unit * Math.min(...values))) : 0;
-  const x = timeAxis(pen, samples, PLOT_SECONDS);
+  const x = timeAxis(pen, samples, seconds);
   const y = (value) => 6 + ((top - value) / (top - bottom)) * (pen.height - 12);
   for (const level of [bottom, signed ? 0 : top / 2, top]) {
     pen.line([[GUTTER, y(level)], [pen.width, y(level)]], level ? "line" : "dim", 1, level ? 1 : 0.5);
@@ -96,8 +94,23 @@ function plot(pen, samples, columns, unit, least, signed) {
     if (!isCrowded) pen.text(String(Number(level.toPrecision(3))), [GUTTER - 5, y(level)], { align: "right" });
   }
   for (const [name, column] of Object.entries(columns)) {
-    pen.line(samples.map((each) => [x(each), y(each[column] * unit)]), name, 1.5);
+    for (const stretch of stretches(samples, (each) => each[column] !== null)) {
+      pen.line(stretch.map((each) => [x(each), y(each[column] * unit)]), name, 1.5);
+    }
   }
+}
+
+/** The unbroken runs of samples that `belongs`, which may call one the "last". Nothing is drawn across a gap. */
+function stretches(samples, belongs) {
+  const found = [];
+  let isOpen = false;
+  samples.forEach((sample, index) => {
+    const verdict = belongs(sample, index);
+    if (verdict && !(isOpen && sample[TIME] - samples[index - 1][TIME] <= LONGEST_GAP)) found.push([]);
+    if (verdict) found.at(-1).push(sample);
+    isOpen = verdict && verdict !== "last";
+  });
+  return found;
 }
 
 function timeAxis(pen, samples, seconds) {

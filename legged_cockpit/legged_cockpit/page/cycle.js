@@ -2,7 +2,8 @@
 
 import { on, send } from "./link.js";
 import { penFor } from "./pen.js";
-import { byId, fillButtons, press, slider, throttled } from "./widgets.js";
+import { settingRow } from "./settings.js";
+import { byId, fillButtons, press, throttled } from "./widgets.js";
 
 const CYCLE_MS = 2000;
 const EXTENT = [130, 112]; // of the drawing, in the solver's units
@@ -28,7 +29,10 @@ export function startCycle(robot) {
   }
 
   function animate(nowMs) {
-    if (!isPaused) scrubber.set((phase = (phase + (nowMs - lastMs) / CYCLE_MS) % 1));
+    if (!isPaused) {
+      phase = (phase + (nowMs - lastMs) / CYCLE_MS) % 1;
+      scrubber.set(Number(phase.toFixed(2)));
+    }
     lastMs = nowMs;
     const canvas = byId("study-view");
     const index = Math.floor(phase * poses.length) % poses.length;
@@ -38,15 +42,13 @@ export function startCycle(robot) {
     animation = requestAnimationFrame(animate);
   }
 
-  const scrubber = slider({ name: "phase", bounds: [0, 1] }, (value) => {
+  const scrubber = settingRow({ name: "phase", bounds: [0, 1] }, (value) => {
     phase = value;
     pause(true);
   });
   byId("cycle-sliders").append(scrubber);
   for (const [name, value] of Object.entries(SHAPE)) {
-    const row = slider({ name, bounds: [0, 1] }, (chosen) => choose({ [name]: chosen }));
-    row.set(value);
-    byId("cycle-sliders").append(row);
+    byId("cycle-sliders").append(settingRow({ name, bounds: [0, 1], default: value }, (chosen) => choose({ [name]: chosen })));
   }
   fillButtons("cycle-gaits", "cycle", robot.cycles, (gait) => choose({ gait }));
   byId("cycle-pause").onclick = () => pause(!isPaused);

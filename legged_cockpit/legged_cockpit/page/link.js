@@ -1,32 +1,24 @@
-// The socket to the node. Messages are JSON objects, told apart by their `kind`.
+// The link to the node, through socket.js. Messages are JSON objects, told apart by their `kind`.
 
-const RETRY_MS = 1000;
 const listeners = {};
-let socket;
+let worker;
 
 export function on(kind, listener) {
   (listeners[kind] ??= []).push(listener);
 }
 
 export function send(kind, fields = {}) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ kind, ...fields }));
+  worker.postMessage({ kind, ...fields });
 }
 
-function address(path) {
-  return `${location.protocol.replace("http", "ws")}//${location.host}${path}`;
-}
-
-export function connect(again = false) {
-  socket = new WebSocket(address("/link"));
-  // A node that has come back may have another robot.
-  if (again) socket.onopen = () => location.reload();
-  else socket.onmessage = (event) => tell(JSON.parse(event.data));
-  socket.onclose = () => {
-    tell({ kind: "offline" });
-    setTimeout(() => connect(true), RETRY_MS);
+export function connect() {
+  worker = new Worker("socket.js");
+  worker.onmessage = ({ data: message }) => {
+    for (const listener of listeners[message.kind] ?? []) listener(message);
   };
-}
-
-function tell(message) {
-  for (const listener of listeners[message.kind] ?? []) listener(message);
+  // A node that has come back may have another robot.
+  on("back", () => location.reload());
+  // A browser may keep a page that has been left, and show it again as it was.
+  addEventListener("pagehide", () => worker.terminate());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
 }

@@ -1,31 +1,31 @@
 // The buttons beside the scene. A control is shown only while a node offers its service.
 
 import { on, send } from "./link.js";
-import { all, byId, fillButtons, onChoice, press, slider } from "./widgets.js";
+import { settingRow } from "./settings.js";
+import { all, byId, fillButtons, onChoice, press } from "./widgets.js";
 
 const FIRST_PUSH = 0.2; // in sqrt(g L): a step or two for most robots
 
 export function startPanel(robot) {
   let gaits = "";
-  let strength = FIRST_PUSH;
-  const format = (value) => `${(value * robot.speed_scale).toFixed(2)} m/s`;
-  const bounds = [0, robot.strongest_push];
-  const strengthSlider = slider({ name: "strength", bounds, format }, (value) => (strength = value));
-  strengthSlider.set(strength);
-  byId("strength").append(strengthSlider);
+  let mayStop = false;
+  const [usual, most] = [FIRST_PUSH, robot.strongest_push].map((each) => Math.floor(100 * each * robot.speed_scale) / 100);
+  let strength = usual;
+  byId("strength").append(settingRow({ name: "strength", unit: "m/s", bounds: [0, most], default: usual }, (value) => (strength = value)));
 
   onChoice("call", (service) => send("call", { service }));
   onChoice("push", (way) => {
-    const [forward, left] = way.split(",").map((each) => each * strength);
+    const [forward, left] = way.split(",").map((each) => (each * strength) / robot.speed_scale);
     send("push", { forward, left });
   });
   onChoice("pace", (pace) => send("tune", { node: "simulator", name: "real_time_factor", value: Number(pace) }));
   fillButtons("terrains", "terrain", robot.terrains, (name) => send("terrain", { name }));
 
-  on("panel", ({ services, controls, values, terrain }) => {
+  on("panel", ({ services, controls, values, terrain, replay }) => {
     for (const part of all("[data-needs]")) part.hidden = !services.includes(part.dataset.needs);
-    byId("emergency").disabled = !services.includes("emergency_stop");
-    byId("watching").hidden = services.length > 0;
+    mayStop = services.includes("emergency_stop");
+    byId("watching").hidden = services.length > 0 || Boolean(replay);
+    byId("replaying").hidden = !replay;
     const choices = controls.find((each) => each.node === "gait" && each.name === "gait")?.choices ?? [];
     if (gaits !== String(choices)) fillButtons("gaits", "gait", choices, chooseGait);
     gaits = String(choices);
@@ -33,7 +33,9 @@ export function startPanel(robot) {
     press("terrain", terrain);
     press("pace", values.simulator.real_time_factor);
   });
+  on("offline", () => (byId("emergency").disabled = true));
   on("frame", ({ gait }) => {
+    byId("emergency").disabled = !mayStop;
     for (const button of byId("gaits").children) button.classList.toggle("in-use", button.dataset.gait === gait);
   });
 }

@@ -2,7 +2,8 @@
 
 import { on, send } from "./link.js";
 import { penFor } from "./pen.js";
-import { byId, onChoice, press, slider, throttled } from "./widgets.js";
+import { settingRow } from "./settings.js";
+import { byId, onChoice, press, throttled } from "./widgets.js";
 
 const EXTENT = [1.7, 1.2]; // m that are always in view
 const GRID = 0.25; // m
@@ -18,14 +19,10 @@ export function startPendulum(robot) {
   let [trail, prints, strength, isShown] = [[], [], FIRST_PUSH, false];
   let animation;
 
-  const format = (value) => `${value.toFixed(2)} m/s`;
-  const pushSlider = slider({ name: "push", bounds: [0, 3], format }, (value) => (strength = value));
-  pushSlider.set(strength);
-  byId("pendulum-strength").append(pushSlider);
+  const push = { name: "push", unit: "m/s", bounds: [0, 3], default: FIRST_PUSH };
+  byId("pendulum-strength").append(settingRow(push, (value) => (strength = value)));
   for (const parameter of robot.pendulum) {
-    const row = slider(parameter, (value) => tune((settings[parameter.name] = value)));
-    row.set(parameter.default);
-    byId("pendulum-sliders").append(row);
+    byId("pendulum-sliders").append(settingRow(parameter, (value) => tune((settings[parameter.name] = value))));
   }
   onChoice("action", tell);
   onChoice("shove", (way) => tell("push", { push: way.split(",").map((each) => each * strength) }));
@@ -35,7 +32,7 @@ export function startPendulum(robot) {
     if (state.time < last?.time) [trail, prints] = [[], []];
     if (state.steps > last?.steps) prints = [...prints.slice(-PRINTS), last.other_foot];
     if (state.time !== last?.time) trail = [...trail.slice(-TRAIL), state];
-    press("action", state.walking ? "walk" : "stand");
+    press("action", state.strategy === "fallen" ? "" : state.walking ? "walk" : "stand");
     byId("pendulum").dataset.strategy = state.strategy;
     cancelAnimationFrame(animation);
     animation = requestAnimationFrame(() => isShown && draw(penFor(byId("study-view")), state, trail, prints));
@@ -60,6 +57,10 @@ function draw(pen, state, trail, prints) {
   for (let x = origin[0] % pitch; x < pen.width; x += pitch) pen.line([[x, 0], [x, pen.height]], "raised");
   for (let y = origin[1] % pitch; y < pen.height; y += pitch) pen.line([[0, y], [pen.width, y]], "raised");
   prints.forEach((print, age) => foot(print, "footprint", (0.3 * (age + 1)) / prints.length));
+  if (!hasFallen) {
+    pen.area(state.polygon.map(at), "support", 0.22);
+    pen.line([...state.polygon, state.polygon[0]].map(at), "support", 1.5);
+  }
   foot(state.stance_foot, "support", 0.8);
   foot(state.other_foot, state.next_foothold ? "footprint" : "support", state.next_foothold ? 0.35 : 0.8);
   if (state.next_foothold) foot(state.next_foothold, "plan", 1, 2);
@@ -69,16 +70,19 @@ function draw(pen, state, trail, prints) {
     pen.dot(at(state[field]), radius, hasFallen && field === "com" ? "bad" : name);
   }
 
-  const pair = (values, unit) => `${values.map((each) => each.toFixed(2)).join(", ")} ${unit}`;
-  const fromFoot = (point) => pair(point.map((each, axis) => each - state.stance_foot[axis]), "m");
+  const pair = (values, unit) => `${values.map((each) => each.toFixed(2).replace("-0.00", "0.00")).join(", ")} ${unit}`;
+  const feet = state.next_foothold ? [state.stance_foot] : [state.stance_foot, state.other_foot];
+  const centre = [0, 1].map((axis) => feet.reduce((sum, each) => sum + each[axis], 0) / feet.length);
+  const offset = (point) => (hasFallen ? "not valid" : pair(point.map((each, axis) => each - centre[axis]), "m"));
   const title = hasFallen ? "Fallen: the step was out of reach" : `Strategy: ${state.strategy}`;
-  pen.text(title, [18, 26], { name: hasFallen ? "bad" : "text", size: 17, weight: 600 });
+  pen.text(title, [18, 26], { name: hasFallen ? "bad" : "text", size: pen.width < 400 ? 14 : 17, weight: 600 });
   [
     ["com", "Velocity", pair(state.velocity, "m/s")],
-    ["zmp", "ZMP in the sole", fromFoot(state.zmp)],
-    ["capture", "Capture point", fromFoot(state.capture_point)],
+    ["zmp", state.next_foothold ? "ZMP in the sole" : "ZMP between the feet", offset(state.zmp)],
+    ["capture", "Capture point", offset(state.capture_point)],
     ["dim", "Steps", String(state.steps)],
     ["dim", "Largest push, standing", pair(state.largest_push, "m/s")],
+    ...(hasFallen ? [["text", "Press Walk or Stand to start again.", ""]] : []),
   ].forEach(([name, label, value], row) => {
     pen.text(label, [18, 54 + 19 * row], { name, size: 12 });
     pen.text(value, [275, 54 + 19 * row], { name: "text", size: 12, align: "right" });

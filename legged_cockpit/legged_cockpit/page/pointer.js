@@ -21,6 +21,7 @@ export function startPointer(camera, driving) {
   }
 
   function beginAiming() {
+    if (driving.holdsStick()) return;
     isAiming = true;
     camera.lock(true);
     driving.letGo();
@@ -29,7 +30,7 @@ export function startPointer(camera, driving) {
 
   listen("pointerdown", (event) => {
     release();
-    if (event.button || !event.isPrimary || byId("throttle").hidden) return;
+    if (event.button || !event.isPrimary || byId("throttle").hidden || driving.holdsStick()) return;
     pressed = event;
     // On a busy page a timer can overtake the release of a mere click. Input comes before a frame.
     timer = setTimeout(() => requestAnimationFrame(() => pressed === event && beginAiming()), HOLD_MS);

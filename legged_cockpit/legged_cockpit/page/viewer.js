@@ -1,60 +1,35 @@
 // viser's page, in our frame. It has no public way to its camera, which is why its version is pinned.
 
+import { drawOutOfSight, isSoftware, paceFrames } from "./pacing.js";
 import { color } from "./pen.js";
 import { element } from "./widgets.js";
 
-/** `?light` is for a computer with no graphics processor: a coarse picture with no shadows. */
-export const IS_LIGHT = new URLSearchParams(location.search).has("light");
+const WISHES = new URLSearchParams(location.search);
+/** `?light` asks for a coarse picture, and `?fine` for shadows even with no graphics processor. */
+export const IS_LIGHT = WISHES.has("light");
 const LIGHT = { resolution: 0.5, restMs: 150 };
-const SLOW_FRAME_MS = 40;
-const LONGEST_REST_MS = 500;
+const SOFTWARE_REST = 2; // frames' worth: the cores that draw also run the robot
 
-/** Gives viser's own state, once the scene has arrived. */
-export async function loadViewer(frame) {
-  await new Promise((resolve) => Object.assign(frame, { onload: resolve, src: "scene" }));
+/** Makes the frame `scene`. Gives viser's own state, once the scene has arrived. */
+export async function loadViewer() {
+  // A frame that has its address before it is in the page adds no step for Back to undo.
+  const frame = element("iframe", { id: "scene", title: "The robot", tabIndex: -1, src: "scene" });
+  await new Promise((resolve) => document.querySelector("main").prepend(Object.assign(frame, { onload: resolve })));
   const { contentDocument: page, contentWindow: inner } = frame;
   page.head.append(element("link", { rel: "stylesheet", href: "/scene.css" }));
   page.documentElement.style.setProperty("--sky", color("sky"));
   // viser mends a broken connection only while it has the focus, which a frame seldom has.
   page.hasFocus = () => true;
-  restBetweenSlowFrames(inner);
+  const pace = paceFrames(inner);
   const viewer = await until(() => inner.__viserMutable);
-  if (IS_LIGHT) {
-    inner.__viserTestpoints.devSettings.set({ fixedDpr: LIGHT.resolution });
-    viewer.scene.onBeforeRender = (renderer) => (renderer.shadowMap.enabled = false);
-  }
+  const renderer = await until(() => viewer.scene?.__r3f?.root.getState().gl);
+  const isSlow = isSoftware(renderer.getContext());
+  if (isSlow) Object.assign(pace, { finish: drawOutOfSight(renderer), restShare: SOFTWARE_REST });
+  if (IS_LIGHT) pace.leastRestMs = LIGHT.restMs;
+  if (IS_LIGHT || isSlow) inner.__viserTestpoints.devSettings.set({ fixedDpr: IS_LIGHT ? LIGHT.resolution : 1 });
+  if (IS_LIGHT || (isSlow && !WISHES.has("fine"))) viewer.scene.onBeforeRender = () => (renderer.shadowMap.enabled = false);
   await until(() => viewer.cameraControl && viewer.nodeRefFromName["/map/goal"]);
   return viewer;
-}
-
-/** Drawing shares its thread with the keys, the heartbeat and the emergency stop: they come first. */
-function restBetweenSlowFrames(inner) {
-  const request = inner.requestAnimationFrame.bind(inner);
-  const waiting = new Map();
-  let [count, restUntil, isAsked] = [0, 0, false];
-
-  function rest(cost) {
-    const wanted = Math.max(cost > SLOW_FRAME_MS ? cost : 0, IS_LIGHT ? LIGHT.restMs : 0);
-    restUntil = performance.now() + Math.min(wanted, LONGEST_REST_MS);
-  }
-
-  function onFrame(time) {
-    const began = performance.now();
-    if (began < restUntil) return request(onFrame);
-    const draws = [...waiting.values()];
-    waiting.clear();
-    isAsked = false;
-    setTimeout(() => rest(performance.now() - began)); // by then the frame has been painted too
-    for (const draw of draws) draw(time);
-  }
-
-  inner.requestAnimationFrame = (draw) => {
-    if (!isAsked) request(onFrame);
-    isAsked = true;
-    waiting.set(++count, draw);
-    return count;
-  };
-  inner.cancelAnimationFrame = (number) => waiting.delete(number);
 }
 
 async function until(found) {

@@ -1,8 +1,5 @@
 // Small pieces of the page. Whatever comes from the node is set as text, never as markup.
 
-const WIDEST_LINEAR = 200; // a slider whose ends differ by more is logarithmic
-const NOTCHES = 200;
-
 export const byId = (id) => document.getElementById(id);
 export const all = (selector) => [...document.querySelectorAll(selector)];
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -40,33 +37,9 @@ export function press(key, value) {
   }
 }
 
-/** Gives the row, with `set(value)` to show a value that has come from elsewhere. */
-export function slider({ name, description, bounds: [low, high], whole, format }, change) {
-  const logarithmic = low > 0 && high / low > WIDEST_LINEAR;
-  const [toNotch, fromNotch] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
-  const [min, max] = [toNotch(low), toNotch(high)];
-  const step = whole ? 1 : 10 ** Math.round(Math.log10((max - min) / NOTCHES));
-  const input = element("input", { type: "range", name, min, max, step });
-  const output = element("output");
-  const show = (value) => {
-    output.value = format?.(value) ?? (whole ? value : value.toFixed(2));
-    input.style.setProperty("--fill", `${(100 * (toNotch(value) - min)) / (max - min)}%`);
-  };
-  input.oninput = () => {
-    const value = clamp(Number(fromNotch(input.value).toPrecision(4)), low, high);
-    show(value);
-    change(value);
-  };
-  const set = (value) => {
-    input.value = toNotch(value);
-    show(value);
-  };
-  return Object.assign(labelled(name, description, output, input), { set });
-}
-
-export function labelled(name, description, ...parts) {
-  const help = description ? [element("small", {}, description)] : [];
-  return element("label", { className: "control" }, element("span", {}, spaced(name)), ...parts, ...help);
+/** NaN for what is no number. A phone's keypad may have a comma for the point. */
+export function numberIn(text) {
+  return text.trim() ? Number(text.replace(",", ".").replace("−", "-")) : NaN;
 }
 
 /** At most one call in each period, and the last one is never lost. */

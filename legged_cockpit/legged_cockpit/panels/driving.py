@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,13 @@ class Stage:
     speed: float  # m/s
 
 
+class Interruption(NamedTuple):
+    """A stop that nobody asked for."""
+
+    cause: str  # what became of the page: busy, hidden, silent or closed
+    had_goal: bool
+
+
 def stages(robot: Robot, gaits: Sequence[str]) -> list[Stage]:
     """What W and S step through, above the stop."""
     top = float(speed_limits(robot)[0])
@@ -46,6 +54,8 @@ class Driving:
         self._tops = np.array([self.stages[-1].speed, *STEERING * speed_limits(robot)[1:]])
         self.driver: Hashable | None = None
         self.has_goal = False
+        self.interruption: Interruption | None = None  # until someone drives or halts
+        self._absence = "silent"  # why the driver is not heard, if it is not
         self._velocity = np.zeros(3)
         self._heard = -math.inf
         self._must_let_go: set[Hashable] = set()
@@ -55,6 +65,11 @@ class Driving:
     def is_moving(self) -> bool:
         """Whether the robot is being asked to move."""
         return bool(self._velocity.any())
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether nobody drives, and the last stop has been published."""
+        return self.driver is None and not self._last_words
 
     @property
     def wants_animal_gait(self) -> bool:
@@ -77,7 +92,14 @@ class Driving:
             most = SIDEWAYS_PULL * GRAVITY / max(abs(self._velocity[0]), 1e-9)
             self._velocity[2] = np.clip(self._velocity[2], -most, most)
         if page == self.driver:
-            self._heard = now
+            self._heard, self._absence = now, "silent"
+
+    def miss(self, page: Hashable, cause: str, now: float) -> None:
+        """A page says that it is away, so there is no need to wait for its silence."""
+        if page == self.driver and cause == "hidden":
+            self._interrupt(cause)
+        elif page == self.driver:
+            self._heard, self._absence = min(self._heard, now - 2 * SILENCE), cause
 
     def follow_goal(self, page: Hashable, now: float) -> None:
         """Make a page the driver of a goal, which lasts while the page is heard from."""
@@ -96,18 +118,19 @@ class Driving:
         if self.is_moving:
             self._must_let_go.add(self.driver)
         self._stop()
+        self.interruption = None
 
     def leave(self, page: Hashable) -> None:
         """Forget a page that has closed, and stop if it was driving."""
         if page == self.driver:
-            self._stop()
+            self._interrupt("closed")
         self._must_let_go.discard(page)
 
     def command(self, now: float) -> Vector3 | None:
         """What to publish now, if anything."""
         patience = LOST if self.is_moving else 2 * SILENCE
-        if self.driver is not None and now - self._heard > patience:
-            self.halt()
+        if self.driver is not None and now - self._heard >= patience:
+            self._interrupt(self._absence)
         if self.is_moving:
             return self._velocity if now - self._heard <= SILENCE else np.zeros(3)
         return self._last_words.popleft() if self._last_words else None
@@ -115,8 +138,13 @@ class Driving:
     def _take_over(self, page: Hashable) -> None:
         if page != self.driver and self.is_moving:
             self._must_let_go.add(self.driver)
-        self.driver = page
+        self.driver, self.interruption = page, None
         self._last_words.clear()
+
+    def _interrupt(self, cause: str) -> None:
+        interruption = Interruption(cause, self.has_goal)
+        self.halt()
+        self.interruption = interruption
 
     def _stop(self) -> None:
         self._last_words = deque([np.zeros(3)] * REPEATS)

@@ -8,6 +8,7 @@ import numpy as np
 from legged_balance.markers import polygon, scene
 from legged_balance.pendulum import PendulumSettings
 from legged_cockpit.panels.driving import Stage
+from legged_cockpit.panels.readings import PLOT_SECONDS
 from legged_cockpit.scene import footprints, land
 from legged_cockpit.scene.meshes import rgb_of
 from legged_cockpit.web.requests import STRONGEST_PUSH
@@ -47,6 +48,7 @@ def greeting(robot: Robot, stages: Sequence[Stage], namespace: str) -> dict[str,
         "speed_scale": robot.speed_scale,
         "stages": [vars(stage) for stage in stages],
         "strongest_push": STRONGEST_PUSH,
+        "plot_seconds": PLOT_SECONDS,
         "terrains": SCENES,
         "colors": COLORS,
         "improvise": list(declared(ImproviseSettings)),

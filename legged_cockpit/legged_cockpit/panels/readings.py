@@ -1,123 +1,135 @@
-"""The numbers that the page shows, from the stream of balance states."""
+"""The numbers that the page shows, from the newest balance state and the history before it."""
 
 import math
 from collections import deque
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from legged_balance.state import BalanceState
+from legged_cockpit.panels.history import Footfall, History, Intent, Moment, is_down, margins_of
+from legged_cockpit.panels.timeline import Timeline
 from legged_model.arrays import Array
-from legged_model.numerics.filters import low_pass_share
 from legged_model.numerics.rotations import yaw_of, yaw_rotation
 from legged_model.robot import Robot
 
+PLOT_SECONDS = 6.0
 PACE_WINDOW = 2.0  # wall seconds over which the real-time factor is taken
 SILENCE = 1.0  # wall seconds without a state, after which the readings are stale
-SHORTEST_SWING = 0.2  # in sqrt(L / g): a foot that is back sooner has only bounced
-STILL_AFTER = 5.0  # in sqrt(L / g) with every foot down: longer than the pause of a crawl
-SPEED_SMOOTHING = 1.5  # in sqrt(L / g): the body surges within each stride
-MOST_SAMPLES = 100  # waiting for the next frame
+LEAP = 1.5  # s between two states: time has not passed, but jumped
 
 
-@dataclass(frozen=True)
-class Intent:
-    """What the page shows of the newest plan."""
+class News(NamedTuple):
+    """What has happened since the last frame."""
 
-    gait: str = ""
-    grade: str = ""
-    status: str = ""
-    speed: float = 0.0
+    is_jump: bool  # all that was shown is void, and `moments` fill the plots anew
+    moments: list[Moment]
+    footfalls: Iterable[Footfall]  # the newest first
 
 
 class Readings:
-    """Gathers states between frames. A `wall` time is in seconds of the monotonic clock."""
+    """A `wall` time is in seconds of the monotonic clock. A replay has a `timeline`."""
 
-    def __init__(self, robot: Robot) -> None:
-        self._robot = robot
+    def __init__(self, robot: Robot, timeline: Timeline | None = None) -> None:
+        self._robot, self._timeline = robot, timeline
         self.intent = Intent()
-        self.restart()
-
-    def restart(self) -> None:
-        """Forget the run so far."""
         self.state: BalanceState | None = None
-        self._steps, self._speed = 0, 0.0
-        self._lifted_at = np.full(len(self._robot.legs), math.inf)
-        self._stepped_at = self._heard_at = -math.inf
-        self._samples: deque[list[float]] = deque(maxlen=MOST_SAMPLES)
+        self.live = History(robot)  # stays empty in a replay
+        self._origin: float | None = None
+        self._heard_at = -math.inf
         self._pace: deque[tuple[float, float]] = deque()
-        self._footfalls, self._collided = 0, False
+        self._shown: History | None = None
+        self._moment: Moment | None = None  # the last that was shown
+        self._seconds: float | None = None  # of that, into the recording
 
-    def add(self, state: BalanceState, wall: float) -> list[int]:
-        """Take a state that is no older than the last. Gives the legs that have just landed."""
+    def add(self, state: BalanceState, origin: float, wall: float) -> bool:
+        """Take a state, whose odom was placed at `origin`. True if it begins a run, or rewinds."""
         before, self.state, self._heard_at = self.state, state, wall
+        is_new = before is None or origin != self._origin or state.time < before.time
+        self._origin = origin
+        if is_new:
+            self.live = History(self._robot)
+        if is_new or (before and state.time > before.time + LEAP):
+            self._pace.clear()
         self._pace.append((wall, state.time))
         while self._pace[0][0] < wall - PACE_WINDOW:
             self._pace.popleft()
-        if before is None or state.time == before.time:
-            return []
-        unit, speed = self._robot.time_scale, float(np.linalg.norm(state.com_velocity[:2]))
-        if self.intent.grade in ("WALL", "OVERHANG"):
-            speed = float(np.linalg.norm(state.com_velocity))
-        blend = low_pass_share(state.time - before.time, SPEED_SMOOTHING * unit)
-        self._speed += blend * (speed - self._speed)
-        self._lifted_at[before.contacts & ~state.contacts] = before.time
-        swung = state.time - self._lifted_at >= SHORTEST_SWING * unit
-        landed = np.flatnonzero(state.contacts & ~before.contacts & swung).tolist()
-        if state.mode != "active" or state.strategy == "fallen":
-            landed = []
-        if landed:
-            self._stepped_at = state.time
-        self._steps += len(landed)
-        self._footfalls += len(landed)
-        fell = state.strategy == "fallen" and before.strategy != "fallen"
-        fell = fell and state.mode != "getting_up"
-        self._collided |= fell or (state.tripped and not before.tripped)
-        contacts = sum(1 << leg for leg in np.flatnonzero(state.contacts).tolist())
-        margins = (state.static_margin, state.zmp_margin, state.capture_margin)
-        self._samples.append(_rounded([state.time, contacts, *margins, speed, self.intent.speed]))
-        return list(landed)
+        if self._timeline is None:
+            self.live.add(state, self.intent)
+            self.live.forget_until(state.time - PLOT_SECONDS)
+        return is_new
 
-    def note_collision(self) -> None:
-        """Have the next frame sound a bump."""
-        self._collided = True
+    def is_silent(self, wall: float) -> bool:
+        """Whether the states have stopped coming."""
+        return wall - self._heard_at > SILENCE
 
-    def take(self, wall: float) -> dict[str, Any]:
-        """The readings now, with the samples and sounds since the last call."""
-        state, intent = self.state, self.intent
+    def advance(self) -> News:
+        """Move what is shown on to the newest state."""
+        shown, last = self._shown, self._moment
+        self._shown, self._seconds = history, _ = self._find()
+        if history is None or self.state is None:
+            self._moment = None
+            return News(last is not None, [], ())
+        now = self.state.time
+        if last and history is shown and last.time <= now < last.time + PLOT_SECONDS:
+            moments = history.between(last.time, now)
+            self._moment = moments[-1] if moments else last
+            return News(False, moments, [each for m in moments[::-1] for each in m.footfalls])
+        moments = history.between(now - PLOT_SECONDS, now)
+        self._moment = moments[-1] if moments else None
+        return News(True, moments, history.footfalls_before(now))
+
+    def plotted(self) -> list[Moment]:
+        """All that the plots show now, for a page that has just opened."""
+        history, moment = self._shown, self._moment
+        return (
+            history.between(moment.time - PLOT_SECONDS, moment.time) if history and moment else []
+        )
+
+    @property
+    def effort(self) -> dict[str, Any] | None:
+        """As an `EffortMeter` read at the moment that is shown."""
+        return self._moment.effort if self._moment else None
+
+    def figures(self, wall: float, is_paused: bool) -> dict[str, Any]:
+        """As of the last `advance`. One that is not valid is None, and a stale one is left out."""
+        state, intent, moment = self.state, self.intent, self._moment
         if state is None:
-            return {"state": "waiting"}
-        is_silent = wall - self._heard_at > SILENCE
-        readings = {
-            "state": "no signal" if is_silent else self._doing(state),
-            "gait": intent.gait,
-            "grade": intent.grade,
+            return {"state": "paused" if is_paused else "waiting"}
+        if self.is_silent(wall) and not is_paused:
+            return {"state": "no signal"}
+        speed = moment.speed if moment else None
+        height = float(state.com[2] - state.com_projection[2])
+        return {
+            "state": "paused" if is_paused and self._timeline is None else self._doing(state),
+            "is_down": is_down(state),
+            "gait": intent.gait if state.mode == "active" else "",
+            "grade": intent.grade if state.mode == "active" else "",
             "status": intent.status,
             "strategy": state.strategy,
-            "speed": round(self._speed, 3),
-            "froude": round((self._speed / self._robot.speed_scale) ** 2, 3),
-            "steps": self._steps,
-            "height": round(float(state.com[2] - state.com_projection[2]), 4),
-            "margins": _rounded([state.static_margin, state.zmp_margin, state.capture_margin]),
-            "pace": 0.0 if is_silent else self._real_time_factor(),
-            "support": _support(state),
-            "samples": list(self._samples),
-            "footfalls": self._footfalls,
-            "collided": self._collided,
+            "speed": speed and round(speed, 3),
+            "froude": speed and round((speed / self._robot.speed_scale) ** 2, 3),
+            "steps": moment.steps if moment else None,
+            "height": None if is_down(state) else round(height, 4),
+            "margins": margins_of(state),
+            "pace": 0.0 if is_paused else self._real_time_factor(),
+            "support": None if is_down(state) else _support(state),
+            "seconds": self._seconds and round(self._seconds, 3),
         }
-        self._samples.clear()
-        self._footfalls, self._collided = 0, False
-        return readings
+
+    def _find(self) -> tuple[History | None, float | None]:
+        if self._timeline is None:
+            return self.live, None
+        return (self.state and self._timeline.find(self.state.time, self._origin)) or (None, None)
 
     def _doing(self, state: BalanceState) -> str:
         if state.strategy == "fallen" and state.mode != "getting_up":
             return "fallen"
-        if state.mode != "active":
+        if state.mode != "active" or self._moment is None:
             return state.mode.replace("_", " ")
-        steps = state.time - self._stepped_at < STILL_AFTER * self._robot.time_scale
-        return "walking" if steps else "standing"
+        return "walking" if self._moment.is_walking else "standing"
 
     def _real_time_factor(self) -> float | None:
         (first_wall, first), (last_wall, last) = self._pace[0], self._pace[-1]

@@ -29,9 +29,14 @@ class PendulumStudy:
         self._watched = False
 
     def obey(self, request: Pendulum) -> None:
-        """Start, stop, push or tune the walker. A bad setting raises `InputError`."""
+        """Start, stop, push or tune the walker. A bad setting raises `InputError`.
+
+        One that has fallen starts again, rather than let a button do nothing.
+        """
         walker, action = self._walker, request.action
         self._watched = action != "leave"
+        if action in ("walk", "stand", "push") and walker.state.fallen:
+            walker.reset()
         if action in ("walk", "stand"):
             walker.walking = action == "walk"
         elif action == "reset":
@@ -55,6 +60,7 @@ class PendulumStudy:
         return {
             "kind": "pendulum",
             **{name: np.asarray(value).tolist() for name, value in state.items()},
+            "polygon": walker.support_polygon.tolist(),
             "walking": walker.walking,
             "settings": vars(walker.settings),
             "largest_push": walker.largest_push().tolist(),

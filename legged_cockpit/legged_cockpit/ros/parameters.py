@@ -10,6 +10,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 
 from legged_cockpit.panels.tuning import Control
 from legged_cockpit.ros.controls import Reply
+from legged_cockpit.ros.defaults import defaults_of
 from legged_cockpit.web.requests import Value
 from legged_model.errors import InputError, check_known
 from legged_ros.node import CHOICES, BaseNode
@@ -57,12 +58,13 @@ class RemoteParameters:
         else:
             self._ask("list", self._on_names)
 
-    def set(self, name: str, value: Value, reply: Reply) -> None:
-        """Ask without waiting. `reply` gets whether the node agreed, and its reason if not."""
+    def set(self, name: str, wanted: Value | None, reply: Reply) -> None:
+        """Ask without waiting; None is the default. `reply` gets whether it agreed, and why not."""
         if not self.controls:
             raise InputError(f"the {self._name} node is not running")
         check_known("parameter", name, self.controls)
-        value = self.controls[name].typed(value)
+        control = self.controls[name]
+        value = control.default if wanted is None else control.typed(wanted)
 
         def answered(future: Any) -> None:
             (result,) = future.result().results
@@ -89,15 +91,23 @@ class RemoteParameters:
         self._ask("describe", self._on_descriptions, names=answer.result.names)
 
     def _on_descriptions(self, answer: DescribeParameters.Response) -> None:
-        live = [d for d in answer.descriptors if d.description and not d.read_only]
-        self.controls = {d.name: self._control(d) for d in live if d.type in KINDS}
-        self._ask("get", self._on_values, names=list(self.controls))
+        described = {each.name: each for each in answer.descriptors if each.type in KINDS}
+
+        def answered(answer: GetParameters.Response) -> None:
+            values = dict(zip(described, map(parameter_value_to_python, answer.values)))
+            # Of a parameter that we do not know, the default is the value that it had at first.
+            defaults = values | defaults_of(self._name, values.get("simulated") is True)
+            live = [n for n in values if described[n].description and not described[n].read_only]
+            self.controls = {n: self._control(described[n], defaults[n]) for n in live}
+            self.values = {name: values[name] for name in live}
+
+        self._ask("get", answered, names=list(described))
 
     def _on_values(self, answer: GetParameters.Response) -> None:
         if len(answer.values) == len(self.controls):
             self.values = dict(zip(self.controls, map(parameter_value_to_python, answer.values)))
 
-    def _control(self, described: ParameterDescriptor) -> Control:
+    def _control(self, described: ParameterDescriptor, default: Value) -> Control:
         ranges = [*described.floating_point_range, *described.integer_range]
         rule = described.additional_constraints
         choices = rule.removeprefix(CHOICES).split(", ") if rule.startswith(CHOICES) else []
@@ -108,4 +118,5 @@ class RemoteParameters:
             description=described.description,
             bounds=(ranges[0].from_value, ranges[0].to_value) if ranges else None,
             choices=tuple(choices),
+            default=default,
         )

@@ -4,9 +4,12 @@ import math
 import time
 
 import numpy as np
+import pinocchio as pin
 from geometry_msgs.msg import Vector3
 
 from legged_cockpit.panels.driving import ANIMAL_GAIT, Driving
+from legged_cockpit.panels.readings import Readings
+from legged_cockpit.panels.tuning import Control
 from legged_cockpit.ros.controls import Controls, Reply
 from legged_cockpit.ros.inputs import Inputs
 from legged_cockpit.ros.parameters import RemoteParameters
@@ -24,6 +27,10 @@ COMMAND_PERIOD = 0.04  # s between two messages on cmd_vel, at least
 MOTIONLESS = ("stopped", "passive", "getting_up", "lying_down")
 
 
+class Paused(InputError):
+    """The request needs the simulator's time to pass."""
+
+
 class Pilot:
     """Turns requests into velocities, goals, service calls and changes of parameters."""
 
@@ -33,8 +40,16 @@ class Pilot:
         self.nodes = {name: RemoteParameters(node, name) for name in TUNED_NODES}
         self.driving = Driving(node.robot, available_gaits(node.robot))
         self._shifted = False  # we have put the animal's gait in the place of `auto`
-        self._was_walking = False
+        self._was_walking = self._was_commanded = False
+        self._goal = pin.SE3.Identity()  # the last one, in the map
+        self._time, self._pushed_at = 0.0, math.nan  # on the robot's clock
         self._commanded_at = -math.inf
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether a simulator or a replay has been told to hold still."""
+        simulator, player = self.nodes["simulator"].values, self.nodes["player"].values
+        return simulator.get("real_time_factor") == 0 or player.get("paused") is True
 
     def obey(self, page: Page, request: requests.Request, reply: Reply) -> None:
         """Carry out a request. A refusal raises `InputError`, or comes later through `reply`."""
@@ -42,12 +57,17 @@ class Pilot:
         match request:
             case requests.Drive(forward=forward, left=left, turn=turn):
                 driving.steer(page, (forward, left, turn), now)
+            case requests.Away(cause=cause):
+                driving.miss(page, cause, now)
             case requests.Halt():
                 driving.halt()
             case requests.Goal(start=start, direction=direction):
-                goal = self._world.mark_goal(np.array(start), np.array(direction))
-                driving.follow_goal(page, now)
-                controls.go_to(goal, self._inputs.map_frame)
+                self._goal = self._world.mark_goal(np.array(start), np.array(direction))
+                self._go(page, now)
+            case requests.Resume(wanted=wanted):
+                interruption, driving.interruption = driving.interruption, None
+                if wanted and interruption and interruption.had_goal:
+                    self._go(page, now)
             case requests.Call(service=service):
                 driving.halt()
                 controls.call(service, reply)
@@ -59,22 +79,29 @@ class Pilot:
                 driving.halt()
                 controls.call("sim/set_terrain", reply, terrain=name)
             case requests.Push(forward=forward, left=left):
-                scale = self._node.robot.speed_scale
-                x, y = turned(scale * forward, scale * left, self._world.heading)
-                controls.call("push", reply, delta_v=Vector3(x=x, y=y))
+                self._push(forward, left, reply)
             case requests.Tune(node=node, name=name, value=value):
                 check_known("node", node, self.nodes)
                 self.nodes[node].set(name, value, reply)
+            case requests.Restore(node=node, name=name):
+                check_known("node", node, self.nodes)
+                self.nodes[node].set(name, None, reply)
 
-    def act(self, mode: str, status: str) -> None:
-        """`mode` is the robot's, and `status` what has become of the goal."""
-        now, driving = time.monotonic(), self.driving
-        if mode in MOTIONLESS and driving.driver is not None:
-            driving.halt()
-        is_walking = status.startswith("walking")
+    def act(self, readings: Readings) -> None:
+        """Follow what the robot does, and publish what its driver asks."""
+        now, driving, state = time.monotonic(), self.driving, readings.state
+        self._time = state.time if state else 0.0
+        if state and state.mode in MOTIONLESS:
+            driving.interruption = None
+            if driving.driver is not None:
+                driving.halt()
+        is_walking = readings.intent.status.startswith("walking")
         if self._was_walking and not is_walking:
             driving.forget_goal()
-        self._was_walking = is_walking
+        is_commanded = bool(readings.intent.speed)
+        if is_commanded and not self._was_commanded and driving.is_quiet:
+            driving.interruption = None  # another program drives now
+        self._was_walking, self._was_commanded = is_walking, is_commanded
         self._shift_gait()
         if now - self._commanded_at >= COMMAND_PERIOD:
             self._commanded_at = now
@@ -87,6 +114,24 @@ class Pilot:
         if self._shifted and values["gait"].get("gait") == ANIMAL_GAIT:
             values["gait"]["gait"] = "auto"
         return values
+
+    def described(self) -> list[Control]:
+        """The live parameters of every node."""
+        return [each for node in self.nodes.values() for each in node.controls.values()]
+
+    def _go(self, page: Page, now: float) -> None:
+        self.driving.follow_goal(page, now)
+        self.controls.go_to(self._goal, self._inputs.map_frame)
+
+    def _push(self, forward: float, left: float, reply: Reply) -> None:
+        """Pushes that no time has parted would all land at once."""
+        if self.is_paused:
+            raise Paused("The simulation is paused, so the robot was not pushed.")
+        if self._time == self._pushed_at:
+            raise InputError("No time has passed since the last push, so this one was dropped.")
+        self._pushed_at, scale = self._time, self._node.robot.speed_scale
+        x, y = turned(scale * forward, scale * left, self._world.heading)
+        self.controls.call("push", reply, delta_v=Vector3(x=x, y=y))
 
     def _shift_gait(self) -> None:
         """Stages choose the gait only while nobody else has."""

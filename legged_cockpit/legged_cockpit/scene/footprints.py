@@ -20,6 +20,7 @@ class Footprints:
 
     def __init__(self, scene: viser.SceneApi, name: str, robot: Robot) -> None:
         count, length, leg = PRINTS_A_LEG * len(robot.legs), robot.leg_length, robot.legs[0]
+        self.capacity = count
         if leg.sole is None:
             angles = np.linspace(0, 2 * np.pi, CORNERS, endpoint=False)
             outline = RADIUS * length * np.column_stack((np.cos(angles), np.sin(angles)))

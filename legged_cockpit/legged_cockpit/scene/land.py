@@ -60,6 +60,7 @@ class Land:
         self.ground.ray(np.ones(3), -np.ones(3), leg_length)  # compile now, not under a driver
         self.ground.normal(np.ones(3))
         self.ground.distance(np.ones(3))
+        self.ground.height_below(np.ones(3))
 
     def set_terrain(self, terrain: Terrain) -> None:
         """It is drawn at the next `show`."""

@@ -7,12 +7,13 @@ import trimesh
 import viser
 
 from legged_balance.markers.shapes import Shape, segments_of
+from legged_cockpit.scene.draping import ON_THE_GROUND
 from legged_cockpit.scene.meshes import rgb_of
 from legged_model.arrays import Array, Indices, Vector3
 
 CARRIED = ("com", "com_projection", "plumb_line")  # these move with the robot between two messages
 MOST_SHAPES = 64
-MOST_POINTS = 1000  # of one shape
+MOST_POINTS = 1500  # of one shape
 BALL = trimesh.creation.icosphere(subdivisions=2, radius=0.5)
 TRIANGLE = np.array([[0, 1, 2]])
 
@@ -60,6 +61,8 @@ class Overlay:
         number = self._numbers.setdefault(key, len(self._numbers))
         if shape.name in CARRIED:
             return f"{self._carrier.name}/{shape.name}_{shape.kind}"
+        if shape.name in ON_THE_GROUND:  # the page finds these by name, and lets nothing hide them
+            return f"{self._parent}/{shape.name}_{shape.kind}"
         return f"{self._parent}/marker{number}"
 
     def _line(self, path: str, shape: Shape, pairs: Array) -> None:

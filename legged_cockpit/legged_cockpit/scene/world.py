@@ -3,16 +3,19 @@
 So the robot and the view of it move in the same frame of the page, whatever the network does.
 """
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pinocchio as pin
 import trimesh
 import viser
 
+from legged_balance.markers import Shape
 from legged_balance.state import BalanceState
 from legged_cockpit.scene.body import Body, wxyz_of
+from legged_cockpit.scene.draping import draped
 from legged_cockpit.scene.footprints import Footprints
 from legged_cockpit.scene.land import Land
 from legged_cockpit.scene.overlay import Overlay
@@ -20,6 +23,7 @@ from legged_model.arrays import Vector3
 from legged_model.errors import InputError
 from legged_model.numerics.rotations import wrap_angle, yaw_of, yaw_rotation
 from legged_model.robot import Robot
+from legged_model.terrain import Terrain
 
 FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob
 TURN_TIME = 4.0  # in sqrt(L / g)
@@ -38,14 +42,16 @@ class World:
         self._odom = scene.add_frame("/map/odom", show_axes=False)
         self.land = Land(scene, "/map", length)
         self.body = Body(scene, "/map/odom", robot)
-        self.overlay = Overlay(scene, "/map/odom")
+        self._overlay = Overlay(scene, "/map/odom")
+        self._marks: Sequence[Shape] = ()
+        self._are_marks_placed, self._climbs = True, False
         self._footprints = Footprints(scene, "/map/footprints", robot)
         ring = trimesh.creation.annulus(0.75, 1.0, height=0.1).apply_scale(GOAL_RADIUS * length)
         self._goal = scene.add_mesh_simple(
             "/map/goal", ring.vertices, ring.faces, color=GOAL_COLOR, flat_shading=True
         )
         self._goal.visible = False
-        self.T_map_odom = pin.SE3.Identity()
+        self._T_map_odom = pin.SE3.Identity()
         self.view_heading = self.heading = 0.0
         self._focus = np.array([0.0, 0.0, robot.com_height])
         self._map.position = -self._focus
@@ -54,23 +60,34 @@ class World:
         self._at_wall = False
 
     def restart(self) -> None:
-        """Wipe the footprints, and have the view jump to the next state."""
-        self._footprints.clear()
+        """Have the view jump to the next state."""
         self._time = -math.inf
 
-    def add_footprints(self, state: BalanceState, legs: Sequence[int]) -> None:
-        """For the legs that have just landed, on the ground that is drawn."""
-        ground = self.land.ground
-        for leg in legs:
-            point = self.T_map_odom.act(state.feet[leg])
+    def set_terrain(self, terrain: Terrain) -> None:
+        """It is drawn at the next `show`."""
+        self.land.set_terrain(terrain)
+        self._are_marks_placed = False
+
+    def place(self, T_map_odom: pin.SE3) -> None:
+        """Put odom in the map, as a localiser says."""
+        self._T_map_odom, self._are_marks_placed = T_map_odom, False
+
+    def add_footprints(self, footfalls: Iterable[tuple[Vector3, float]], afresh: bool) -> None:
+        """Each is a place and a yaw in odom, the newest first. `afresh` wipes the old prints."""
+        ground, T_map_odom = self.land.ground, self._T_map_odom
+        if afresh:
+            self._footprints.clear()
+        for foot, yaw in reversed(list(itertools.islice(footfalls, self._footprints.capacity))):
+            point = T_map_odom.act(foot)
             normal, gap = ground.normal(point), float(ground.distance(point))
             if abs(gap) < GOAL_RADIUS * self._robot.leg_length:  # or the map does not know it
                 point = point - gap * normal
-            self._footprints.add(point, normal, self.heading)
+            self._footprints.add(point, normal, yaw + yaw_of(T_map_odom.rotation))
 
-    def follow(self, state: BalanceState) -> None:
-        """Ease the view toward the robot's place and heading."""
-        pose = self.T_map_odom * state.T_odom_body
+    def follow(self, state: BalanceState, grade: str) -> None:
+        """Ease the view toward the robot's place and heading. `grade` is the plan's."""
+        self._climbs = grade in ("WALL", "OVERHANG")
+        pose = self._T_map_odom * state.T_odom_body
         elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
         shares = -np.expm1(-elapsed / FOLLOW_TIMES)  # exact, so a restart jumps all the way
         self._focus = self._focus + shares * (pose.translation - self._focus)
@@ -79,17 +96,21 @@ class World:
         turn = wrap_angle(self.heading - self.view_heading)
         self.view_heading -= math.expm1(-elapsed / TURN_TIME) * turn
 
-    def show(self, state: BalanceState | None, has_goal: bool) -> None:
-        """Draw one frame."""
+    def show(
+        self, state: BalanceState | None, marks: Sequence[Shape] | None, has_goal: bool
+    ) -> None:
+        """Draw one frame. `marks` are the markers, if there are new ones."""
+        if marks is not None or not self._are_marks_placed:
+            self._show_marks(self._marks if marks is None else marks)
         self._map.position = -self._focus
-        self._odom.position = self.T_map_odom.translation.copy()
-        self._odom.wxyz = wxyz_of(self.T_map_odom.rotation)
+        self._odom.position = self._T_map_odom.translation.copy()
+        self._odom.wxyz = wxyz_of(self._T_map_odom.rotation)
         self._goal.visible = has_goal
         self.land.show(self._focus)
         self._footprints.show()
         if state:
             self.body.show(state)
-            self.overlay.carry(state.com)
+            self._overlay.carry(state.com)
 
     def meets_wall(self) -> bool:
         """True once, when the robot has come up against something as high as its body."""
@@ -108,3 +129,11 @@ class World:
         self._goal.position = point = start + distance * direction / size
         away = point - self._focus
         return pin.SE3(yaw_rotation(math.atan2(away[1], away[0])), point)
+
+    def _show_marks(self, marks: Sequence[Shape]) -> None:
+        self._marks, self._are_marks_placed, ground = marks, True, self.land.ground
+        if not (ground.terrain.is_flat or self._climbs):  # a blank map knows no better than they
+            marks = [
+                draped(each, ground, self._T_map_odom, self._robot.leg_length) for each in marks
+            ]
+        self._overlay.show(marks)

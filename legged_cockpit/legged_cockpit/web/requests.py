@@ -30,6 +30,20 @@ class Drive(Request):
     turn: Share
 
 
+class Away(Request):
+    """The page can't be trusted to drive: it is out of sight, or has stopped answering its user."""
+
+    kind: Literal["away"]
+    cause: Literal["busy", "hidden"]
+
+
+class Resume(Request):
+    """Go on to the goal that was interrupted, or forget the interruption."""
+
+    kind: Literal["resume"]
+    wanted: bool
+
+
 class Halt(Request):
     """Stop, and give up any goal."""
 
@@ -75,8 +89,16 @@ class Tune(Request):
     value: Value
 
 
+class Restore(Request):
+    """Set a parameter of a node to its default."""
+
+    kind: Literal["restore"]
+    node: Name
+    name: Name
+
+
 class Save(Request):
-    """Send back the parameters as a file."""
+    """Send back the parameters that have been tuned, as a file."""
 
     kind: Literal["save"]
 
@@ -100,7 +122,8 @@ class Pendulum(Request):
     settings: dict[Name, Value] = {}
 
 
-_ANY = Drive | Halt | Goal | Call | Choose | Push | Tune | Save | Cycle | Pendulum
+_DRIVING = Drive | Away | Resume | Halt | Goal
+_ANY = _DRIVING | Call | Choose | Push | Tune | Restore | Save | Cycle | Pendulum
 _READER: TypeAdapter[Request] = TypeAdapter(Annotated[_ANY, Field(discriminator="kind")])
 
 

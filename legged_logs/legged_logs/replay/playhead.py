@@ -49,19 +49,19 @@ def programme_of(bag: Bag, imu: str | None, joints: str | None) -> Programme:
 
 
 class Playhead:
-    """It counts seconds from the first message of the programme's `pace`."""
+    """It counts seconds from `start` (ns): the first message of the programme's `pace`."""
 
     def __init__(self, bag: Bag, programme: Programme) -> None:
         self._bag, self._topics = bag, programme.topics
-        self._start = self._time = next(time for _, time, _ in bag.packed([programme.pace]))
-        self.duration = max(bag.reader.end_time - self._start, 1) / SECOND
+        self.start = self._time = next(time for _, time, _ in bag.packed([programme.pace]))
+        self.duration = max(bag.reader.end_time - self.start, 1) / SECOND
         self._coming: Iterator[Message] = iter(())
         self._next: Message | None = None
 
     @property
     def seconds(self) -> float:
         """How far into the bag it is."""
-        return min((self._time - self._start) / SECOND, self.duration)
+        return min((self._time - self.start) / SECOND, self.duration)
 
     @property
     def has_ended(self) -> bool:
@@ -70,7 +70,7 @@ class Playhead:
 
     def seek(self, seconds: float) -> list[Message]:
         """What a viewer needs to show that moment."""
-        self._time = self._start + round(min(max(seconds, 0.0), self.duration) * SECOND)
+        self._time = self.start + round(min(max(seconds, 0.0), self.duration) * SECOND)
         since = max(self._time - RUN_UP, 0)
         kept: dict[str, deque[Message]] = {
             topic: deque(maxlen=LATCHED[name])
