@@ -14,10 +14,10 @@ import pinocchio as pin
 import typer
 import viser
 from animals import herd
+from flocking import size
 
 from legged_cockpit.scene.land import Land
 from legged_cockpit.scene.meshes import robot_meshes
-from legged_gait.limits.outline import outline
 from legged_model import InputError, Robot, load_robot
 from legged_model.kinematics.forward import posed
 from legged_model.terrain import Terrain
@@ -31,13 +31,14 @@ class Page:
 
     def __init__(self, robot: Robot, terrain: Terrain, port: int) -> None:
         self._robot, self._server = robot, viser.ViserServer("127.0.0.1", port, verbose=False)
-        self._server.initial_camera.position = outline(robot).radius * np.array([-5, -12, 7])
+        self._server.initial_camera.position = size(robot) * np.array([-5, -12, 7])
         self._server.gui.configure_theme(dark_mode=True, show_logo=False, show_share_button=False)
+        self._server.gui.add_markdown("Drag to look round, and scroll to zoom.")
         scene, nowhere = self._server.scene, (np.eye(1, 4), np.zeros((1, 3)))
         self._map = scene.add_frame("/map", show_axes=False)
         self._land = Land(scene, "/map", robot.leg_length)
         self._land.set_terrain(terrain)
-        self._parts = []
+        self._parts: list[tuple[int, viser.BatchedMeshHandle]] = []
         for (joint, color), mesh in robot_meshes(robot)[0].items():
             shape = (f"/map/{len(self._parts)}", mesh.vertices, mesh.faces, *nowhere)
             part = scene.add_batched_meshes_simple(*shape, batched_colors=color, lod="off")

@@ -9,14 +9,13 @@ from collections.abc import Generator
 import numpy as np
 import pinocchio as pin
 import rclpy
-from flocking import ROOM, Flocking, boulders_round
+from flocking import ROOM, Flocking, boulders_round, size
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 
 from legged_bringup.graph.discovery import discovery_environment
 from legged_gait.generator import GaitGenerator
-from legged_gait.limits.outline import outline
 from legged_model import InputError, Robot
 from legged_model.arrays import Array
 from legged_model.terrain import Terrain
@@ -66,12 +65,12 @@ class Animal(Node):
 
 def herd(robot: Robot, terrain: Terrain, count: int) -> Generator[list[Truth], None, None]:
     """Every robot's state after each tick. They start further apart than they like to be."""
-    radius, names = outline(robot).radius, [f"robot{number}" for number in range(count)]
-    grid = 2 * ROOM * radius * np.array(list(itertools.product(range(-5, 6), repeat=2)))
+    unit, names = size(robot), [f"robot{number}" for number in range(count)]
+    grid = 2 * ROOM * unit * np.array(list(itertools.product(range(-5, 6), repeat=2)))
     starts = []
     for place in sorted(grid, key=lambda place: math.hypot(*place)):
-        x, y, size = boulders_round(place, terrain, robot).T
-        starts += [place] if (np.hypot(x, y) > size + 2 * radius).all() else []
+        x, y, radii = boulders_round(place, terrain, robot).T
+        starts += [place] if (np.hypot(x, y) > radii + 2 * unit).all() else []
     os.environ.update(discovery_environment("auto", simulated=True))  # DDS stays on this host
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:

@@ -13,12 +13,17 @@ from legged_model.arrays import Array
 from legged_model.terrain import Terrain
 from legged_ros.conversions import se3_of, xyz_of
 
-# Lengths are in radii of the robot, and speeds in the herd's pace.
+# Lengths are in the robot's `size`, and speeds in the herd's pace.
 PACE, FASTEST = 0.27, 1.5  # the first in sqrt(g L)
 SIGHT, ROOM = 15.0, 3.0  # it heeds robots within sight, and shies from an edge within its room
 SEPARATION, ALIGNMENT, COHESION = 3.0, 0.5, 0.15
 BEARING = np.array([1.0, 0.0])  # where the herd is bound, in the map
 SIDESTEP = 0.6  # of a push back, added sideways, or it would stop dead before a boulder
+
+
+def size(robot: Robot) -> float:
+    """In metres: the radius that holds it, or for a biped the reach of a stride."""
+    return max(outline(robot).radius, robot.leg_length)
 
 
 def reynolds(offsets: Array, velocities: Array, boulders: Array) -> Array:
@@ -32,7 +37,7 @@ def reynolds(offsets: Array, velocities: Array, boulders: Array) -> Array:
     distance = np.hypot(x, y)
     crowding = np.maximum(0.0, ROOM - (distance - radius)) / (ROOM - 1)  # 1 when they could touch
     wish -= SEPARATION * np.array([x, y + SIDESTEP * np.copysign(x, y)]) @ (crowding / distance)
-    return wish / max(1.0, math.hypot(*wish) / FASTEST)
+    return np.asarray(wish / max(1.0, math.hypot(*wish) / FASTEST))
 
 
 def boulders_round(place: Array, terrain: Terrain, robot: Robot) -> Array:
@@ -59,7 +64,7 @@ class Flocking(Node):
             self._steer([self._heard.pop(name) for name in self._topics])
 
     def _steer(self, heard: list[Odometry]) -> None:
-        radius, pace = outline(self._robot).radius, PACE * self._robot.speed_scale
+        unit, pace = size(self._robot), PACE * self._robot.speed_scale
         poses = [se3_of(each.pose.pose.position, each.pose.pose.orientation) for each in heard]
         places = np.array([pose.translation[:2] for pose in poses])
         speeds = [pose.rotation @ xyz_of(m.twist.twist.linear) for pose, m in zip(poses, heard)]
@@ -67,9 +72,9 @@ class Flocking(Node):
             if self.count_publishers(topic.topic_name) > 1:
                 continue
             wish = reynolds(
-                np.delete(places - places[own], own, axis=0) / radius,
+                np.delete(places - places[own], own, axis=0) / unit,
                 np.delete(speeds, own, axis=0)[:, :2] / pace,
-                boulders_round(places[own], self._terrain, self._robot) / radius,
+                boulders_round(places[own], self._terrain, self._robot) / unit,
             )
             forward, left = (pace * wish @ poses[own].rotation[:2, :2]).tolist()
             command = Twist()

@@ -11,12 +11,12 @@ BAR_PERIOD, LINE_PERIOD = 0.1, 5.0  # s
 
 
 @contextmanager
-def progress(doing: str, done: float = 0.0) -> Iterator[Callable[[float], None]]:
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
     """Gives a function that takes the share done. It has no thread, so a caller may fork."""
     console = Console(stderr=True)
     is_bar = console.is_terminal
     with Progress(console=console, auto_refresh=False, transient=True, disable=not is_bar) as bar:
-        task, shown_at = bar.add_task(doing.capitalize(), total=1.0, completed=done), bar.get_time()
+        task, shown_at = bar.add_task(doing.capitalize(), total=1.0), bar.get_time()
 
         def show(share: float) -> None:
             nonlocal shown_at

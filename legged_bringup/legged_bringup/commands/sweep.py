@@ -97,7 +97,7 @@ def _fill(table: Table, runs: Runs, jobs: int) -> None:
     print(f"{len(missing)} of {total} runs to make, {jobs} at a time", file=sys.stderr)
     try:
         with (
-            progress("sweeping", len(table.results) / total) as show,
+            progress("sweeping") as show,
             closing(in_parallel(runs.make, missing, jobs)) as answers,
         ):
             for name, answer in answers:

@@ -26,7 +26,7 @@ EYE = np.array(
 RIGHT = np.array([-np.sin(AZIMUTH), np.cos(AZIMUTH), 0.0])
 VIEW = np.array([RIGHT, np.cross(RIGHT, EYE), -EYE])  # rows: right, down and away, in the map
 LIGHT = np.array([-0.1, -0.5, 0.86])
-STONE = (226, 222, 212)
+STONE = 230  # the ground's grey, in full light
 CHEQUER, SHADOW = 0.93, 0.8  # factors on the ground's brightness
 SUPPORT, PRESSURE, INK = (0, 158, 115), (224, 123, 0), (28, 39, 51)
 CORNERS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
@@ -93,12 +93,10 @@ class Camera:
         shadow = np.dstack([solids[..., :2], self._ground.height_below(solids)])
         shadow = shadow[np.ptp(shadow[..., 2], axis=1) < length / 4]  # none hangs down a wall
         shaded = nearest_triangles(self._on_screen(shadow, centre), WIDTH, HEIGHT)[0] >= 0
-        light = 255 * brightness.take(nearest)
+        light = STONE * brightness.take(nearest)
         light[(x + y) & 1 == 1] *= CHEQUER
         light[shaded] *= SHADOW
-        image = Image.fromarray(light.astype(np.uint8))
-        image.putpalette([level * channel // 255 for level in range(256) for channel in STONE])
-        return image.convert("RGB")
+        return Image.fromarray(light.astype(np.uint8)).convert("RGB")
 
     def _draw_support(
         self, image: Image.Image, sample: int, data: pin.Data, centre: Vector3

@@ -31,7 +31,8 @@ def film_run(run: Run, path: Path) -> None:
     codec, pixels, options = CODECS[path.suffix.lower()]
     with path.open("wb") as file, av.open(file, "w", path.suffix.lower()[1:]) as container:
         stream = container.add_stream(codec, RATE, options=options)
-        stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, pixels
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, pixels
         with progress("filming") as show:
             for sample, centre in zip(samples, centres):
                 container.mux(stream.encode(_frame(camera.picture(sample, centre), pixels)))

@@ -27,15 +27,18 @@ def _fill(triangles: Array, nearest: Indices, depths: Array) -> None:
         area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
         if not abs(area) > 1e-9:
             continue
-        left, right = math.ceil(min(x0, x1, x2)), math.floor(max(x0, x1, x2))
+        along = ((z1 - z0) * (y2 - y0) - (z2 - z0) * (y1 - y0)) / area  # the depth's gradient
+        down = ((z2 - z0) * (x1 - x0) - (z1 - z0) * (x2 - x0)) / area
         top, bottom = math.ceil(min(y0, y1, y2)), math.floor(max(y0, y1, y2))
         for y in range(max(top, 0), min(bottom + 1, height)):
-            for x in range(max(left, 0), min(right + 1, width)):
-                # The pixel's barycentric coordinates.
-                u = ((x - x0) * (y2 - y0) - (x2 - x0) * (y - y0)) / area
-                v = ((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) / area
-                depth = z0 + u * (z1 - z0) + v * (z2 - z0)
-                if min(u, v, 1 - u - v) >= -1e-9 and depth < depths[y, x]:
+            left, right = float(width), -1.0  # where the edges cross this row
+            for xa, ya, xb, yb in ((x0, y0, x1, y1), (x1, y1, x2, y2), (x2, y2, x0, y0)):
+                if ya != yb and min(ya, yb) <= y <= max(ya, yb):
+                    crossing = xa + (y - ya) * (xb - xa) / (yb - ya)
+                    left, right = min(left, crossing), max(right, crossing)
+            for x in range(max(math.ceil(left - 1e-6), 0), min(math.floor(right) + 1, width)):
+                depth = z0 + along * (x - x0) + down * (y - y0)
+                if depth < depths[y, x]:
                     nearest[y, x], depths[y, x] = number, depth
 
 
