@@ -73,6 +73,29 @@ def test_silence_stops_the_robot_and_a_long_one_needs_the_controls_at_rest(drivi
     assert driving.command(9.2).any()
 
 
+def test_a_page_that_says_it_has_stalled_stops_the_robot_at_once(driving):
+    driving.steer("a", AHEAD, 0.0)
+    driving.miss("watcher", "busy", 0.1)
+    assert driving.command(0.1).any()
+    driving.miss("a", "busy", 0.1)
+    assert not driving.command(0.1).any()
+    driving.command(LOST)
+    assert driving.interruption == ("busy", False)
+
+
+def test_only_a_stop_that_nobody_asked_for_is_an_interruption(driving):
+    driving.follow_goal("a", 0.0)
+    driving.halt()
+    assert driving.interruption is None
+    driving.follow_goal("a", 1.0)
+    driving.command(1.0 + 3 * SILENCE)
+    assert driving.interruption == ("silent", True)
+    driving.steer("a", REST, 3.0)
+    assert driving.interruption
+    driving.steer("a", AHEAD, 3.1)
+    assert driving.interruption is None
+
+
 def test_two_pages_do_not_fight(driving):
     driving.steer("a", AHEAD, 0.0)
     driving.steer("b", (0, 0, 1), 0.1)

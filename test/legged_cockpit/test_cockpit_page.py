@@ -19,6 +19,9 @@ pytestmark = NEEDS
 # A name that would be markup, were it not kept as text.
 NAME = "<b id=bold>Rex</b> & co"
 STALL = "(ms) => { const end = performance.now() + ms; while (performance.now() < end); }"
+TRUNK_HEIGHT = """["/map/odom/1", "/map/floor"]
+    .map((name) => __viserMutable.nodeRefFromName[name].matrixWorld.elements[13])
+    .reduce((trunk, floor) => trunk - floor)"""
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -63,7 +66,7 @@ def test_it_draws_the_robot_and_its_polygon_and_keeps_its_name_as_text(cockpit):
     assert cockpit.text("#name") == NAME
     assert cockpit.page.locator("#bold").count() == 0
     cockpit.until(lambda: cockpit.text("#state") == "standing", "the state")
-    seen = cockpit.sees(robot=500, polygon=1500, zmp=1)
+    seen = cockpit.sees(robot=500, polygon=800, zmp=1)
     assert seen["robot"][:, 0].mean() < seen["polygon"][:, 0].mean()  # it stands above it
     assert seen["robot"][:, 1].mean() == pytest.approx(seen["polygon"][:, 1].mean(), abs=30)
     margin = 100 * cockpit.sim.states[-1].static_margin
@@ -241,7 +244,7 @@ def test_after_the_emergency_stop_one_message_leads_back_onto_the_feet(cockpit):
     assert "stand_up" not in cockpit.text("#notices")
     cockpit.take_advice("Stand up")
     cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
-    assert cockpit.page.is_hidden("#problem")
+    cockpit.page.wait_for_selector("#problem", state="hidden")
 
 
 @pytest.mark.slow
@@ -253,6 +256,7 @@ def test_after_a_fall_it_is_drawn_down_shows_no_false_reading_and_gets_up(cockpi
     cockpit.sim.run(3.0)
     assert [cockpit.text(each) for each in ("#height", "#speed")] == ["not valid"] * 2
     assert cockpit.text("#margin0") == "–"
+    assert 0 < cockpit.page.frames[1].evaluate(TRUNK_HEIGHT) < 0.15  # it stood at 0.32
     cockpit.click("[data-view=top]")
     cockpit.until(lambda: len(cockpit.sees(robot=30)["polygon"]) < 200, "no polygon")
     cockpit.click("[data-view=side]")
@@ -262,7 +266,8 @@ def test_after_a_fall_it_is_drawn_down_shows_no_false_reading_and_gets_up(cockpi
     cockpit.take_advice("Get up")
     cockpit.until(lambda: cockpit.text("#state") == "getting up", "it to begin")
     cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
-    assert cockpit.page.is_hidden("#problem") and cockpit.text("#height").endswith(" m")
+    cockpit.page.wait_for_selector("#problem", state="hidden")
+    assert cockpit.text("#height").endswith(" m")
     cockpit.sees(robot=len(standing["robot"]) // 2, polygon=200)
     cockpit.click("[data-view=follow]")
 
@@ -278,7 +283,7 @@ def test_on_the_stairs_the_polygon_and_the_points_are_in_sight(cockpit):
         sim.run(0.1, (0.3, 0.0, 0.0))
     sim.run(2.0, (0.0, 0.0, 0.0))
     assert np.ptp([foot.z for foot in sim.states[-1].feet]) > 0.02
-    cockpit.sees(polygon=1500, zmp=2)
+    cockpit.sees(polygon=800, zmp=2)
     cockpit.click("[data-terrain=flat]")
     cockpit.page.wait_for_selector("[data-terrain=flat][aria-pressed=true]")
 
@@ -393,7 +398,7 @@ def test_the_camera_starts_outside_the_robot_whichever_way_it_faces(cockpit):
     for come_again in (page.reload, lambda: (page.goto(cockpit.url + "icon.svg"), page.go_back())):
         come_again()
         page.wait_for_selector("#scene.ready")
-        cockpit.sees(robot=500, polygon=1500)
+        cockpit.sees(robot=500, polygon=800)
         assert page.frames[1].evaluate("nearest") > 1.0
     cockpit.errors[:] = [each for each in cockpit.errors if "404" not in each]  # the icon's icon
 

@@ -6,15 +6,14 @@ would stop the robot. It needs playwright and Chromium.
 """
 
 import io
-import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
-from legged_bench.trials.cockpit import StandInPage, running_graph
+from legged_bench.trials.cockpit import StandInPage, chromium, running_graph
 from legged_model.files.writing import output_file
 
 WINDOW = (1120, 690)
@@ -34,14 +33,11 @@ def film(
     pace: Annotated[float, typer.Option(min=0.025, max=1, help="Lower it if it jerks.")] = 0.03,
 ) -> None:
     """Write an animated WebP of the quadruped as it walks, trots and takes a push."""
-    with running_graph(f"real_time_factor:={pace}") as (_, url), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
-        )
+    with running_graph(f"real_time_factor:={pace}") as (_, url), chromium() as browser:
         page = browser.new_page(viewport={"width": WINDOW[0], "height": WINDOW[1]})
         page.set_default_timeout(300_000)
         with StandInPage(url, with_scene=False) as driver:
-            page.goto(url)
+            page.goto(url + "?fine")
             page.wait_for_selector("#scene.ready")
             page.eval_on_selector_all(HIDDEN, "parts => parts.forEach(p => p.hidden = true)")
             frames, times = _shoot(page, driver, pace)

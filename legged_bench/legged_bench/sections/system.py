@@ -10,7 +10,7 @@ FLAT = Target(high=5)  # % of growth in memory
 
 
 def sections() -> list[Section]:
-    """The graph, the soak, Gazebo and logs."""
+    """The graph, the cockpit, the soak, Gazebo and logs."""
     real_time = {"times real time": Target(low=1)}
     above_echo = {
         "above a bare echo node, median (ms)": Target(high=0.6),
@@ -30,6 +30,17 @@ def sections() -> list[Section]:
             Case("The graph, as fast as it goes", graph.pace, real_time, 1),
             Case("With the cockpit and one page", cockpit.pace, real_time, 1),
         ],
+        timed=True,
+    )
+    alike = {"they differ by (%)": Target(high=10), "shortest way (m)": Target(low=1.5)}
+    keys = Section(
+        "cockpit",
+        "Driving from a browser",
+        f"Chromium with no graphics processor opens the cockpit at {cockpit.WINDOW[0]} by "
+        f"{cockpit.WINDOW[1]} pixels, on the computer that simulates the quadruped. W is pressed "
+        f"{cockpit.PRESS_AFTER:g} s later, and the robot's way in the next "
+        f"{cockpit.WALKING_TIME:g} s is taken, {cockpit.TRIES} times with a new browser.",
+        [Case("W, soon after the page opens", cockpit.key_press, alike, 1)],
         timed=True,
     )
     lasting = {"walks for (s)": Target(low=graph.SOAK_SECONDS), "memory grows by (%)": FLAT}
@@ -93,4 +104,4 @@ def sections() -> list[Section]:
         ],
         timed=True,
     )
-    return [nodes, endurance, loaded, second_engine, analysis]
+    return [nodes, keys, endurance, loaded, second_engine, analysis]

@@ -17,6 +17,8 @@ export function listenForKeys(target) {
 function route(event) {
   const { code, target, type } = event;
   if (code === "Tab") cameByTab = true;
+  // A box that keeps the focus would take the keys that drive. Leaving it commits what was typed.
+  if (event.key === "Enter" && target.matches?.("input[type=text]")) return target.blur();
   if (event.view !== window) event.stopImmediatePropagation(); // viser would fly its camera
   const isOthers = event.ctrlKey || event.metaKey || event.altKey || isForControl(target, code);
   if (type === "keydown" && isOthers) return;

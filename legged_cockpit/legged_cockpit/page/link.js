@@ -1,11 +1,15 @@
 // The link to the node, through socket.js. Messages are JSON objects, told apart by their `kind`.
 
 const listeners = {};
+const latest = {};
 let worker;
 
 export function on(kind, listener) {
   (listeners[kind] ??= []).push(listener);
 }
+
+/** The last message of a kind, for a part that has started late. */
+export const newest = (kind) => latest[kind];
 
 export function send(kind, fields = {}) {
   worker.postMessage({ kind, ...fields });
@@ -14,6 +18,7 @@ export function send(kind, fields = {}) {
 export function connect() {
   worker = new Worker("socket.js");
   worker.onmessage = ({ data: message }) => {
+    latest[message.kind] = message;
     for (const listener of listeners[message.kind] ?? []) listener(message);
   };
   // A node that has come back may have another robot.

@@ -88,6 +88,5 @@ export function startReplay() {
     const wanted = numberIn(typed.value);
     if (wanted >= 0 && wanted <= duration + 0.05) seek(wanted);
     else showNote(`The time must be from 0 to ${duration.toFixed(1)} s.`, false);
-    typed.blur();
   };
 }

@@ -64,7 +64,6 @@ function numberBox({ name, kind, bounds = null }, choose, refuse) {
     else if (bounds && (value < bounds[0] || value > bounds[1])) rule = `from ${bounds.map(shown).join(" to ")}`;
     if (rule) refuse(`The ${spaced(name)} must be ${rule}, not “${text.slice(0, 20)}”. It stays at ${shown(current)}.`);
     else choose(value);
-    input.blur(); // so that the keys drive again
   };
   input.onblur = () => (input.value = shown(current) ?? "");
   const show = (value) => {
