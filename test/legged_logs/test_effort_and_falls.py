@@ -17,11 +17,14 @@ from legged_sim import make_simulator
 EFFORT = ("cost_of_transport", "power", "heat", "joints")
 
 
-def csv_facts(path, title="{}.effort", joints=slice(None), factor=1.0, delimiter=","):
+def csv_facts(path, title="{}.effort", joints=slice(None), factor=1.0, delimiter=",", every=1):
     robot, readings, truth = trot()
     titles, *rows = table(robot, readings)
     titles += [title.format(name) for name in robot.joint_names[joints]]
     rows = [[*row, *factor * loads[joints]] for row, loads in zip(rows, truth.joint_torques)]
+    for number, row in enumerate(rows):
+        if number % every:
+            row[-12:] = [""] * 12
     path.write_text(as_text([titles, *rows], delimiter))
     return facts(path, "--robot", "quadruped")
 
@@ -58,6 +61,10 @@ def test_a_csv_files_torques_are_read_in_their_unit_and_only_what_is_known_is_gi
     one_leg = csv_facts(path, joints=slice(3))
     assert one_leg["cost_of_transport"] is None and 0 < one_leg["heat"] < plain["heat"] / 2
     assert one_leg["joints"]["rear_left_knee"]["peak_torque"] is None
+    slower, rare = csv_facts(path, every=3), csv_facts(path, every=100)
+    assert slower["cost_of_transport"] == pytest.approx(plain["cost_of_transport"], rel=0.2)
+    assert not slower["notes"] and rare["cost_of_transport"] is None
+    assert all("missing" in each["notes"][0] for each in (one_leg, rare))
     zeros = csv_facts(path, factor=0.0)  # as a driver sends that measures none
     assert [zeros[key] for key in EFFORT] == [None] * 4
     with pytest.raises(InputError, match="unknown unit"):

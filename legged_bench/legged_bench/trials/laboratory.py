@@ -26,7 +26,7 @@ HERD = Path(__file__).parents[3] / "examples" / "herd"
 GAP, PACE, WAY = "least gap between outlines (m)", "times real time", "least way made (m)"
 SPREAD = "furthest from the middle, at the end (m)"
 SHARE, SAME, UP = "share of the time in turn", "the tables are the same", "all stay up"
-SWEEP = "sweep quadruped --seconds 5 --vary gait=walk,trot --vary vx=0.1:1:0.1 --seeds 5"
+SWEEP = "sweep quadruped --seconds 4 --vary gait=walk,trot --vary vx=0.1:1:0.1 --seeds 5"
 DIRECTIONS = np.exp(2j * np.pi * np.arange(72) / 72).view(float).reshape(-1, 2).T
 
 

@@ -63,6 +63,7 @@ def _draw(axes: Axes, name: str, across: Axis, lines: Sequence[Line]) -> None:
     if is_share:
         axes.set_ylim(-0.05, 1.05)
     if not across.is_numeric:
+        axes.set_xlim(-0.5, len(places) - 0.5)
         axes.set_xticks(places, [printable(value)[-LONGEST_LABEL // 3 :] for value in values])
     elif across.name == "seed":
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))

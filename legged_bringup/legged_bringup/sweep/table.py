@@ -80,7 +80,10 @@ class Table:
             reader = csv.reader(file)
             rows = ([cell.strip() for cell in cells] for cells in reader if "".join(cells).strip())
             if next(rows, self._titles) != self._titles:
-                raise InputError(f"{self.path} does not have this sweep's columns; {ANOTHER}")
+                raise InputError(
+                    f"{self.path} does not have this sweep's header: it is another table, or a "
+                    f"spreadsheet has changed it; {ANOTHER}"
+                )
             for cells in rows:
                 where, row = f"{self.path}, line {reader.line_num}", dict(zip(self._titles, cells))
                 run = row.get("run", "")
@@ -89,8 +92,8 @@ class Table:
                     if is_cut and next(rows, None) is None:
                         return
                     raise InputError(
-                        f"{where} is not a run of this sweep: an option, a value or a file that "
-                        f"it reads has changed; {ANOTHER}"
+                        f"{where} is not a run of this sweep: the row, an option, a value or a "
+                        f"file that it reads has changed; {ANOTHER}"
                     )
                 for name in FIGURES:
                     if row[name] and not NUMBER.fullmatch(row[name]):

@@ -10,6 +10,7 @@ from legged_model.effort import Effort, sampled_effort
 from legged_model.robot import Robot
 
 BLOCK = 500  # readings that are held before they are added up
+MISSING = 0.01  # of the time, for which a leg's joint may lack a torque
 
 
 class EffortMeter:
@@ -19,6 +20,7 @@ class EffortMeter:
         self._robot = robot
         self._block: list[tuple[float, Array, Array]] = []
         self._total: Effort | None = None
+        self._lacking = 0.0  # s
 
     def add(self, seconds: float, torques: Array, velocities: Array) -> None:
         """A reading that stands for so many seconds. A torque that is not known is NaN."""
@@ -35,14 +37,16 @@ class EffortMeter:
 
     @property
     def work(self) -> float:
-        """So far, in joules. NaN unless the torque of every joint of the legs is known."""
+        """So far, in joules. NaN unless every joint of the legs has had its torques."""
         self._add_up()
-        total, joints = self._total, self._robot.leg_joint_indices
-        return total.work if total and np.isfinite(total.peak_torques[joints]).all() else math.nan
+        total = self._total
+        return total.work if total and self._lacking <= MISSING * total.seconds else math.nan
 
     def _add_up(self) -> None:
         if self._block:
             seconds, torques, velocities = map(np.array, zip(*self._block))
+            legs = torques[:, self._robot.leg_joint_indices]
+            self._lacking += float(seconds @ np.isnan(legs).any(axis=1))
             new = sampled_effort(self._robot, seconds, torques, velocities, 0.0)
             self._total, self._block = _joined(self._total, new) if self._total else new, []
 

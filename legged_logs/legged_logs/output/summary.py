@@ -14,6 +14,7 @@ from legged_logs.output.text import printable
 VERSION = 1
 REPORT_START = "<!doctype html>\n<!-- legged analyze"  # by which an old report is known
 GAPS_SHOWN = 5
+LACKS_TORQUES = "Some of the legs' torques are missing, so the work and the heat are too low."
 LEAST_STRIDE = 0.03  # L: a robot with a shorter one steps on the spot, and transports nothing
 LOW = 0.05  # the share of the time that a margin is under its "low" value
 MARGIN_TITLES = dict(zip(MARGINS, ("Centre of mass", "ZMP", "Capture point")))
@@ -27,6 +28,8 @@ def summary(findings: Findings) -> dict[str, Any]:
         **dict.fromkeys(("duty_factors", "stride_period", "cost_of_transport"), None),
         **dict.fromkeys(("speed", "froude"), 0.0),
     }
+    effort = findings.motors.effort(findings.odometer.distance)
+    lacks_torques = effort is not None and math.isnan(findings.motors.work)
     result = {
         "version": VERSION,
         "robot": robot.name,
@@ -35,7 +38,7 @@ def summary(findings: Findings) -> dict[str, Any]:
         "readings": findings.counts["readings"],
         "steps": findings.counts["steps"],
         "distance": findings.odometer.distance,
-        **effort_facts(findings.motors.effort(findings.odometer.distance)),
+        **effort_facts(effort),
         **(_figures(findings, longest) if longest else no_gait),
         "stretches": [
             {"start": each.start, "end": each.end, **_figures(findings, each)}
@@ -59,7 +62,7 @@ def summary(findings: Findings) -> dict[str, Any]:
             for fall in findings.falls
         ],
         "remarks": [{"time": each.time, "text": each.text} for each in findings.remarks],
-        "notes": findings.notes,
+        "notes": findings.notes + [LACKS_TORQUES] * lacks_torques,
         "gap_count": findings.counts["gaps"],
         "gaps": [dataclasses.asdict(gap) for gap in findings.gaps],
     }

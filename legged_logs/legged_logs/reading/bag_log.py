@@ -56,7 +56,7 @@ class BagLog:
                 if sensors := merger.take(hurry=True):  # its half from the IMU never came
                     yield torques.beside(sensors)
                 merger.add_joints(time, message.name, message.position, message.velocity)
-                torques.add(message.name, message.effort)
+                torques.add(time, message.name, message.effort)
                 unheard.difference_update(message.name)
             elif topic == self._contacts:
                 merger.add_contacts(message.name, message.contacts.tolist())

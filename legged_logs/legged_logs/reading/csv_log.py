@@ -95,7 +95,7 @@ class CsvLog:
                 merger.add_imu(time, row[1:4], row[4:7])
             if np.isfinite(positions).any():
                 merger.add_joints(time, layout.joints, positions.tolist(), velocities.tolist())
-                torques.add(layout.loaded, loads.tolist())
+            torques.add(time, layout.loaded, loads.tolist())
             if sensors := merger.take(hurry=True):
                 yield torques.beside(sensors)
             elif time - merger.time > SLOWEST_TICK / 2 and np.isnan(row[1:]).all():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +13,7 @@ from legged_model.arrays import Array
 from legged_model.robot import Robot
 
 SHORTEST_TICK = 1 / 280  # s: faster sensors are thinned, as the `balance` node thins them
+TORQUE_LIFE = 0.1  # s for which a torque stands in for the next
 MOST_TORQUE = 1e9  # N m: more is a driver's mark for no reading
 
 
@@ -25,23 +25,25 @@ class Logged(Sensors):
 
 
 class Torques:
-    """Each joint's newest torque, where joints may report separately."""
+    """Each joint's newest torque, where joints may report separately, or torques less often."""
 
     def __init__(self, robot: Robot) -> None:
-        self._newest = dict.fromkeys(robot.joint_names, math.nan)
+        self._names = robot.joint_names
+        self._newest: dict[str, tuple[float, float]] = {}  # the time and the torque
 
-    def add(self, names: Sequence[str], torques: Sequence[float]) -> None:
-        """One reading of these joints. `torques` may be empty."""
-        for name, torque in zip(names, torques if len(torques) == len(names) else repeat(math.nan)):
-            if name in self._newest:
-                self._newest[name] = torque if abs(torque) < MOST_TORQUE else math.nan
+    def add(self, time: float, names: Sequence[str], torques: Sequence[float]) -> None:
+        """One reading of these joints. `torques` may be empty, or have NaN."""
+        for name, torque in zip(names, torques if len(torques) == len(names) else ()):
+            if abs(torque) < MOST_TORQUE and name in self._names:
+                self._newest[name] = (time, torque)
 
     def beside(self, sensors: Sensors) -> Sensors:
-        """The reading, with the torques if there are any."""
-        torques = np.array(list(self._newest.values()))
-        return (
-            sensors if np.isnan(torques).all() else Logged(**vars(sensors), joint_torques=torques)
-        )
+        """The reading, with the torques if there have been any."""
+        if not self._newest:
+            return sensors
+        times, torques = np.array([self._newest.get(n, (0, math.nan)) for n in self._names]).T
+        torques[np.abs(sensors.time - times) > TORQUE_LIFE] = math.nan
+        return Logged(**vars(sensors), joint_torques=torques)
 
 
 @dataclass(frozen=True)
