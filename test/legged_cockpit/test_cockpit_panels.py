@@ -129,7 +129,8 @@ def test_a_refusal_to_get_up_leads_on_to_clearing_the_stop():
     adviser = Adviser()
     advice(adviser, "stopped", "the robot has fallen")
     assert adviser.note_refusal("get_up", "stopped (the robot has fallen); call reset first")
-    assert advice(adviser, "stopped", "the robot has fallen")[1] == ["Clear stop", "Reset"]
+    text, buttons = advice(adviser, "stopped", "the robot has fallen")
+    assert text.endswith("Get up was refused.") and buttons == ["Clear stop", "Reset"]
     assert advice(adviser, "passive")[1] == ["Get up", "Reset"]
 
 

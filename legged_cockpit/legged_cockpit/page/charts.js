@@ -31,7 +31,7 @@ export function startCharts(robot) {
     [asked, drawnAt] = [false, performance.now()];
     const pen = penFor(byId("support"));
     if (support) drawSupport(pen, robot, support);
-    else if (isDown) pen.text("It is not on its feet.", [pen.width / 2, pen.height / 2], { align: "center", size: 11 });
+    else if (isDown) pen.text("not on its feet", [pen.width / 2, pen.height / 2], { align: "center", size: 11 });
     drawFootfalls(penFor(byId("footfalls")), robot.legs, samples);
     const margins = { com: STATIC, zmp: ZMP, capture: CAPTURE };
     plot(penFor(byId("margins")), samples, robot.plot_seconds, margins, 100, 10 * robot.length, true);

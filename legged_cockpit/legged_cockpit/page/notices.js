@@ -4,7 +4,7 @@ import { on, send } from "./link.js";
 import { byId, element } from "./widgets.js";
 
 const NOTE_MS = 6000;
-const OFFLINE = "The connection is lost, so this page can't drive or stop the robot. One that it drove has been stopped by the silence.";
+const OFFLINE = "The connection is lost, so this page can't drive or stop the robot. If it was driving, its silence stops the robot.";
 const shown = {};
 let noteTimer;
 

@@ -128,21 +128,22 @@ class Adviser:
         if not now.services:
             return Notice(text)
 
-        service = ""
         if state.mode == "stopped":
             may_get_up = only_fell and not self._could_not_get_up and "get_up" not in self._refusals
             service = "get_up" if may_get_up else "reset"
         elif state.mode == "passive":
             service = "get_up" if is_tilted else "stand_up"
+        else:  # its fall is about to stop it
+            service = "get_up"
         if self._could_not_get_up and is_tilted:
             service = ""
             text += "" if "sim/reset" in now.services else " Set it upright by hand."
-        elif service in self._refusals:  # the button stays: its obstacle may be cleared away
-            text += f" It was refused: {in_buttons(self._refusals[service])}."
         elif service in ("get_up", "stand_up") and "sim/reset" not in now.services:
             text += " Stand clear before it rises."
-        elif service == "reset" and self._refusals:
-            text += " The stop must be cleared first."
+        for refused, reason in self._refusals.items():
+            # Another button's reason would only name the advised one, in other words.
+            why = f": {in_buttons(reason)}" if refused == service else ""
+            text += f" {LABELS[refused]} was refused{why}."
         buttons = [
             Button(LABELS[each], {"kind": "call", "service": each})
             for each in (service, "sim/reset")

@@ -26,6 +26,7 @@ from legged_model.robot import Robot
 from legged_model.terrain import Terrain
 
 FOLLOW_TIMES = np.array([0.4, 0.4, 2.5])  # in sqrt(L / g): slow in height, or the world would bob
+LOWEST_FOCUS = 0.6  # of the standing height, or the camera would follow a fall under the floor
 TURN_TIME = 4.0  # in sqrt(L / g)
 FARTHEST_GOAL = 200.0  # in L, from the camera
 GOAL_COLOR = (255, 176, 59)
@@ -90,7 +91,9 @@ class World:
         pose = self._T_map_odom * state.T_odom_body
         elapsed, self._time = (state.time - self._time) / self._robot.time_scale, state.time
         shares = -np.expm1(-elapsed / FOLLOW_TIMES)  # exact, so a restart jumps all the way
-        self._focus = self._focus + shares * (pose.translation - self._focus)
+        ground = self._T_map_odom.act(state.com_projection)[2]
+        height = max(pose.translation[2], ground + LOWEST_FOCUS * self._robot.com_height)
+        self._focus = self._focus + shares * ([*pose.translation[:2], height] - self._focus)
         if pose.rotation[2, 2] > math.cos(math.pi / 3):  # on a wall or on its back it has none
             self.heading = yaw_of(pose.rotation)
         turn = wrap_angle(self.heading - self.view_heading)
