@@ -54,14 +54,14 @@
     <xacro:bone name="${name}_thigh" mass="1.6" radius="0.045" length="${thigh}" colour="chestnut"/>
     <!-- The knee's spring is soft, and folds the leg in time with its swing. -->
     <xacro:sprung name="${name}_knee" parent="${name}_thigh" child="${name}_shin" bone="${thigh}"
-                  lower="-2.5" upper="-0.1" effort="600" stiffness="85" reference="-1.38"/>
+                  lower="-2.5" upper="-0.1" effort="600" stiffness="98" reference="-1.42"/>
     <xacro:bone name="${name}_shin" mass="0.6" radius="0.028" length="${shin}" colour="chestnut"/>
     <!-- The fetlock's is stiff and slack at the stance. It bears the body's bounce, as a tendon does. -->
     <xacro:sprung name="${name}_fetlock" parent="${name}_shin" child="${name}_pastern" bone="${shin}"
-                  lower="-1.7" upper="0.5" effort="400" stiffness="430" reference="-0.6"/>
+                  lower="-1.7" upper="0.5" effort="400" stiffness="355" reference="-0.5"/>
     <xacro:bone name="${name}_pastern" mass="0.25" radius="0.018" length="${pastern}" colour="graphite"/>
     <xacro:weld parent="${name}_pastern" child="${name}_hoof" xyz="0 0 ${-pastern}"/>
-    <link name="${name}_hoof"><xacro:sphere mass="0.15" radius="0.04" colour="graphite"/></link>
+    <link name="${name}_hoof"><xacro:sphere mass="0.15" radius="0.055" colour="graphite"/></link>
   </xacro:macro>
 
   <xacro:leg name="front_left" parent="chest" x="0.42" z="-0.05" left="1"/>

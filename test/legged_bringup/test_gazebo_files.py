@@ -9,6 +9,7 @@ import yaml
 from legged_balance.output.ros2_control.configuration import read_controllers
 from legged_bringup.commands.inspect import inspect
 from legged_model import InputError, load_robot
+from support.springs import KNEE, SLACK, sprung_knee
 
 OLD_DRIVERS = """
 <ros2_control name="old" type="system"/>
@@ -35,6 +36,16 @@ def test_the_graph_is_given_the_same_robot_less_its_servos_mounting(tmp_path):
     assert simulated.stance == pytest.approx(real.stance, abs=1e-4)
     for controller in read_controllers(str(folder / "controllers.yaml"), simulated):
         assert controller.name in (folder / "README.txt").read_text()
+
+
+def test_a_spring_is_given_to_gazebo_and_to_the_graph(tmp_path):
+    folder, real = tmp_path / "files", sprung_knee(tmp_path)
+    inspect(str(tmp_path / "sprung.yaml"), gazebo=folder)
+    (spring,) = ET.parse(folder / "robot.urdf").findall("gazebo[springStiffness]")
+    assert spring.get("reference") == KNEE and float(spring.findtext("springReference")) == SLACK
+    assert np.array_equal(
+        load_robot(folder / "robot.yaml").springs.stiffness, real.springs.stiffness
+    )
 
 
 def test_the_whole_description_has_one_driver_and_only_files_that_exist(tmp_path):

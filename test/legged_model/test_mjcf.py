@@ -11,6 +11,7 @@ import trimesh
 from model_samples import posed, written
 
 from legged_model import InputError, load_robot
+from legged_sim import Conditions, make_simulator
 from support.edited import walks
 
 LEGS = {"fl": (0.2, 0.1), "fr": (0.2, -0.1), "rl": (-0.2, 0.1), "rr": (-0.2, -0.1)}
@@ -55,6 +56,26 @@ def load(folder, text):
 @pytest.fixture(scope="module")
 def robot(tmp_path_factory):
     return load(tmp_path_factory.mktemp("mjcf"), dog())
+
+
+@pytest.mark.parametrize("as_written", [False, True])
+def test_a_joints_spring_is_read_and_simulated(tmp_path, as_written):
+    text = dog().replace('armature="0.02"', 'armature="0.02" stiffness="12" springref="-70"')
+    robot, theirs = load(tmp_path, text), mujoco.MjModel.from_xml_string(text)
+    knees = [name.endswith("knee") for name in robot.joint_names]
+    assert robot.springs.stiffness == pytest.approx(12 * np.array(knees))
+    assert robot.springs.reference[knees] == pytest.approx(np.radians(-70))
+    ours = make_simulator("mujoco", robot, None, Conditions(as_written=as_written)).model
+    for field in ("stiffness", "qpos_spring"):
+        wanted = getattr(theirs.joint("fl_knee"), field)
+        assert getattr(ours.joint("fl_knee"), field) == pytest.approx(wanted)
+    assert walks(robot, as_written=as_written)
+
+
+def test_a_tendons_spring_is_named_as_left_out(tmp_path):
+    tendon = '<fixed name="strap" stiffness="5"><joint joint="fl_knee" coef="1"/></fixed>'
+    robot = load(tmp_path, dog(more=f"<tendon>{tendon}</tendon>"))
+    assert robot.springs is None and any("strap" in each for each in robot.warnings)
 
 
 def test_limits_gears_rotors_imu_and_key_frame_are_the_files(robot):

@@ -14,6 +14,7 @@ from legged_sim.gazebo.install import PREFIX_VARIABLE
 from legged_sim.scenario import Scenario, run
 from legged_sim.scenes import step_ahead
 from support.gazebo import PLANE, installed_gazebo, model, write_world
+from support.springs import SLACK, limp_knee_settles_at, sprung_knee
 
 
 @pytest.fixture
@@ -50,6 +51,13 @@ def test_a_push_gives_its_velocity_and_nothing_outlives_the_simulator(install):
     del simulator
     gc.collect()
     assert started and not any(each.is_running() for each in started) and not world.exists()
+
+
+@pytest.mark.gazebo
+def test_a_limp_leg_in_free_fall_goes_where_its_spring_is_slack(install, tmp_path):
+    robot = sprung_knee(tmp_path)
+    simulator = make_simulator("gazebo", robot, None, Conditions(drop_height=5.0))
+    assert limp_knee_settles_at(simulator, robot) == pytest.approx(SLACK, abs=0.03)
 
 
 @pytest.mark.gazebo

@@ -155,7 +155,7 @@ def sections() -> list[Section]:
         "It keeps the speed if it is within 20% of it. Savings are against the same horse with "
         "`springs:=0`, over the same distance; a negative one is a loss. The rider weighs a fifth "
         "as much as the horse, and sits 0.35 m above its centre of mass. The controller is not "
-        "told of the rider. The springs' stiffness was chosen for a trot at Froude 0.75.",
+        "told of the rider. The springs' stiffness was fitted to a trot at Froude 0.9.",
         cases,
     )
     return [energy, slopes, horse]

@@ -88,6 +88,13 @@ def _shared_additions(robot: Robot) -> tuple[Element, Element]:
     model = add(root, "gazebo")
     add_system(model, "Imu")  # most worlds lack it, and it works from a model too
     _add_rotors(root, robot)
+    if springs := robot.springs:
+        for index in np.flatnonzero(springs.stiffness).tolist():
+            spring = {
+                "springStiffness": springs.stiffness[index],
+                "springReference": springs.reference[index],
+            }
+            add(root, "gazebo", spring, reference=robot.joint_names[index])
     return root, model
 
 

@@ -42,12 +42,22 @@ def summary(robot: Robot) -> dict[str, Any]:
         "stance": dict(zip(names, robot.stance.tolist())),
         "standing_torque": dict(zip(names, standing_torques(robot).tolist())),
         "effort_limit": dict(zip(names, robot.limits.effort.tolist())),
+        "springs": _springs(robot),
         "top_speed": on_servos if robot.has_hobby_servos else with_torques,
         "top_speed_with_torques": with_torques,
         "top_speed_on_servos": on_servos,
         "gaits": list(available_gaits(robot)),
         "warnings": [*robot.warnings, *advice(robot)],
     }
+
+
+def _springs(robot: Robot) -> dict[str, dict[str, float]]:
+    if not robot.springs:
+        return {}
+    rows = zip(
+        robot.joint_names, robot.springs.stiffness.tolist(), robot.springs.reference.tolist()
+    )
+    return {name: {"stiffness": k, "reference": slack} for name, k, slack in rows if k}
 
 
 def show(robot: Robot, console: Console, changes: list[str], verdicts: list[str]) -> None:
@@ -59,6 +69,7 @@ def show(robot: Robot, console: Console, changes: list[str], verdicts: list[str]
         ("Height", f"hips {robot.leg_length:.3f} m, centre of mass {robot.com_height:.3f} m"),
         ("Base", f"{robot.base_link}; forward is {(robot.forward.round(3) + 0.0).tolist()}"),
         ("IMU", robot.imu_link),
+        *([("Springs", ", ".join(_springs(robot)))] if robot.springs else []),
         ("Gaits", ", ".join(available_gaits(robot))),
         ("Top speed", f"{_speeds(robot, with_torques)}, with torque control"),
         ("", f"{_speeds(robot, on_servos)}, on position servos; both are estimates"),

@@ -53,7 +53,8 @@ def check_dynamics(overrides: Overrides, description: Description, robot: Robot)
         "kd": (0.0, 100 * torque * time, "N m s/rad"),
         "max_kp": (0.001 * torque, math.inf, "N m/rad"),
         "max_kd": (0.0001 * torque * time, math.inf, "N m s/rad"),
-        **dict.fromkeys(_LIMITS, (-TURN, TURN, "rad")),
+        "spring_stiffness": (0.0, 100 * torque, "N m/rad"),
+        **dict.fromkeys((*_LIMITS, "spring_reference"), (-TURN, TURN, "rad")),
     }
     in_legs = {name for leg in robot.legs for name in leg.joints}  # a lidar may have any motor
     for joint in (each for each in description.joints if each.name in in_legs):
