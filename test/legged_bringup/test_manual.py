@@ -1,5 +1,6 @@
 """The manual says what the code does."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from legged_bench import api_page
+from legged_bringup.commands.simulate import simulate
 from legged_model import load_robot
 from legged_setup.interpreter import python_module
 
@@ -46,6 +48,14 @@ def test_every_link_leads_somewhere(page):
 def test_the_python_examples_run(page, printed, capsys):
     exec("".join(blocks(ROOT / page, "python")), {})
     assert printed in capsys.readouterr().out
+
+
+def test_the_cost_of_transport_is_found_from_a_table(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    simulate("quadruped", velocity=(0.5, 0, 0), seconds=2, csv=Path("run.csv"), as_json=True)
+    exec(blocks(ROOT / "docs/simulation.md", "python")[0], {})
+    facts, cost = map(json.loads, capsys.readouterr().out.splitlines())
+    assert cost == pytest.approx(facts["cost_of_transport"], rel=0.03)
 
 
 def test_the_settings_files_load(tmp_path):

@@ -50,6 +50,15 @@ def test_the_cost_of_transport_is_that_of_the_tables_torques_and_speeds(walk):
     assert [each["peak_torque"] for each in analysed["joints"].values()] == pytest.approx(peaks)
 
 
+def test_the_table_of_a_run_that_ends_as_it_falls_is_analysed_as_a_walk_and_a_fall():
+    line = "simulate biped --velocity 0.57 0 0 --push 3 7 2 --json --csv run.csv"
+    ended_at = json.loads(legged(line))["seconds"]
+    found = json.loads(legged("analyze run.csv --robot biped --json"))
+    (fall,) = found["falls"]
+    assert fall["time"] == pytest.approx(ended_at, abs=0.2) and "push" in fall["cause"]
+    assert found["distance"] < 3 * 0.57 and found["speed"] == pytest.approx(0.57, abs=0.04)
+
+
 def test_the_text_has_each_joint_and_playback_has_no_torques():
     text = legged("simulate quadruped --velocity 0.5 0 0 --seconds 1")
     assert "a cost of transport of" in text and "W of heat" in text

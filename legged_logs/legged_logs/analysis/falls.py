@@ -18,6 +18,8 @@ DROPPING = 0.35  # sqrt(g L) downward: half the speed of a free fall to `COLLAPS
 DROP_TIME = 1.0  # sqrt(L / g): a knee or the belly may brake it just above that height
 RECOVERY = 4.0  # sqrt(L / g) upright after a fall, so that rolling over is one fall
 UPRIGHT = math.radians(25)
+TOPPLING, SINKING = math.radians(50), 0.65  # a tilt and a height: a fall, if a log ends there
+GRIP = 4  # feet on a wall, with which a robot that leans so far is climbing
 PUSH, PUSH_TIME = 0.25, 0.6  # sqrt(g L) gained in sqrt(L / g): more than feet give on level ground
 ONSET = 0.05  # of a push's effect, by which it has begun
 LOST = -0.3  # L: a capture margin that no ordinary step has to make up for
@@ -75,7 +77,7 @@ class FallDetector:
     def falls(self, state: BalanceState) -> bool:
         """Whether a fall ends with this state, which is the next."""
         robot = self._robot
-        height = ((state.com - state.feet) @ state.body_rotation[:, 2]).max() / robot.com_height
+        height = self._height(state)
         if height > STANDING:
             self._stood_at = state.time
         if state.com_velocity[2] < -DROPPING * robot.speed_scale:
@@ -94,6 +96,17 @@ class FallDetector:
         if fell:
             self._stood_at, self._down_at = -math.inf, state.time
         return bool(fell)
+
+    def is_going_down(self, state: BalanceState) -> bool:
+        """Whether a log that ends with this state, which `falls` has had, ends in a fall."""
+        dropped = state.time - self._dropped_at < DROP_TIME * self._robot.time_scale
+        topples = tilt(state) > TOPPLING and state.contacts.sum() < GRIP
+        return self.is_up and bool(topples or (dropped and self._height(state) < SINKING))
+
+    def _height(self, state: BalanceState) -> float:
+        """Above the furthest foot, as a share of the standing height."""
+        up = state.body_rotation[:, 2]
+        return float(((state.com - state.feet) @ up).max() / self._robot.com_height)
 
 
 def explain(robot: Robot, states: Sequence[BalanceState], known: Iterable[Clue]) -> Fall:

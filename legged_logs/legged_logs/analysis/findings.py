@@ -108,6 +108,12 @@ class Findings:
         self._detector = FallDetector(self.robot)
         _keep(self.restarts, time)
 
+    def end(self, state: BalanceState) -> None:
+        """The last state of the log. A simulated run, or a robot's power, may end with a fall."""
+        self.add(state)
+        if self._detector.is_going_down(state):
+            self._note_fall(state)
+
     def finish(self) -> None:
         """The robot has stopped walking, or the log has ended."""
         if self._footfalls is not None:

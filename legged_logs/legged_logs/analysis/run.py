@@ -48,6 +48,8 @@ def analyze_log(log: Log, on_tick: Callable[[Balancer], None] | None = None) -> 
         raise InputError(
             f"{log.path} has no two readings with both the IMU and every joint of the legs; {cause}"
         )
+    if balancer and not balancer.open_loop:
+        findings.end(dataclasses.replace(balancer.state, time=findings.duration))
     findings.finish()
     findings.notes = log.notes
     return findings

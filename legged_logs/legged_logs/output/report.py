@@ -70,7 +70,7 @@ def _tiles(facts: dict[str, Any]) -> str:
         "Slips": facts["slip_count"],
     }
     if facts["joints"]:
-        tiles["Cost of transport"] = _cost(facts)
+        tiles["Transport cost"] = _cost(facts)
     return "".join(f'<div class="tile">{k}<b>{_text(v)}</b></div>' for k, v in tiles.items())
 
 
