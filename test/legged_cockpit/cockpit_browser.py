@@ -121,13 +121,12 @@ class Cockpit:
 
 
 def things_in(picture):
-    """The pixels, as (row, column), of the built-in quadruped's shell and of three markers."""
+    """The pixels, as (row, column), of the built-in quadruped's shell and of two markers."""
     red, green, blue = picture.transpose(2, 0, 1)
     colours = {
         "robot": (picture.min(axis=2) > 165) & (np.ptp(picture, axis=2) < 14),
         "polygon": (green > red + 25) & (green > blue + 8),
         "zmp": (red > green + 70) & (blue > green + 25),
-        "capture": (blue > red + 90) & (green > red + 50),
     }
     return {name: np.argwhere(mask) for name, mask in colours.items()}
 

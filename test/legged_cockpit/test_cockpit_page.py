@@ -22,6 +22,16 @@ STALL = "(ms) => { const end = performance.now() + ms; while (performance.now() 
 TRUNK_HEIGHT = """["/map/odom/1", "/map/floor"]
     .map((name) => __viserMutable.nodeRefFromName[name].matrixWorld.elements[13])
     .reduce((trunk, floor) => trunk - floor)"""
+# The page draws in another way if the renderer's name is that of a graphics processor.
+WATCH_CAMERA = """window.nearest = Infinity;
+setInterval(() => {
+    const camera = window.__viserMutable?.camera;
+    if (camera) nearest = Math.min(nearest, camera.position.length() || Infinity);
+}, 1);
+if (top.location.search.includes("as_with_a_gpu")) {
+    const gl = WebGL2RenderingContext.prototype, ask = gl.getParameter, RENDERER = 0x9246;
+    gl.getParameter = function (name) { return name === RENDERER ? "A card" : ask.call(this, name); };
+}"""
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -249,17 +259,14 @@ def test_after_the_emergency_stop_one_message_leads_back_onto_the_feet(cockpit):
 
 @pytest.mark.slow
 def test_after_a_fall_it_is_drawn_down_shows_no_false_reading_and_gets_up(cockpit):
-    cockpit.click("[data-view=side]")
-    standing = cockpit.sees(robot=500, polygon=200)
+    cockpit.sees(robot=500, polygon=800)
     assert cockpit.sim.call("push", Push, delta_v=Vector3(y=7.0)).success
     assert cockpit.told("The robot has fallen.") == ["Get up", "Reset"]
     cockpit.sim.run(3.0)
     assert [cockpit.text(each) for each in ("#height", "#speed")] == ["not valid"] * 2
     assert cockpit.text("#margin0") == "–"
     assert 0 < cockpit.page.frames[1].evaluate(TRUNK_HEIGHT) < 0.15  # it stood at 0.32
-    cockpit.click("[data-view=top]")
-    cockpit.until(lambda: len(cockpit.sees(robot=30)["polygon"]) < 200, "no polygon")
-    cockpit.click("[data-view=side]")
+    cockpit.until(lambda: len(cockpit.sees(robot=30)["polygon"]) < 400, "no standing polygon")
     cockpit.page.set_viewport_size(PHONE)
     assert cockpit.hidden_controls() == []
     cockpit.page.set_viewport_size(DESKTOP)
@@ -268,8 +275,7 @@ def test_after_a_fall_it_is_drawn_down_shows_no_false_reading_and_gets_up(cockpi
     cockpit.until(lambda: cockpit.text("#state") == "standing", "it to stand")
     cockpit.page.wait_for_selector("#problem", state="hidden")
     assert cockpit.text("#height").endswith(" m")
-    cockpit.sees(robot=len(standing["robot"]) // 2, polygon=200)
-    cockpit.click("[data-view=follow]")
+    cockpit.sees(robot=500, polygon=800)
 
 
 @pytest.mark.slow
@@ -283,7 +289,7 @@ def test_on_the_stairs_the_polygon_and_the_points_are_in_sight(cockpit):
         sim.run(0.1, (0.3, 0.0, 0.0))
     sim.run(2.0, (0.0, 0.0, 0.0))
     assert np.ptp([foot.z for foot in sim.states[-1].feet]) > 0.02
-    cockpit.sees(polygon=800, zmp=2)
+    cockpit.sees(polygon=1900, zmp=12)  # left in the steps, they show 1800 and 6 at most
     cockpit.click("[data-terrain=flat]")
     cockpit.page.wait_for_selector("[data-terrain=flat][aria-pressed=true]")
 
@@ -388,14 +394,14 @@ def test_a_page_that_is_hidden_or_hangs_stops_the_robot(cockpit):
 @pytest.mark.slow
 def test_the_camera_starts_outside_the_robot_whichever_way_it_faces(cockpit):
     page, sim = cockpit.page, cockpit.sim
-    page.add_init_script("""window.nearest = Infinity;
-        setInterval(() => {
-            const camera = window.__viserMutable?.camera;
-            if (camera) nearest = Math.min(nearest, camera.position.length() || Infinity);
-        }, 1);""")
+    page.add_init_script(WATCH_CAMERA)
     sim.run(3.0, (0.0, 0.0, 1.0))
     sim.run(0.5, (0.0, 0.0, 0.0))
-    for come_again in (page.reload, lambda: (page.goto(cockpit.url + "icon.svg"), page.go_back())):
+    for come_again in (
+        lambda: page.goto(cockpit.url + "?light&as_with_a_gpu"),
+        lambda: (page.goto(cockpit.url + "icon.svg"), page.go_back()),
+        cockpit.open,
+    ):
         come_again()
         page.wait_for_selector("#scene.ready")
         cockpit.sees(robot=500, polygon=800)
