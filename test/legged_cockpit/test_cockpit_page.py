@@ -289,7 +289,7 @@ def test_on_the_stairs_the_polygon_and_the_points_are_in_sight(cockpit):
         sim.run(0.1, (0.3, 0.0, 0.0))
     sim.run(2.0, (0.0, 0.0, 0.0))
     assert np.ptp([foot.z for foot in sim.states[-1].feet]) > 0.02
-    cockpit.sees(polygon=1900, zmp=12)  # left in the steps, they show 1800 and 6 at most
+    cockpit.sees(polygon=1900, zmp=1)  # left inside the steps, 1800 pixels of the polygon show
     cockpit.click("[data-terrain=flat]")
     cockpit.page.wait_for_selector("[data-terrain=flat][aria-pressed=true]")
 

@@ -20,7 +20,7 @@ export function arrangeLayers({ scene, nodeRefFromName: nodes }, distance) {
   // Over the ground and under the robot: what is `transparent` would be drawn after both.
   set(POLYGON, -1, { transparent: false, blending: CUSTOM_BLENDING, depthTest: false, depthWrite: false });
   for (const name of Object.keys(nodes).filter((each) => ALWAYS_IN_SIGHT.test(each))) {
-    set(name, 2 + DOTS.findIndex((dot) => name.endsWith(`/${dot}_spheres`)), { depthTest: false });
+    set(name, 2 + DOTS.findIndex((dot) => name.endsWith(`/${dot}_spheres`)), { depthTest: false, transparent: true });
   }
   if (!scene.fog) return;
   [scene.fog.near, scene.fog.far] = FOG.map((each) => each * distance);
