@@ -29,8 +29,8 @@ setInterval(() => {
     if (camera) nearest = Math.min(nearest, camera.position.length() || Infinity);
 }, 1);
 if (top.location.search.includes("as_with_a_gpu")) {
-    const gl = WebGL2RenderingContext.prototype, ask = gl.getParameter, RENDERER = 0x9246;
-    gl.getParameter = function (name) { return name === RENDERER ? "A card" : ask.call(this, name); };
+    const gl = WebGL2RenderingContext.prototype, ask = gl.getParameter, NAME = 0x9246;
+    gl.getParameter = function (name) { return name === NAME ? "A card" : ask.call(this, name); };
 }"""
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -97,6 +97,14 @@ def test_a_key_moves_the_robot_and_footfalls_sound(cockpit):
     assert int(cockpit.text("#steps")) > 0
     cockpit.page.keyboard.press("s")
     cockpit.until_still()
+
+
+@pytest.mark.slow
+def test_a_walk_has_a_cost_and_every_joint_a_torque(cockpit):
+    cockpit.click("[data-tab=effort]")
+    cockpit.walk(2.5)
+    assert 0.1 < float(cockpit.text("#effort-cost")) < 1
+    assert cockpit.page.locator("#joints tr").count() == 12
 
 
 def test_a_gait_button_changes_the_footfalls(cockpit):
