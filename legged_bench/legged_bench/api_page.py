@@ -20,7 +20,8 @@ legged_balance.pendulum PendulumWalker PendulumSettings PendulumState;
 legged_gait; legged_gait.generator GaitGenerator; legged_gait.plan GaitPlan;
 legged_gait.settings GaitSettings; legged_sim;
 legged_sim.scenario Scenario Command Push run true_state;
-legged_sim.results Run; legged_model.effort Effort; legged_model.parameters Settings parameter; legged_ros.node RobotNode;
+legged_sim.results Run; legged_model.effort Effort;
+legged_model.parameters Settings parameter; legged_ros.node RobotNode;
 legged_bringup.graph NodeSpec"""
 
 

@@ -33,13 +33,20 @@ def load_robot(
 
 
 def gather_overrides(
-    robot: PathLike, xacro_args: Mapping[str, str], srdf: PathLike | None, champ: PathLike | None
+    robot: PathLike,
+    xacro_args: Mapping[str, str],
+    srdf: PathLike | None,
+    champ: PathLike | None,
+    changes: Mapping[str, str] | None = None,
 ) -> Overrides:
-    """The first half of `load_robot`: all that the arguments and the settings files state."""
+    """The first half of `load_robot`: all that the arguments and the settings files state.
+
+    `changes` has values, as text, for dotted keys of the settings file.
+    """
     path = _locate(robot)
     overrides = Overrides(path)
-    if path.suffix.lower() in YAML_SUFFIXES or path.is_dir() or champ is not None:
-        overrides = _read_settings(path, champ)
+    if path.suffix.lower() in YAML_SUFFIXES or path.is_dir() or champ is not None or changes:
+        overrides = _read_settings(path, champ, changes)
     return dataclasses.replace(
         overrides,
         arguments={**overrides.arguments, **{k: str(v) for k, v in xacro_args.items()}},
@@ -56,14 +63,24 @@ def build_robot(overrides: Overrides) -> Robot:
     return robot
 
 
-def _read_settings(path: Path, champ: PathLike | None) -> Overrides:
+def _read_settings(
+    path: Path, champ: PathLike | None, changes: Mapping[str, str] | None
+) -> Overrides:
     # Imported here because building the schemas takes longer than loading a robot does.
     from legged_model.settings.champ import description_near, is_champ, with_champ
-    from legged_model.settings.robot_file import read_overrides
+    from legged_model.settings.robot_file import changed_overrides, read_overrides
 
+    is_settings = path.suffix.lower() in YAML_SUFFIXES
+    if is_champ(path) and changes:
+        raise InputError(
+            f"to change a key, name {path} as `champ` in a settings file, and use that"
+        )
     if is_champ(path):
         return with_champ(Overrides(description_near(path)), path)
-    overrides = read_overrides(path) if path.suffix.lower() in YAML_SUFFIXES else Overrides(path)
+    if changes:
+        overrides = changed_overrides(path, is_settings, changes)
+    else:
+        overrides = read_overrides(path) if is_settings else Overrides(path)
     return overrides if champ is None else with_champ(overrides, Path(champ).expanduser())
 
 

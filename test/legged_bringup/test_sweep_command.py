@@ -45,6 +45,32 @@ def until(condition):
         time.sleep(0.02)
 
 
+def test_a_key_of_the_robots_settings_is_varied_and_the_files_others_stay():
+    Path("r.yaml").write_text("version: 1\ndescription: quadruped\njoints: {'*': {velocity: 20}}")
+    for robot in ("quadruped", "r.yaml"):
+        line = f"{robot} --sim kinematic --seconds 1 --csv {robot}.csv --vary robot.height=0.25,0.3"
+        legged(f"sweep {line}")
+        low, high = (float(row["z"]) for row in rows(f"{robot}.csv"))
+        assert high - low == pytest.approx(0.05, abs=0.005)
+    limits = RunOptions("r.yaml", assignments=["robot.joints.*.effort=30"]).load().limits
+    assert (limits.effort == 30).all() and (limits.velocity == 20).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("robot.hight=0.3", "robot.hight: expected the keys .* height"),
+        ("robot.height=tall", "robot.height: .* its unit is m"),
+        ("robot.height.of=1", "robot.height"),
+        ("robot.height=300", "proportion"),
+        ("robot.joints.elbow.effort=3", "elbow"),
+    ],
+)
+def test_a_bad_key_of_the_robots_settings_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        RunOptions("quadruped", assignments=[text]).load()
+
+
 def test_each_row_is_the_run_that_simulate_makes_and_all_are_plotted():
     shared = "quadruped --seconds 1 --gait trot"
     legged(f"sweep {shared} --vary vx=0.3:0.6:0.3 --vary step_height=1.5 --seeds 2 --seed 3")

@@ -1,3 +1,4 @@
+import json
 import resource
 
 import pytest
@@ -49,6 +50,8 @@ def test_the_bag_outlives_its_recorder_and_the_disk_and_the_robot_walks_on(tmp_p
         assert last > ended_at - 1.0
         assert {"/robot_description", "/tf", "/tf_static", "/cmd_vel", "/imu/data"} <= set(hashes)
         assert hashes["/gait/plan"] == f"RIHS01_{bytes(plans.topic_type_hash.value).hex()}"
+    found = json.loads(command("analyze", killed, "--json"))
+    assert 0.25 < found["cost_of_transport"] < 0.5 and found["heat"] > 0
     agreement = live_agreement(killed)
     assert agreement.contacts > 0.9 and agreement.travel < 0.08
     assert agreement.zmp < 0.03 and agreement.capture_point < 0.03

@@ -89,7 +89,7 @@ class StateEstimator:
             self._second_look = np.inf
             if intent is None and first_impression(reading, self._robot)[1]:
                 self.restart(reading)
-        last, seconds = self.estimate, reading.elapsed
+        last = self.estimate
         up = self._ground.normal if intent is None or intent.up is None else intent.up
         body = self._adopt(self._body.predict(reading))
         rates = self._lag.velocities(reading) if intent else reading.joint_velocities

@@ -42,7 +42,7 @@ class Lying:
         self._grounds.append(ground.copy())
 
     def remember(self, time: float, ground: Array) -> None:
-        """`ground` is a plane in `odom`. A slight gradient is noise, which distance would magnify."""
+        """`ground` is a plane in `odom`. A slight gradient is noise, and is dropped."""
         if time >= self._due:
             self._due, plane = time + self._period, ground.copy()
             plane[3:] *= math.hypot(*plane[3:]) > LEVEL

@@ -32,7 +32,8 @@ SAVED, KEEPS_UP = "work saved (%)", "keeps the speed, alone and ridden"
 
 def _with_heat(result: Run) -> float:
     """The cost of transport, if the windings' heat counts as well as the work."""
-    assert (effort := result.effort)
+    effort = result.effort
+    assert effort
     return effort.cost_of_transport * (1 + effort.heat / effort.power)
 
 

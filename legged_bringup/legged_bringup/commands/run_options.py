@@ -14,8 +14,9 @@ from legged_balance.signals import Actuation
 from legged_bringup.commands.arguments import RobotName, XacroArguments, pairs
 from legged_gait.improvise.settings import ImproviseSettings
 from legged_gait.settings import GaitSettings
-from legged_model import Robot, load_robot
+from legged_model import Robot
 from legged_model.errors import InputError, check_known
+from legged_model.loading import build_robot, gather_overrides
 from legged_model.parameters import Settings, declared
 from legged_sim import SCENES, SIMULATORS, Conditions, load_terrain
 from legged_sim.conditions import DROPS, NAMED_CONDITIONS, implied_by, maker_model
@@ -23,6 +24,7 @@ from legged_sim.scenario import Command, Push, Scenario
 from legged_sim.servos import SERVOS, servo_key
 
 ACTUATIONS = ("impedance", "position")
+ROBOT = "robot."  # before a key of the settings file, which a live setting may share
 USUAL_SECONDS = 10.0
 GOAL_SECONDS = 600.0  # a run to a goal ends when the robot is there
 GET_UP_AT = 0.5  # s
@@ -98,16 +100,23 @@ class RunOptions:
     delay: Annotated[float | None, Option(help=HELP["delay"])] = None
     assignments: Annotated[
         list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Any other condition, or a live setting."),
+        Option("--set", metavar="NAME=VALUE", help="A condition, a live setting, or robot.KEY."),
     ] = None
     tick: Annotated[
         float | None, Option(help="The period of control (s): 0.004, or 0.02 with no physics.")
     ] = None
     seed: Annotated[int, Option(min=0, help="For the noise and the terrain.")] = 0
 
+    @property
+    def robot_keys(self) -> dict[str, str]:
+        """What `--set` says of the robot's settings file."""
+        texts = (each.partition("=") for each in self.assignments or () if each.startswith(ROBOT))
+        return {key.removeprefix(ROBOT): value for key, _, value in texts}
+
     def load(self) -> Robot:
-        """The robot, with its xacro arguments."""
-        return load_robot(self.robot, xacro_args=pairs(self.xacro_args))
+        """The robot, with its xacro arguments and its `robot_keys`."""
+        arguments = pairs(self.xacro_args)
+        return build_robot(gather_overrides(self.robot, arguments, None, None, self.robot_keys))
 
     def scenario(self, robot: Robot) -> Scenario:
         """The run of `robot`, which is what `load` gave. Raises `InputError`."""
@@ -148,7 +157,7 @@ class RunOptions:
     def _values(self, robot: Robot) -> dict[str, object]:
         """Of conditions and settings. `--set` wins over an option, and that over `--conditions`."""
         check_known("conditions", self.conditions, NAMED_CONDITIONS)
-        assigned = dict(map(_assignment, self.assignments or ()))
+        assigned = dict(_assignment(t) for t in self.assignments or () if not t.startswith(ROBOT))
         return {
             **implied_by(self.conditions, str(assigned.get("servo", self.servo))),
             **({} if self.delay is None else {"delay": self.delay}),

@@ -47,7 +47,7 @@ class Runs:
 
     def _scenario(self, values: Sequence[str]) -> Scenario:
         options = self._options_of(values)
-        key = (options.robot, *(options.xacro_args or ()))
+        key = (options.robot, *(options.xacro_args or ()), str(options.robot_keys))
         if key not in self._robots:
             self._robots[key] = options.load()
         return options.scenario(self._robots[key])

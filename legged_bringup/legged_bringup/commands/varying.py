@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any
 
-from legged_bringup.commands.run_options import SETTABLE, RunOptions, parsed
+from legged_bringup.commands.run_options import ROBOT, SETTABLE, RunOptions, parsed
 from legged_bringup.sweep.axes import NUMBER, Axis, read_axis
 from legged_model.errors import InputError, check_known
 
@@ -36,6 +36,8 @@ def axis_of(text: str) -> Axis:
         raise InputError(f"--vary takes NAME=VALUES, as in vx=0.2:1:0.2, not {text!r}")
     if name.endswith(":"):
         return read_axis(XACRO + name[:-1], values)
+    if name.startswith(ROBOT):  # whose schema checks the values
+        return read_axis(name, values)
     name = name.replace("-", "_")
     if name in PARTS:
         raise InputError(f"{name} has several numbers; vary one of {', '.join(PARTS[name])}")

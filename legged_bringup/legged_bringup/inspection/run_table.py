@@ -37,13 +37,9 @@ class RunTable:
     def add(self, truth: Truth, sensors: Sensors | None) -> None:
         """Write one tick."""
         before, self._before = self._before or truth, truth
-        angles, speeds = truth.joint_positions, truth.joint_velocities
+        angles, speeds, torques = truth.joint_positions, truth.joint_velocities, truth.tick_torques
         tick = truth.time - before.time or math.inf
-        if speeds.size:
-            # A torque decays within a tick, so its last value would miss up to 7% of the work.
-            sizes = np.sqrt((truth.squared_torques - before.squared_torques) / tick)
-            torques = np.copysign(sizes, truth.joint_torques)
-        else:  # only MuJoCo tells of them
+        if not speeds.size:  # only MuJoCo tells of them
             speeds, torques = (angles - before.joint_positions) / tick, math.nan * angles
         imu = np.full((2, 3), math.nan)
         if sensors and sensors.angular_velocity is not None:

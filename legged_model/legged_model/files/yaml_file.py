@@ -135,11 +135,24 @@ def _nodes(node: yaml.Node, path: Path) -> Iterator[yaml.Node]:
             yield from _nodes(value, path)
 
 
-def _describe(error: ValidationError, root: yaml.Node, schema: type[BaseModel], path: Path) -> str:
+def first_fault(
+    error: ValidationError, schema: type[BaseModel]
+) -> tuple[tuple[int | str, ...], str]:
+    """The keys that lead to it, and a message that starts with them."""
     # A misspelt key is also a missing one, and the misspelling is the more useful to hear of.
     fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] in ("extra_forbidden", "model_type"):
+        location = fault["loc"][:-1] if fault["type"] == "extra_forbidden" else fault["loc"]
+        message = f"expected the keys {', '.join(_model_at(schema, location).model_fields)}"
+    key = ".".join(str(part) for part in fault["loc"]) or "the top level"
+    return fault["loc"], f"{key}: {message}"
+
+
+def _describe(error: ValidationError, root: yaml.Node, schema: type[BaseModel], path: Path) -> str:
+    location, message = first_fault(error, schema)
     node, line = root, root.start_mark.line
-    for part in fault["loc"]:
+    for part in location:
         if isinstance(node, yaml.MappingNode):
             for key, value in node.value:
                 if key.value == str(part):
@@ -147,12 +160,7 @@ def _describe(error: ValidationError, root: yaml.Node, schema: type[BaseModel], 
         elif isinstance(node, yaml.SequenceNode) and part in range(len(node.value)):
             node = node.value[part]
             line = node.start_mark.line
-    message = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] in ("extra_forbidden", "model_type"):
-        location = fault["loc"][:-1] if fault["type"] == "extra_forbidden" else fault["loc"]
-        message = f"expected the keys {', '.join(_model_at(schema, location).model_fields)}"
-    key = ".".join(str(part) for part in fault["loc"]) or "the top level"
-    return f"{path}, line {line + 1}: {key}: {message}"
+    return f"{path}, line {line + 1}: {message}"
 
 
 def _model_at(schema: type[BaseModel], location: tuple[int | str, ...]) -> type[BaseModel]:

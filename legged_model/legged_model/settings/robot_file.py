@@ -2,17 +2,18 @@
 
 import dataclasses
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationError, field_validator
 
 from legged_model.arrays import Vector3
 from legged_model.description.built_in import BUILT_IN_ROBOTS, built_in_file
 from legged_model.errors import InputError
 from legged_model.files.packages import find_resource
-from legged_model.files.yaml_file import number, read_yaml
+from legged_model.files.yaml_file import first_fault, number, read_yaml
 from legged_model.numerics.vectors import unit
 from legged_model.robot import Preferences
 from legged_model.settings.champ import with_champ
@@ -106,7 +107,31 @@ class _File(Schema):
 
 def read_overrides(path: Path) -> Overrides:
     """Paths in the file are relative to it."""
-    file = read_yaml(path, _File, MAX_BYTES)
+    return _overrides(read_yaml(path, _File, MAX_BYTES), path)
+
+
+def changed_overrides(path: Path, is_settings: bool, changes: Mapping[str, str]) -> Overrides:
+    """Of a settings file or a description, with values for keys such as `joints.knee.effort`."""
+    data: dict[str, Any] = {"version": VERSION, "description": str(path)}
+    if is_settings:
+        data = read_yaml(path, _File, MAX_BYTES).model_dump(exclude_unset=True)
+    for key, value in changes.items():
+        first, *inner = key.split(".", 1)
+        inner = inner[0].rsplit(".", 1) if inner and first == "joints" else inner
+        *sections, last = first, *inner
+        place = data
+        for section in sections:
+            if not isinstance(place.get(section), dict):
+                place[section] = {}
+            place = place[section]
+        place[last] = value
+    try:
+        return _overrides(_File.model_validate(data), path)
+    except ValidationError as error:
+        raise InputError(f"robot.{first_fault(error, _File)[1]}") from None
+
+
+def _overrides(file: _File, path: Path) -> Overrides:
     joints = {name: joint.model_dump(exclude_none=True) for name, joint in file.joints.items()}
     overrides = Overrides(
         description=_file("description", file.description, path),

@@ -67,6 +67,8 @@ class Truth:
     joint_velocities: Array = field(default_factory=_unknown)  # rad/s, in MuJoCo
     squared_torques: Array = field(default_factory=_unknown)  # in MuJoCo: each ∫ torque² dt so far
     peak_torques: Array = field(default_factory=_unknown)  # N m, in MuJoCo: each greatest so far
+    # A torque decays within a tick, so samples of its last value would miss up to 7% of the work.
+    tick_torques: Array = field(default_factory=_unknown)  # the tick's mean size, and last sign
 
     def map_to_odom(self, position: Vector3, rotation: Rotation) -> pin.SE3:
         """The transform T_map_odom that a perfect localiser would give.

@@ -19,6 +19,7 @@ STRONGEST_JOINT = 10.0  # m g L: where the fade starts for a joint with no effor
 POSITION, VELOCITY, EFFORT, KP, KD = range(5)
 MOST_EFFORT, MOST_VELOCITY, TARGET, FEED_FORWARD, HELD, REPORTED_VELOCITY = range(5, 11)
 WORK, SQUARED_TORQUE, PEAK_TORQUE = range(11, 14)  # since the start
+TICK_TORQUE = 14  # the mean |τ| over the steps of the last tick
 # What all joints share, as a plain tuple, which numba takes faster than a named one: the timestep;
 # the share of the way that the torque's lag and the velocity's cover in a step; a servo's slew in
 # a step, and its stall torque or 0; the torque of a joint with no limit; whether PD is sampled.
@@ -51,7 +52,7 @@ class Drives:
         joints, step, servo = model.actuator_trnid[:, 0], model.opt.timestep, self._servo
         self.angles = model.jnt_qposadr[joints].astype(np.int64)  # the motors', in `qpos`
         dofs = model.jnt_dofadr[joints].astype(np.int64)
-        self._table = np.zeros((PEAK_TORQUE + 1, len(joints)))
+        self._table = np.zeros((TICK_TORQUE + 1, len(joints)))
         limits = np.inf if servo else drive_limits(robot, conditions.as_written)
         self._table[MOST_EFFORT : MOST_VELOCITY + 1] = limits
         lags = (conditions.torque_lag, conditions.velocity_lag)
@@ -84,7 +85,7 @@ class Drives:
 
     @property
     def torque_totals(self) -> Array:
-        """Rows: the integral of each joint's τ² since the start, and its greatest |τ|."""
+        """Rows: each joint's ∫ τ² dt and greatest |τ| so far, and its mean |τ| in the last tick."""
         return self._table[SQUARED_TORQUE:].copy()
 
     def start(self, command: JointCommand) -> None:
@@ -101,10 +102,12 @@ class Drives:
 
     def run(self, steps: int) -> None:
         """Step the physics through one tick."""
+        self._table[TICK_TORQUE] = 0.0
         for step in range(steps):
             _set_actuators(*self._before, step == 0)
             mujoco.mj_step(self._model, self._data)
             _measure(*self._after)
+        self._table[TICK_TORQUE] /= steps
 
 
 @kernel
@@ -150,4 +153,5 @@ def _measure(law: Law, table: Array, qvel: Array, torques: Array, dofs: Indices)
         own[REPORTED_VELOCITY] += velocity_share * (qvel[dof] - own[REPORTED_VELOCITY])
         own[WORK] += abs(torques[dof] * qvel[dof]) * timestep
         own[SQUARED_TORQUE] += torques[dof] ** 2 * timestep
+        own[TICK_TORQUE] += abs(torques[dof])
         own[PEAK_TORQUE] = max(own[PEAK_TORQUE], abs(torques[dof]))

@@ -121,7 +121,8 @@ class MujocoSimulator(DynamicSimulator):
         height = com[2] - height_below(self._ground.index, com[0], com[1], com[2])
         standing = is_standing(self._robot, rotation[2, 2], height)
         diverged = data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number > 0
-        squared_torques, peak_torques = self._drives.torque_totals
+        squared_torques, peak_torques, tick_torques = self._drives.torque_totals
+        torques = data.qfrc_actuator[self._dofs]
         return Truth(
             time=self._ticks * self._tick,
             **trunk_truth(self._robot, position, rotation, velocity, spin),
@@ -134,12 +135,13 @@ class MujocoSimulator(DynamicSimulator):
             center_of_pressure=pressure + tile,
             fallen=bool(trunk_touches or diverged or not standing),
             touched_wall=self._touched_wall,
-            joint_torques=data.qfrc_actuator[self._dofs],
+            joint_torques=torques,
             work=self._drives.work,
             mass=float(self._mass),
             joint_velocities=data.qvel[self._dofs],
             squared_torques=squared_torques,
             peak_torques=peak_torques,
+            tick_torques=np.copysign(tick_torques, torques),
         )
 
     def _drop(self, start: Vector3) -> None:

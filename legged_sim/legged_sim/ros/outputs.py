@@ -16,7 +16,7 @@ from legged_balance.markers import Shape
 from legged_balance.ros.marker_message import marker_array
 from legged_balance.signals import Sensors
 from legged_gait.generator import PLAN_PERIOD
-from legged_model.arrays import Vector2
+from legged_model.arrays import Array, Vector2
 from legged_model.terrain import Terrain
 from legged_model.terrain.mesh import terrain_mesh
 from legged_msgs import msg
@@ -58,7 +58,7 @@ class SensorOutput:
         self._joints_topic = node.create_publisher(JointState, f"{prefix}joint_states", marked(10))
         self._contacts_topic = node.create_publisher(msg.FootContacts, f"{prefix}foot_contacts", 10)
 
-    def send(self, sensors: Sensors, stamp: Time) -> None:
+    def send(self, sensors: Sensors, stamp: Time, torques: Array | None = None) -> None:
         """The joints go last, because they start the controller's tick."""
         if sensors.foot_contacts is not None:
             self._contacts.header.stamp = stamp
@@ -73,6 +73,8 @@ class SensorOutput:
             self._joints.header.stamp = stamp
             self._joints.position = floats(sensors.joint_positions)
             self._joints.velocity = floats(sensors.joint_velocities)
+            if torques is not None:
+                self._joints.effort = floats(torques)
             self._joints_topic.publish(self._joints)
 
 

@@ -188,7 +188,10 @@ class SimulatorNode(RobotNode):
         if is_report_due or self._options.truth_every_tick:  # before the sensors start a tick
             self._world.truth(self._simulator.truth(), stamp)
         if self._simulator.controller_runs:  # or it would answer
-            self._sensors.send(self._reading, stamp)
+            torques = (
+                self._simulator.truth().tick_torques if self._options.sim == "mujoco" else None
+            )
+            self._sensors.send(self._reading, stamp, torques)
         if is_report_due:
             self._world.clock(stamp)
         elif self._options.localiser and self._states and is_fix_due:
