@@ -205,6 +205,10 @@ def test_it_says_why_the_robot_does_not_move_and_pushes_do_not_pile_up(cockpit):
     for _ in range(5):
         cockpit.click("[data-push='0,1']")
     assert cockpit.told("paused, so the robot was not pushed", "#note") == ["Run"]
+    cockpit.page.keyboard.press("w")
+    assert cockpit.told("paused, so the robot does not move") == ["Run"]
+    assert cockpit.page.inner_text("#notices").count("paused") == 1
+    cockpit.page.keyboard.press("Escape")
     cockpit.sim.states.clear()
     cockpit.click("[data-pace='1']")
     cockpit.sim.run(0.5)

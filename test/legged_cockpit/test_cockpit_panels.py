@@ -134,6 +134,10 @@ def test_a_refusal_to_get_up_leads_on_to_clearing_the_stop():
     assert advice(adviser, "passive")[1] == ["Get up", "Reset"]
 
 
+def test_a_passive_robot_is_not_said_to_be_limp():
+    assert "motors may still be holding" in advice(Adviser(), "passive", on_its_side=False)[0]
+
+
 def test_a_robot_with_no_way_up_is_not_led_in_a_circle():
     adviser, failure = Adviser(), "it has no way up from its left side"
     assert advice(adviser, "stopped", failure)[1] == ["Reset"]

@@ -60,6 +60,18 @@ def shown(replay):
     return [*map(replay.text, ("#steps", "#speed", "#state")), *replay.page.evaluate(PLOTS)]
 
 
+def test_a_click_goes_to_its_own_mark_however_near_the_next_one_is(replay):
+    first, second = replay.page.locator("#marks .push").all()
+    place = second.evaluate("mark => mark.style.left")
+    crowd = "(mark, left) => mark.style.left = left"
+    second.evaluate(crowd, f"calc({first.evaluate('mark => mark.style.left')} + 8px)")
+    box = first.bounding_box()
+    replay.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    second.evaluate(crowd, place)
+    moment = f"{marks(replay, 'push')[0]:.1f}"
+    replay.until(lambda: replay.page.input_value("#replay-time") == moment, "the first push")
+
+
 def test_pushes_and_the_fall_are_marked_in_seconds(replay, recorded):
     (first, second), (fall,) = marks(replay, "push"), marks(replay, "fall")
     assert second - first == pytest.approx(recorded[1], abs=0.4) and 0 < fall - second < 1.5

@@ -86,7 +86,8 @@ export function startReplay() {
   };
   typed.onchange = () => {
     const wanted = numberIn(typed.value);
-    if (wanted >= 0 && wanted <= duration + 0.05) seek(wanted);
-    else showNote(`The time must be from 0 to ${duration.toFixed(1)} s.`, false);
+    const isValid = wanted >= 0 && wanted <= duration + 0.05;
+    if (isValid) seek(wanted);
+    showNote(isValid ? "" : `The time must be from 0 to ${duration.toFixed(1)} s.`, isValid);
   };
 }

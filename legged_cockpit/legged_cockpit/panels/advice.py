@@ -19,6 +19,7 @@ LABELS = {
     "sim/reset": "Reset",
 }
 ON_THE_WAY = ("standing_up", "getting_up", "lying_down")
+PASSIVE = "The robot is passive: it does not balance, but its motors may still be holding it."
 CAUSES = {
     "busy": "the page that drove it stalled",
     "hidden": "the page that drove it was hidden",
@@ -64,6 +65,7 @@ class Situation:
 
 def in_buttons(text: str) -> str:
     """A service's answer, with the page's buttons in place of the services that it names."""
+    text = re.sub("^already (.*)", r"The robot is already \1.", text)
     return re.sub(rf"call ({'|'.join(LABELS)})\b", lambda name: f"press {LABELS[name[1]]}", text)
 
 
@@ -122,7 +124,7 @@ class Adviser:
         diagnosis = now.problems.get("supervisor", "")
         cause = diagnosis.removeprefix("stopped: ") if diagnosis.startswith("stopped: ") else ""
         only_fell = has_fallen and cause in ("", FALLEN)
-        text = "The robot has fallen." if has_fallen else "The joints are passive."
+        text = "The robot has fallen." if has_fallen else PASSIVE
         if state.mode == "stopped" and not only_fell:
             text = f"The robot is stopped: {cause}." if cause else "The robot is stopped."
         if not now.services:
