@@ -154,6 +154,7 @@ class Robot:
     external: tuple[str, ...] = ()  # the names of joints that are left to another controller
     stated_motor_constants: Array = field(default_factory=lambda: np.array(np.nan))  # or NaN
     springs: Springs | None = None  # None if no joint has one
+    unsprung: tuple[str, ...] = ()  # the names of joints whose spring the settings set to zero
 
     @cached_property
     def weight(self) -> float:

@@ -118,6 +118,9 @@ def assemble(description: Description, overrides: Overrides) -> Robot:
         wiring=overrides.wiring,
         stated_motor_constants=per_joint("motor_constant", math.nan),
         springs=_springs(skeleton, overrides),
+        unsprung=tuple(
+            j.name for j in skeleton.joints if overrides.of_joint(j.name, "spring_stiffness") == 0
+        ),
     )
 
 

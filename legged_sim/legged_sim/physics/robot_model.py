@@ -109,7 +109,9 @@ def _add_drives(spec: mujoco.MjSpec, robot: Robot, conditions: Conditions) -> No
 
 
 def _add_springs(spec: mujoco.MjSpec, robot: Robot) -> None:
-    """A maker's model keeps a spring of its own where the robot is not known to have one."""
+    """A maker's model keeps a spring of its own where nothing else is stated."""
+    for joint in map(spec.joint, robot.unsprung):
+        joint.stiffness = 0 * joint.stiffness
     if not (springs := robot.springs):
         return
     for index in np.flatnonzero(springs.stiffness).tolist():
