@@ -74,6 +74,7 @@ def test_standing_knee_torque_is_a_quarter_of_the_weight_on_its_lever():
         ("effort: 2", "too weak to stand"),
         ("effort: 6", "too weak to step"),
         ("velocity: 1", "slow"),
+        ("spring_stiffness: 40", "knee is too strong"),
     ],
 )
 def test_advice_says_why_it_will_not_walk_and_what_to_set(setting, reason, tmp_path):

@@ -30,6 +30,12 @@ def test_with_no_velocity_and_no_goal_it_heads_for_the_exit(tmp_path):
     assert "reached (1.00, 0.50)" in text
 
 
+def test_a_fall_names_a_spring_that_is_too_strong_and_says_that_it_is_in_the_figures():
+    text = simulate("quadruped --seconds 2 --set robot.joints.front_left_knee.spring_stiffness=200")
+    assert "spring of front_left_knee is too strong" in text and "--friction" not in text
+    assert "The figures include the fall" in text
+
+
 def test_the_stabilizer_is_what_survives_a_push():
     line = "biped --seconds 2.5 --push 0.2 0.7 0 --json"
     assert not json.loads(simulate(line))["fell"]

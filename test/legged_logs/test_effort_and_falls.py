@@ -51,6 +51,7 @@ def test_a_bags_efforts_give_the_true_figures_in_the_json_the_text_and_the_repor
     for page in (text, (tmp_path / "run.html").read_text()):
         assert f"a cost of transport of {found['cost_of_transport']:.2f}" in page
         assert all(name in page for name in robot.joint_names)
+        assert "no payload" in page and "standing too" in page
 
 
 def test_a_csv_files_torques_are_read_in_their_unit_and_only_what_is_known_is_given(tmp_path):

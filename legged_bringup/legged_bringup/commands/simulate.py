@@ -22,6 +22,9 @@ from legged_sim.scenario import Scenario, run
 
 FILM_FORMATS = (".mp4", ".webm", ".gif")
 LONGEST_FILM = 600.0  # s: a longer run's trace has fewer samples than a film has frames
+OF_A_FALL = (
+    "The figures include the fall. `legged analyze` gives the walk's own, from a --csv file."
+)
 
 
 @with_run_options
@@ -93,6 +96,8 @@ def _describe(result: Run, scenario: Scenario, facts: dict[str, Any]) -> str:
     travels = is_sent and not (result.fell or BLOCKED in result.status)
     effort = facts if travels else facts | {"cost_of_transport": None}
     lines += [f"{title:15}{text}" for title, text in effort_lines(effort)]
+    if result.fell:
+        lines.append(f"Note           {OF_A_FALL}")
     if result.status:
         lines.append(f"{'Status' if scenario.goal is None else 'Goal':15}{result.status}")
     if result.final.touched_wall:

@@ -47,7 +47,26 @@ def _torques(robot: Robot, forces: Array) -> Array:
 
 def advice(robot: Robot) -> list[str]:
     """A sentence or two for each weakness of strength, speed, build or stance."""
-    return [*_strength(robot), *_speed(robot), *_build(robot), *_stance(robot)]
+    return [
+        *(strong_springs(robot) or _strength(robot)),
+        *_speed(robot),
+        *_build(robot),
+        *_stance(robot),
+    ]
+
+
+def strong_springs(robot: Robot) -> list[str]:
+    """The worst spring, if its motor can't hold it once the foot is lifted and bears no weight."""
+    joints, torques = robot.leg_joint_indices, np.abs(robot.against_springs(robot.stance))
+    worst = joints[np.argmax((torques / robot.limits.effort)[joints])]
+    if torques[worst] <= STEPPING_RESERVE * robot.limits.effort[worst]:
+        return []
+    needs, has = apart(torques[worst], robot.limits.effort[worst])
+    return [
+        f"the spring of {robot.joint_names[worst]} is too strong: it gives {needs} N m at the "
+        f"stance, and the motor has {has}. Lower its `spring_stiffness`, or bring its "
+        f"`spring_reference` nearer to the stance's {robot.stance[worst]:.2f} rad"
+    ]
 
 
 def _strength(robot: Robot) -> Iterator[str]:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from legged_bringup.inspection.advice import strong_springs
 from legged_bringup.inspection.symptoms import symptoms
 from legged_gait.limits.legs import leg_limits, speed_limits
 from legged_gait.navigation.collision_avoidance import BLOCKED
@@ -50,6 +51,8 @@ def failure(result: Run, scenario: Scenario) -> str | None:
         causes = [f"it refused the ground ahead: {result.status.partition(BLOCKED)[2]}"]
     elif result.final.touched_wall:
         causes = ["it walked into a wall. Give it a `--goal`, so that it finds a way round"]
+    elif scenario.sim != "kinematic" and (springs := strong_springs(result.robot)):
+        causes = springs
     else:
         causes = (follows and _held_back(result, scenario, command)) or _upset(result, scenario)
     if stop and not result.fell:

@@ -6,6 +6,10 @@ from legged_logs.output.text import printable
 from legged_model.effort import Effort
 
 JOINT_TITLES = ("Joint", "Limit (N m)", "Peak (N m)", "RMS (N m)", "Heat (W)")
+SPANS = (  # of a log's figures
+    "A cost is of the longest stretch of one gait, and counts the weight of no payload.",
+    "The watts and the torques are of all the time that the robot was up, standing too.",
+)
 
 
 def effort_facts(effort: Effort | None) -> dict[str, object]:
@@ -32,14 +36,15 @@ def energy(facts: dict[str, Any]) -> str:
     return watts if cost is None else f"a cost of transport of {cost:.2f}, with {watts}"
 
 
-def effort_lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
+def effort_lines(facts: dict[str, Any], *remarks: str) -> list[tuple[str, str]]:
     """Titles and texts for a terminal: none if the torques are not known."""
     if not (rows := joint_rows(facts)):
         return []
     cells = [JOINT_TITLES, *rows]
     widths = [max(map(len, column)) for column in zip(*cells)]
     header, *table = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    return [("Energy", energy(facts)), ("Torques", header), *(("", line) for line in table)]
+    lines = [("Energy", energy(facts)), *(("", remark) for remark in remarks)]
+    return [*lines, ("Torques", header), *(("", line) for line in table)]
 
 
 def _short(value: float) -> str:

@@ -10,7 +10,7 @@ import matplotlib.style
 from legged_logs.analysis.falls import Fall
 from legged_logs.analysis.findings import MOST_STEPS, Findings
 from legged_logs.output import charts
-from legged_logs.output.effort import JOINT_TITLES, energy, joint_rows
+from legged_logs.output.effort import JOINT_TITLES, SPANS, energy, joint_rows
 from legged_logs.output.summary import (
     LOW,
     MARGIN_TITLES,
@@ -153,8 +153,7 @@ def _effort(facts: dict[str, Any]) -> str:
         return ""
     words = (
         f"The robot had {energy(facts)}. A cost of transport is the motors' work for each unit of "
-        "weight and of distance, in the longest stretch. The rest is of all the time that it was "
-        "up, and shares are of each joint's limit."
+        f"weight and of distance. {' '.join(SPANS)} Shares are of each joint's limit."
     )
     return _section("Effort", words, _table(JOINT_TITLES, rows))
 

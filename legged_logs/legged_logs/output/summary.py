@@ -8,7 +8,7 @@ from legged_logs.analysis.findings import Findings
 from legged_logs.analysis.gaits import IRREGULAR, Stretch
 from legged_logs.analysis.gaps import Gap
 from legged_logs.analysis.tallies import MARGINS
-from legged_logs.output.effort import effort_facts, effort_lines
+from legged_logs.output.effort import SPANS, effort_facts, effort_lines
 from legged_logs.output.text import printable
 
 VERSION = 1
@@ -101,7 +101,7 @@ def summary_text(facts: dict[str, Any]) -> str:
         if margin["median"] is not None:
             figures = f"median {margin['median']:+.3f} m, low {margin['low']:+.3f} m"
             rows.append(("Margin", f"{MARGIN_TITLES[name]}: {figures}"))
-    rows += effort_lines(facts)
+    rows += effort_lines(facts, *SPANS)
     rows += [("Slips", str(facts["slip_count"] or "none")), ("Outcome", verdict(facts))]
     for fall in facts["falls"][:1]:
         rows += [("", f"{clue['time']:8.2f} s  {clue['text']}") for clue in fall["clues"]]
