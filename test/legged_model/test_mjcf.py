@@ -75,7 +75,9 @@ def test_a_joints_spring_is_read_and_simulated(tmp_path, as_written):
 def test_settings_take_a_spring_out_of_the_makers_model_too(tmp_path):
     maker, settings = tmp_path / "dog.xml", tmp_path / "dog.yaml"
     maker.write_text(dog().replace('armature="0.02"', 'armature="0.02" stiffness="12"'))
-    settings.write_text("version: 1\ndescription: dog.xml\njoints: {fl_knee: {spring_stiffness: 0}}")
+    settings.write_text(
+        "version: 1\ndescription: dog.xml\njoints: {fl_knee: {spring_stiffness: 0}}"
+    )
     conditions = Conditions(mjcf=str(maker))
     ours = make_simulator("mujoco", load_robot(settings), None, conditions).model
     assert [ours.joint(name).stiffness[0] for name in ("fl_knee", "fr_knee")] == [0, 12]
