@@ -53,14 +53,14 @@ def test_the_horse_has_a_back_and_legs_of_four_joints_with_springs_in_the_lower_
 
 
 def test_the_springs_save_a_fifth_of_a_trots_work():
-    figures = springs_save("trot", 0.75, 0)
+    figures = springs_save("trot", 0.75, 0, HORSE)
     assert figures[KEEPS_UP] and figures[SAVED] >= 20
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("gait", "froude"), [("walk", 0.15), ("gallop", 2.0)])
 def test_the_horse_keeps_its_other_gaits_alone_and_ridden(gait, froude):
-    assert springs_save(gait, froude, 0)[KEEPS_UP]
+    assert springs_save(gait, froude, 0, HORSE)[KEEPS_UP]
 
 
 def test_a_climbing_leg_stretches_at_the_knee_and_not_against_its_spring(horse):

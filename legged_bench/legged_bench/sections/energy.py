@@ -93,17 +93,19 @@ def slope_costs(name: str, seed: int) -> Figures:
 
 
 @functools.cache
-def _robot(name: str, springs: int = 1) -> Robot:
+def _robot(name: str, springs: int = 1, horse: Path = HORSE) -> Robot:
     if name != "horse":
         return named_robot(name)
-    if not HORSE.exists():
+    if not horse.exists():
         raise Unavailable("examples/horse is only in a checkout")
-    return load_robot(HORSE, xacro_args={"springs": str(springs)})
+    return load_robot(horse, xacro_args={"springs": str(springs)})
 
 
-def springs_save(gait: str, froude: float, seed: int) -> Figures:
+def springs_save(gait: str, froude: float, seed: int, horse: Path = HORSE) -> Figures:
     sprung, bare, ridden = (
-        walk(Scenario(_robot("horse", springs), gait=gait, conditions=load, seed=seed), froude)
+        walk(
+            Scenario(_robot("horse", springs, horse), gait=gait, conditions=load, seed=seed), froude
+        )
         for springs, load in ((1, Conditions()), (0, Conditions()), (1, RIDER))
     )
     assert sprung.effort and bare.effort
