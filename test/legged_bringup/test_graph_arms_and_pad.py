@@ -17,7 +17,7 @@ from trajectory_msgs.msg import JointTrajectory
 from legged_bringup.ros.example_driver import WATCHDOG_TICKS, MotorDriver
 from legged_msgs.msg import GaitPlan, JointCommand
 from support.arms import ARMS, with_arms
-from support.pad import hold, reading
+from support.pad import WITH_A_PAD, hold, reading
 
 pytestmark = [pytest.mark.ros, pytest.mark.slow]
 OURS, THEIRS = ARMS
@@ -27,7 +27,7 @@ OURS, THEIRS = ARMS
 def graph(tmp_path_factory):
     folder = tmp_path_factory.mktemp("robot")
     with_arms("quadruped", folder, joints={THEIRS: {"external": True}}, stance={THEIRS: 1.0})
-    with Simulation(f"robot:={folder / 'robot.yaml'}", "joy:=true") as simulation:
+    with Simulation(f"robot:={folder / 'robot.yaml'}", *WITH_A_PAD) as simulation:
         yield simulation
 
 
@@ -109,7 +109,7 @@ def test_the_pad_stops_resets_stands_and_lies(sim):
     assert after(1.0, "B") == "stopped"
     assert after(0.1, "BACK") == "stopped"
     assert after(0.1, "LB", "BACK") == "passive"
-    sim.run(0.6)  # the pad is gone, and comes back with the buttons down
+    sim.run(1.6)  # the pad is gone, and comes back with the buttons down
     assert after(0.1, "LB", "Y") == "passive"
     assert after(3.5, "LB", "Y") == "active"
     assert after(0.1, "LB", "A") == "lying_down"
@@ -141,7 +141,7 @@ def test_nan_from_the_pad_stops_the_walk_aloud(sim):
 
 
 def test_the_pad_and_the_cockpit_both_take_up_nav2s_type():
-    with Simulation("joy:=true", "sim:=kinematic", "viewer:=web", "port:=0") as sim:
+    with Simulation(*WITH_A_PAD, "sim:=kinematic", "viewer:=web", "port:=0") as sim:
         sim.until(lambda: sim.node.count_publishers("cmd_vel") == 2, "both to publish Twist")
         command, publisher = TwistStamped(), sim.node.create_publisher(TwistStamped, "cmd_vel", 1)
         command.twist.linear.x = 0.4

@@ -24,7 +24,7 @@ from legged_msgs.msg import GaitPlan, JointCommand, Terrain
 from legged_msgs.srv import Push, SetGait, SetTerrain
 from legged_ros.conversions import se3_of, seconds_of, xyz_of
 from legged_ros.node import LATCHED
-from support.pad import hold
+from support.pad import WITH_A_PAD, hold
 
 pytestmark = pytest.mark.ros
 
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.ros
 def graph():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ROS_PYTHON_CHECK_FIELDS", "1")  # Humble always checks a field's type
-        simulation = Simulation("real_time_factor:=2", "joy:=true")  # an idle pad disturbs nothing
+        simulation = Simulation("real_time_factor:=2", *WITH_A_PAD)  # an idle pad disturbs nothing
     with simulation:
         yield simulation
 

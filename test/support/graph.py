@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gc
 import os
 import signal
 import tempfile
@@ -38,6 +39,10 @@ class Probe:
 
     def __init__(self, namespace=""):
         self._cleanup = contextlib.ExitStack()
+        # A full collection would silence this process for longer than the nodes' watchdogs wait.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(*thresholds[:2], 1 << 30)
+        self._cleanup.callback(gc.set_threshold, *thresholds)
         domain = self._claim_domain()
         self.environment = {**os.environ, "ROS_DOMAIN_ID": str(domain)}
         context = rclpy.Context()

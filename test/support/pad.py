@@ -1,5 +1,8 @@
 """A hand on a gamepad, in the layout that the README of ROS's `joy` gives game_controller_node."""
 
+from pathlib import Path
+
+WITH_A_PAD = ("joy:=true", f"params_file:={Path(__file__).with_name('patient_pad.yaml')}")
 BUTTONS = {"A": 0, "B": 1, "X": 2, "Y": 3, "BACK": 4, "LB": 9, "RB": 10}
 AXES = ("left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger")
 
