@@ -245,10 +245,11 @@ def test_a_stall_interrupts_a_goal_and_the_page_says_why_and_offers_to_go_on(coc
     cockpit.until(lambda: cockpit.page.is_hidden("#goal"), "the goal to be given up")
     sim.set_parameter("gait", "speed", 1.0)
     sim.set_parameter("gait", "max_froude", 4.0)
+    go_on = cockpit.page.locator("#problem button:text-is('Go on')")
 
     def has_arrived():
-        if "Go on" in cockpit.text("#problem"):  # a slow computer may stall again
-            cockpit.take_advice("Go on")
+        # A slow computer may stall again. The button may go at any time, so look and click at once.
+        go_on.evaluate_all("buttons => buttons[0]?.click()")
         return "reached" in cockpit.text("#goal")
 
     cockpit.until(has_arrived, "it to arrive")
