@@ -215,6 +215,23 @@ def test_it_says_why_the_robot_does_not_move_and_pushes_do_not_pile_up(cockpit):
     assert max(each.com_velocity.y for each in cockpit.sim.states) < 0.2
 
 
+def test_a_button_stays_under_the_finger_while_the_words_beside_it_change(cockpit):
+    seen = cockpit.page.evaluate("""async () => {
+        const { showNote } = await import("./notices.js");
+        const note = document.getElementById("note");
+        const show = (text, label) => {
+            showNote(text, true, [[label, { kind: "halt" }]]);
+            return note.querySelector("button");
+        };
+        const first = show("One. ", "Halt");
+        const seen = [["Two. ", "Halt"], ["Two. ", "Stop"]]
+            .map((each) => [show(...each) === first, note.textContent]);
+        showNote("");
+        return seen;
+    }""")
+    assert seen == [[True, "Two. Halt"], [False, "Two. Stop"]]
+
+
 def set_goal_ahead(cockpit, goals):
     is_above = "__viserMutable.camera.position.clone().normalize().y > 0.99"
     cockpit.click("[data-view=top]")

@@ -5,7 +5,7 @@ import { byId, element } from "./widgets.js";
 
 const NOTE_MS = 6000;
 const OFFLINE = "The connection is lost, so this page can't drive or stop the robot. If it was driving, its silence stops the robot.";
-const shown = {};
+const shownButtons = {};
 let noteTimer;
 
 export function startNotices() {
@@ -38,8 +38,7 @@ const offers = (id) => [...byId(id).querySelectorAll("button")].map((each) => ea
 
 /** Each button is a label and the request that it sends. One that is unchanged stays under the finger. */
 function show(id, text = "", buttons = []) {
-  if (shown[id] === JSON.stringify([text, buttons])) return;
-  shown[id] = JSON.stringify([text, buttons]);
+  const notice = byId(id);
   const button = ([label, { kind, ...fields }]) => {
     const onclick = () => {
       send(kind, fields);
@@ -47,6 +46,8 @@ function show(id, text = "", buttons = []) {
     };
     return element("button", { onclick }, label);
   };
-  byId(id).replaceChildren(element("span", {}, text), ...buttons.map(button));
-  byId(id).hidden = !text;
+  if (shownButtons[id] !== JSON.stringify(buttons)) notice.replaceChildren(element("span", {}), ...buttons.map(button));
+  shownButtons[id] = JSON.stringify(buttons);
+  if (notice.firstChild.textContent !== text) notice.firstChild.textContent = text;
+  notice.hidden = !text;
 }
