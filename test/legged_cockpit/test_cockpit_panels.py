@@ -10,7 +10,7 @@ import yaml
 
 from legged_balance import Controller, stability_margin
 from legged_balance.markers import BalanceScene
-from legged_cockpit.panels.advice import Adviser, Situation
+from legged_cockpit.panels.advice import Adviser, Situation, nothing_to_do
 from legged_cockpit.panels.effort import EffortMeter
 from legged_cockpit.panels.history import Intent
 from legged_cockpit.panels.readings import PLOT_SECONDS, Readings
@@ -184,6 +184,18 @@ def test_the_marks_of_the_ground_lie_on_its_surface(scene):
             deepest = min(deepest, ground.distance(before).min())
             assert np.all((ground.distance(after) > 0) & (ground.distance(after) < 0.01 * length))
     assert deepest < -0.02 * length  # or the test would show nothing
+
+
+def test_a_call_that_succeeds_is_told_of_only_if_it_changed_nothing():
+    controller = Controller(ROBOT)
+    calls = ("stand_up", "reset", "emergency_stop", "lie_down", "reset")
+    assert [nothing_to_do(getattr(controller, each)()[1]) for each in calls] == [
+        "The robot is already active.",
+        "There is no stop to clear.",
+        "",
+        "The robot is already stopped.",
+        "",
+    ]
 
 
 def test_the_pendulum_stands_on_both_feet_and_starts_again_after_a_fall():

@@ -65,8 +65,14 @@ class Situation:
 
 def in_buttons(text: str) -> str:
     """A service's answer, with the page's buttons in place of the services that it names."""
-    text = re.sub("^already (.*)", r"The robot is already \1.", text)
     return re.sub(rf"call ({'|'.join(LABELS)})\b", lambda name: f"press {LABELS[name[1]]}", text)
+
+
+def nothing_to_do(answer: str) -> str:
+    """A sentence if a service that succeeded changed nothing, which no state would show."""
+    if answer.startswith("already"):
+        return f"The robot is {answer}."
+    return _sentence(answer) if answer.startswith("there is no") else ""
 
 
 class Adviser:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from visualization_msgs.msg import MarkerArray
 
-from legged_cockpit.panels.advice import RUN, Adviser, Button, Situation, in_buttons
+from legged_cockpit.panels.advice import RUN, Adviser, Button, Situation, in_buttons, nothing_to_do
 from legged_cockpit.panels.greeting import greeting
 from legged_cockpit.panels.history import Moment
 from legged_cockpit.panels.readings import Readings
@@ -34,7 +34,6 @@ LISTEN_PERIOD = 0.02  # s: the longest that an emergency stop waits for us
 FRAME_PERIOD = 0.04  # s: every other balance state
 PANEL_PERIOD = 0.5  # s between looks at the other nodes' services and parameters
 READING_TIME = 0.025  # s of each frame in which a recording is read, until all of it has been
-NO_CHANGE = ("already", "there is no")  # how a service begins to say that it had nothing to do
 LARGEST_UNMAPPED = 1_000_000  # bytes of `terrain_markers`; more would take too long to unpack
 FAREWELL = 0.3  # s in which to tell the robot to stop, when we are ended
 
@@ -117,9 +116,10 @@ class CockpitNode(RobotNode):
     def _obey(self, page: Page, request: requests.Request) -> None:
         def reply(ok: bool, text: str, *buttons: Button) -> None:
             if isinstance(request, requests.Call):
-                is_advised = not ok and self._adviser.note_refusal(request.service, text)
-                if is_advised or (ok and not text.startswith(NO_CHANGE)):
-                    return  # the state and the advice tell of it
+                if ok:
+                    text = nothing_to_do(text)
+                elif self._adviser.note_refusal(request.service, text):
+                    return  # the advice tells of it
             if text:
                 note = {"kind": "note", "ok": ok, "text": in_buttons(text), "buttons": buttons}
                 if isinstance(request, requests.Tune | requests.Restore):
