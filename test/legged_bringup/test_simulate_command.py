@@ -36,6 +36,12 @@ def test_a_fall_names_a_spring_that_is_too_strong_and_says_that_it_is_in_the_fig
     assert "The figures include the fall" in text
 
 
+def test_a_spring_that_is_too_strong_hides_no_push():
+    spring = "--set robot.joints.front_left_knee.spring_stiffness=200"
+    text = simulate(f"quadruped --seconds 2 --push 0.05 0 6 {spring}")
+    assert "is too strong" in text and "push of 6 m/s" in text
+
+
 def test_the_stabilizer_is_what_survives_a_push():
     line = "biped --seconds 2.5 --push 0.2 0.7 0 --json"
     assert not json.loads(simulate(line))["fell"]

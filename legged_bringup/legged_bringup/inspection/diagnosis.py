@@ -51,8 +51,6 @@ def failure(result: Run, scenario: Scenario) -> str | None:
         causes = [f"it refused the ground ahead: {result.status.partition(BLOCKED)[2]}"]
     elif result.final.touched_wall:
         causes = ["it walked into a wall. Give it a `--goal`, so that it finds a way round"]
-    elif scenario.sim != "kinematic" and (springs := strong_springs(result.robot)):
-        causes = springs
     else:
         causes = (follows and _held_back(result, scenario, command)) or _upset(result, scenario)
     if stop and not result.fell:
@@ -84,7 +82,11 @@ def _upset(result: Run, scenario: Scenario) -> list[str]:
             "its file was simulated without the repairs that `legged inspect` warns of, while the "
             "controller had them. Compare a run without `--as-written`"
         )
-    found = [] if scenario.sim == "kinematic" else symptoms(result, scenario)
+    if scenario.sim == "kinematic":
+        return causes
+    if springs := strong_springs(result.robot):  # its symptoms would blame the motor or the floor
+        return springs + causes
+    found = symptoms(result, scenario)
     return [each.text for each in found[:1] if each.weight > 0 or not causes] + causes
 
 
