@@ -39,7 +39,7 @@ def _with_heat(result: Run) -> float:
 
 def gait_costs(name: str, seed: int) -> Figures:
     """Each gait's cost at each speed that it keeps, and where it is cheaper than a trot."""
-    robot, figures = _robot(name), {}
+    robot, figures = _horse(HORSE) if name == "horse" else named_robot(name), {}
     for gait, froudes in FROUDES.items():
         for froude in froudes:
             result = walk(Scenario(robot, gait=gait, seed=seed, trace_every=5), froude)
@@ -93,19 +93,15 @@ def slope_costs(name: str, seed: int) -> Figures:
 
 
 @functools.cache
-def _robot(name: str, springs: int = 1, horse: Path = HORSE) -> Robot:
-    if name != "horse":
-        return named_robot(name)
-    if not horse.exists():
+def _horse(path: Path, springs: int = 1) -> Robot:
+    if not path.exists():
         raise Unavailable("examples/horse is only in a checkout")
-    return load_robot(horse, xacro_args={"springs": str(springs)})
+    return load_robot(path, xacro_args={"springs": str(springs)})
 
 
 def springs_save(gait: str, froude: float, seed: int, horse: Path = HORSE) -> Figures:
     sprung, bare, ridden = (
-        walk(
-            Scenario(_robot("horse", springs, horse), gait=gait, conditions=load, seed=seed), froude
-        )
+        walk(Scenario(_horse(horse, springs), gait=gait, conditions=load, seed=seed), froude)
         for springs, load in ((1, Conditions()), (0, Conditions()), (1, RIDER))
     )
     assert sprung.effort and bare.effort
