@@ -73,9 +73,9 @@ def herd(robot: Robot, terrain: Terrain, count: int) -> Generator[list[Truth], N
         starts += [place] if (np.hypot(x, y) > radii + 2 * unit).all() else []
     os.environ.update(discovery_environment("auto", simulated=True))  # DDS stays on this host
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    executor = rclpy.get_global_executor()
     try:
         animals = [Animal(name, robot, terrain, start) for name, start in zip(names, starts)]
-        executor = rclpy.get_global_executor()
         for node in (Flocking(names, robot, terrain), *animals):
             executor.add_node(node)
         while True:
@@ -86,4 +86,6 @@ def herd(robot: Robot, terrain: Terrain, count: int) -> Generator[list[Truth], N
             for _ in range(TICKS_A_REPORT):
                 yield [animal.step() for animal in animals]
     finally:
+        for node in executor.get_nodes():  # or they stay on the network until they are collected
+            node.destroy_node()
         rclpy.shutdown()

@@ -11,6 +11,7 @@ import pytest
 from legged_bench.trials import laboratory
 from legged_bench.trials.laboratory import GAP, HERD, SPREAD, UP, WAY, example, least_gap
 from legged_model import load_robot
+from legged_model.terrain import Terrain
 from legged_sim import make_simulator
 
 pytest.importorskip("rclpy", reason="needs ROS 2: use ./run pytest")
@@ -53,6 +54,17 @@ def test_eight_robots_cross_the_field_together_and_none_touches_another(monkeypa
         monkeypatch.setenv("ROS_DOMAIN_ID", probe.environment["ROS_DOMAIN_ID"])
         found = laboratory.herd("quadruped", 8, 60.0, 0)
     assert found[UP] and found[GAP] > 0.1 and found[WAY] > 15 and found[SPREAD] < 4
+
+
+@pytest.mark.ros
+def test_a_herd_that_has_ended_leaves_no_node_behind(monkeypatch):
+    with Probe() as probe:
+        monkeypatch.setenv("ROS_DOMAIN_ID", probe.environment["ROS_DOMAIN_ID"])
+        ticks = example("animals").herd(load_robot("quadruped"), Terrain(), 2)
+        next(ticks)
+        probe.until(lambda: len(probe.node.get_node_names()) == 4, "the herd's three nodes")
+        ticks.close()
+        probe.until(lambda: probe.node.get_node_names() == ["probe"], "them to leave", 30)
 
 
 @pytest.mark.ros
