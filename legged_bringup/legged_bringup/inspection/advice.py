@@ -57,11 +57,10 @@ def advice(robot: Robot) -> list[str]:
 
 def strong_springs(robot: Robot) -> list[str]:
     """The worst spring, if its motor can't hold it once the foot is lifted and bears no weight."""
-    joints, torques = robot.leg_joint_indices, np.abs(robot.against_springs(robot.stance))
-    worst = joints[np.argmax((torques / robot.limits.effort)[joints])]
-    if torques[worst] <= STEPPING_RESERVE * robot.limits.effort[worst]:
+    torques = _in_legs(robot, np.abs(robot.against_springs(robot.stance)))
+    if not (overload := _overload(robot, torques, STEPPING_RESERVE)):
         return []
-    needs, has = apart(torques[worst], robot.limits.effort[worst])
+    worst, needs, has = overload
     return [
         f"the spring of {robot.joint_names[worst]} is too strong: it gives {needs} N m at the "
         f"stance, and the motor has {has}. Lower its `spring_stiffness`, or bring its "
@@ -70,20 +69,31 @@ def strong_springs(robot: Robot) -> list[str]:
 
 
 def _strength(robot: Robot) -> Iterator[str]:
-    in_legs = np.isin(np.arange(len(robot.stance)), robot.leg_joint_indices)
     for verb, torques, reserve in (
         ("stand", standing_torques(robot), 1.0),
-        ("step", stepping_torques(robot) * in_legs, STEPPING_RESERVE),
+        ("step", _in_legs(robot, stepping_torques(robot)), STEPPING_RESERVE),
     ):
-        worst = int(np.argmax(torques / robot.limits.effort))
-        if torques[worst] > reserve * robot.limits.effort[worst]:
-            needs, has = apart(torques[worst], robot.limits.effort[worst])
+        if overload := _overload(robot, torques, reserve):
+            worst, needs, has = overload
             yield (
                 f"too weak to {verb}: {robot.joint_names[worst]} needs {needs} N m "
                 f"and has {has}. If it is stronger, set its `effort`; "
                 f"otherwise lighten the robot, or try a `height` above {robot.leg_length:.3f}"
             )
             return
+
+
+def _in_legs(robot: Robot, torques: Array) -> Array:
+    return np.where(np.isin(np.arange(len(torques)), robot.leg_joint_indices), torques, 0.0)
+
+
+def _overload(robot: Robot, torques: Array, reserve: float) -> tuple[int, str, str] | None:
+    """The joint that is furthest past that share of its limit, what it needs and what it has."""
+    worst = int(np.argmax(torques / robot.limits.effort))
+    if torques[worst] <= reserve * robot.limits.effort[worst]:
+        return None
+    needs, has = apart(torques[worst], robot.limits.effort[worst])
+    return worst, needs, has
 
 
 def _speed(robot: Robot) -> Iterator[str]:
