@@ -14,7 +14,7 @@ export function startNotices() {
     if (wasPaused && state !== "paused") show("note"); // it may have told of the pause
     wasPaused = state === "paused";
     show("problem", ...(notice ?? []));
-    if (offers("note") && offers("note") === offers("problem")) show("note"); // one message is enough
+    if (notice?.[1].length && shownButtons.note === shownButtons.problem) show("note"); // one message is enough
     show("goal", status);
   });
   on("note", ({ ok, text, buttons, about }) => {
@@ -33,8 +33,6 @@ export function showNote(text, ok = true, buttons = []) {
   clearTimeout(noteTimer);
   noteTimer = setTimeout(() => show("note"), NOTE_MS);
 }
-
-const offers = (id) => [...byId(id).querySelectorAll("button")].map((each) => each.textContent).join();
 
 /** Each button is a label and the request that it sends. One that is unchanged stays under the finger. */
 function show(id, text = "", buttons = []) {
